@@ -1,0 +1,120 @@
+"""The result of resolving a text: plain data.
+
+Every offset counts code points in `Document.text`, and every end is exclusive.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """A stretch of the text."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A fact that a link rests on, and where the fact came from."""
+
+    source: str
+    fact: str
+
+
+@dataclass(frozen=True, slots=True)
+class RunnerUp:
+    """A learned engine's second choice. No antecedent means "refers to nothing earlier"."""
+
+    antecedent: Span | None
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """Why a mention is in its chain."""
+
+    antecedent: Span
+    sieve: str
+    rule: str
+    confidence: float
+    evidence: tuple[Evidence, ...] = ()
+    runner_up: RunnerUp | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """A mention's number, person, gender, animacy, type or category, with its source."""
+
+    name: str
+    value: str
+    source: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase that refers. Its `kind` is "name", "noun" or "pronoun"."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+    head: Span
+    link: Link | None = None
+    attributes: tuple[Attribute, ...] = ()
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """The known thing that a chain refers to. Its id is `SOURCE:ID`."""
+
+    id: str
+    label: str
+    types: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Chain:
+    """The mentions of one thing, in the order of the text."""
+
+    name: str
+    mentions: list[Mention]
+    entity: Entity | None = None
+    other_names: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """One replacement on the way from `text` to `resolved_text`."""
+
+    start: int
+    end: int
+    replacement: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text and its chains."""
+
+    id: str
+    text: str
+    chains: list[Chain]
+    edits: list[Edit] = field(default_factory=list, repr=False)
+    # The offsets of each sentence's tokens.
+    sentences: list[list[Span]] = field(default_factory=list, repr=False)
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def resolved_text(self) -> str:
+        """The text with its pronouns replaced by their chains' names."""
+        pieces, position = [], 0
+        for edit in self.edits:
+            pieces += self.text[position : edit.start], edit.replacement
+            position = edit.end
+        return "".join(pieces) + self.text[position:]

@@ -1,0 +1,52 @@
+"""A document as it was read, whatever its format: plain data, with offsets into its text."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kbcoref.document import Span
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """What one speaker says. `label` is where a typed transcript names them."""
+
+    speaker: str
+    span: Span
+    label: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class GapQuestion:
+    """A row of GAP: a pronoun and two names that it may refer to."""
+
+    pronoun: Span
+    a: Span
+    b: Span
+    answers: tuple[bool, bool] | None = None
+
+
+@dataclass(slots=True)
+class InputDocument:
+    """A text, with whatever else its file says about it."""
+
+    id: str
+    text: str
+    tokens: list[Span] | None = None
+    # Token numbers, beginning with 0. None leaves sentences to the parser.
+    sentence_starts: list[int] | None = None
+    # Sentence numbers.
+    paragraph_starts: list[int] | None = None
+    turns: list[Turn] = field(default_factory=list)
+    # One bracketed constituency tree for each sentence.
+    trees: list[str] | None = None
+
+    # Labels are for scoring and training. Resolving never reads them.
+    gold: list[list[Span]] | None = None
+    gold_heads: dict[Span, Span] = field(default_factory=dict)
+    question: GapQuestion | None = None
+
+    # The format that it was read from, and what that format's writer needs to keep the rest of the file.
+    format: str = "text"
+    original: Any = None

@@ -1,0 +1,1 @@
+"""Facts about names and nouns: the store, look-up and linking."""

@@ -1,0 +1,1 @@
+"""The phrases that may refer, their attributes and their speakers."""

@@ -1,0 +1,72 @@
+"""A mention as the resolver works on it: tokens and traits. The user gets a `Mention` instead."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from kbcoref.parsing.tree import Token
+
+NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
+
+SINGULAR, PLURAL = "singular", "plural"
+MALE, FEMALE, NONBINARY, NEUTER = "male", "female", "non-binary", "neuter"
+ANIMATE, INANIMATE = "animate", "inanimate"
+FIRST, SECOND, THIRD = "first", "second", "third"
+
+# How far a trait can be trusted. In a chain, a higher rank overrules a lower one.
+PARSER_LABEL, GUESS, LINKED_ENTITY, STATED, LEXICON = range(5)
+
+
+class Trait(NamedTuple):
+    """A value of an attribute. `source` is "grammar", "text", "parser", "lexicon" or a knowledge source."""
+
+    value: str
+    rank: int
+    source: str
+    # For explanations: "Helen is a woman's name".
+    fact: str = ""
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Phrase:
+    """Tokens `first` to `last`, inclusive. A trait that is None is unknown, and agrees with anything."""
+
+    head: Token
+    first: int
+    last: int
+    kind: str
+    # Its clean text.
+    text: str
+    # Its place among the document's phrases: by first token, longer first.
+    index: int = 0
+    # The proper name at its head, without article, title or "'s": "Angela Merkel". Empty for others.
+    name: str = ""
+    # The lower-case title before that name, without its full stop: "mrs", "president".
+    title: str = ""
+    # The members of a coordination, whose own `head` is its first member's.
+    members: list[Phrase] = field(default_factory=list)
+    # The filter that says that this is no mention. The sieves obey it; the ranker takes it as advice.
+    excluded: str | None = None
+
+    number: Trait | None = None
+    person: Trait | None = None
+    gender: Trait | None = None
+    animacy: Trait | None = None
+    entity_type: Trait | None = None
+    categories: tuple[Trait, ...] = ()
+
+    # Equal for phrases that one voice utters; 0 is the narrator.
+    voice: int = 0
+    # The number of the quotation or turn that it stands in.
+    utterance: int | None = None
+
+    def __repr__(self) -> str:
+        return f"[{self.text}]"
+
+    @property
+    def sentence(self) -> int:
+        return self.head.sentence
+
+    def contains(self, other: Phrase) -> bool:
+        return self.first <= other.first and other.last <= self.last

@@ -1,0 +1,102 @@
+"""The settings of a resolver, checked once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from typing import Any
+
+from kbcoref.errors import UsageError
+
+StrPath = str | PathLike[str]
+
+ENGINES = ("sieves", "hybrid", "accurate")
+DEFAULT_ENGINE = "sieves"
+SCHEMES = ("ontonotes", "full")
+PRONOUN_ALGORITHMS = ("stanford", "hobbs", "lappin-leass", "centering")
+DEFAULT_PRONOUNS = "stanford"
+SIEVE_NAMES = (
+    "discourse",
+    "exact-string",
+    "relaxed-string",
+    "precise-constructs",
+    "strict-head-a",
+    "strict-head-b",
+    "strict-head-c",
+    "proper-head",
+    "alias",
+    "relaxed-head",
+    "lexical-chain",
+    "pronouns",
+)
+
+# What `compare` switches off, one at a time.
+KNOWLEDGE_SOURCES = ("wordnet", "wikidata", "wikipedia", "freebase", "demonyms", "names")
+KNOWLEDGE_USES = ("attributes", "alias", "lexical-chain")
+
+
+@dataclass(frozen=True)
+class Options:
+    """Checked settings. Make them with `make_options`, and vary them with `dataclasses.replace`."""
+
+    cache: StrPath | None = None
+    knowledge: bool = True
+    lexicon: StrPath | Mapping[str, Any] | None = None
+    engine: str = DEFAULT_ENGINE
+    scheme: str = "ontonotes"
+    singletons: bool = False
+    sieves: tuple[str, ...] = SIEVE_NAMES
+    pronouns: str = DEFAULT_PRONOUNS
+    parser: StrPath | None = None
+    weights: StrPath | None = None
+    encoder: StrPath | None = None
+    min_confidence: float = 0.0
+    descriptions: bool = False
+    without_sources: frozenset[str] = frozenset()
+    without_uses: frozenset[str] = frozenset()
+
+
+def make_options(
+    *,
+    engine: str | None = None,
+    sieves: str | Iterable[str] | None = None,
+    pronouns: str | None = None,
+    **others: Any,
+) -> Options:
+    """Fill in the defaults, and refuse what is unknown or does not go together."""
+    if sieves is not None or pronouns is not None:
+        if engine not in (None, "sieves"):
+            raise UsageError(
+                f"Choosing sieves or a pronoun algorithm needs the engine 'sieves', not {engine!r}. "
+                "Leave out one or the other."
+            )
+        engine = "sieves"
+    options = Options(
+        engine=_one_of("engine", DEFAULT_ENGINE if engine is None else engine, ENGINES),
+        sieves=SIEVE_NAMES if sieves is None else _sieve_names(sieves),
+        pronouns=_one_of(
+            "pronoun algorithm", DEFAULT_PRONOUNS if pronouns is None else pronouns, PRONOUN_ALGORITHMS
+        ),
+        **others,
+    )
+    _one_of("scheme", options.scheme, SCHEMES)
+    if options.weights is not None and options.engine == "sieves":
+        raise UsageError("The engine 'sieves' uses no weights. Choose the engine 'hybrid' or 'accurate'.")
+    if options.encoder is not None and options.engine != "accurate":
+        raise UsageError("Only the engine 'accurate' uses an encoder. Choose it, or leave out the encoder.")
+    if not 0 <= options.min_confidence <= 1:
+        raise UsageError(f"The minimum confidence must be from 0 to 1, not {options.min_confidence}.")
+    return options
+
+
+def _sieve_names(names: str | Iterable[str]) -> tuple[str, ...]:
+    listed = names.split(",") if isinstance(names, str) else names
+    chosen = {_one_of("sieve", name.strip(), SIEVE_NAMES) for name in listed if name.strip()}
+    return tuple(name for name in SIEVE_NAMES if name in chosen)
+
+
+def _one_of(what: str, value: str, choices: Sequence[str]) -> str:
+    if value not in choices:
+        raise UsageError(f"There is no {what} called {value!r}. Choose from: {', '.join(choices)}.")
+    return value

@@ -1,0 +1,1 @@
+"""The classic pronoun algorithms, behind one interface."""

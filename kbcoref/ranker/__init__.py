@@ -1,0 +1,1 @@
+"""The learned engines: features, inference and training."""

@@ -1,0 +1,1 @@
+"""The rules that link mentions, most precise first."""

@@ -1,0 +1,67 @@
+"""Helpers for tests: one parser for the whole run, and a short way to state who is who."""
+
+import itertools
+import os
+import re
+from functools import cache
+
+import pytest
+
+from kbcoref.inputs import InputDocument
+from kbcoref.options import make_options
+from kbcoref.parsing.parser import Parser
+from kbcoref.pipeline import Pipeline
+
+
+def require(present, reason):
+    """Skip on a fresh clone, but never in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@cache
+def parser():
+    return Parser()
+
+
+def parse(text):
+    return parser().parse(InputDocument("test", text))
+
+
+def pipeline(**options):
+    """With the sieves, unless another engine is named."""
+    made = Pipeline(make_options(**{"engine": "sieves", **options}))
+    made.parser = parser()
+    return made
+
+
+def resolve(text, **options):
+    return pipeline(**options)(InputDocument("test", text))
+
+
+def unmark(marked):
+    """Split "[Ann|1] left" into its text and its ((start, end), number) marks."""
+    text, starts, marks = "", [], []
+    for piece in re.split(r"(\[|\|\d+\])", marked):
+        if piece == "[":
+            starts.append(len(text))
+        elif piece.startswith("|") and piece.endswith("]"):
+            marks.append(((starts.pop(), len(text)), int(piece[1:-1])))
+        else:
+            text += piece
+    return text, marks
+
+
+def check(marked, **options):
+    """Assert that marks with equal numbers share a chain, that others do not, and that 0 is in none."""
+    text, marks = unmark(marked)
+    result = resolve(text, **options)
+    chains = [chain for chain in result.chains if len(chain.mentions) > 1]
+    found = [[mention.text for mention in chain.mentions] for chain in chains]
+    chain_of = {mention.span: number for number, chain in enumerate(chains) for mention in chain.mentions}
+    for span, label in marks:
+        assert label or span not in chain_of, f"{text[slice(*span)]!r} should be in no chain: {found}"
+    for (one, label), (other, other_label) in itertools.combinations([m for m in marks if m[1]], 2):
+        linked = one in chain_of and chain_of[one] == chain_of.get(other)
+        assert linked == (label == other_label), f"{text[slice(*one)]!r}, {text[slice(*other)]!r}: {found}"
+    return result
