@@ -1,9 +1,10 @@
 """Fixtures that all tests share."""
 
-import os
 from pathlib import Path
 
 import pytest
+
+from kbcoref import paths
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
@@ -18,9 +19,10 @@ def shared():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def no_user_cache():
-    """Whatever cache the developer has built must not change a result."""
-    saved = os.environ.pop("KBCOREF_CACHE", None)
-    yield
-    if saved is not None:
-        os.environ["KBCOREF_CACHE"] = saved
+def no_user_cache(tmp_path_factory):
+    """Whatever cache the developer has built must not change a result. Fetched models stay in reach."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(paths.MODELS_VARIABLE, str(paths.models_folder()))
+        patch.setenv(paths.DATA_VARIABLE, str(tmp_path_factory.mktemp("data")))
+        patch.delenv("KBCOREF_CACHE", raising=False)
+        yield
