@@ -1,1 +1,1 @@
-"""Metrics, comparison and error analysis."""
+"""Scoring, comparison and error analysis."""

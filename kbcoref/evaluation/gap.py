@@ -1,0 +1,84 @@
+"""GAP: answer a row's question from chains, and score the answers as its own scorer does."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from kbcoref.document import Document, Mention, Span
+from kbcoref.evaluation.metrics import Counts, Scores
+from kbcoref.inputs import GapQuestion, InputDocument
+
+Answers = tuple[bool, bool]
+
+_GENDERS = {
+    **dict.fromkeys(("she", "her", "hers"), "gap_feminine"),
+    **dict.fromkeys(("he", "him", "his"), "gap_masculine"),
+}
+GAP_METRICS = ("gap", "gap_feminine", "gap_masculine")
+_NAME_PARTICLES = frozenset("al bin da de del della der di du ibn la le van von y".split())
+
+
+def gap_answers(question: GapQuestion, result: Document) -> Answers:
+    """Whether the pronoun's chain holds the first name, and whether it holds the second."""
+    for chain in result.chains:
+        if any(_is_pronoun(mention, question.pronoun) for mention in chain.mentions):
+            return (
+                any(_is_name(mention, question.a, result.text) for mention in chain.mentions),
+                any(_is_name(mention, question.b, result.text) for mention in chain.mentions),
+            )
+    return False, False
+
+
+def _is_pronoun(mention: Mention, pronoun: Span) -> bool:
+    return _overlap(mention.head, pronoun)
+
+
+def _is_name(mention: Mention, name: Span, text: str) -> bool:
+    """Whether the mention is headed by the name, or by the rest of it: GAP may mark "Ann" in "Ann Lee".
+
+    "Ann's brother", "the Ann Lee prize" and "Ann and Bob" are not Ann.
+    """
+    if not _overlap(mention.span, name) or _is_plural(mention, name, text):
+        return False
+    if _overlap(mention.head, name):
+        return True
+    if mention.kind != "name" or mention.head.start < name.end:
+        return False
+    rest = text[name.end : mention.head.end]
+    words = re.findall(r"\w+", rest)
+    return not re.match(r"s?\s?['’]|\s*,", rest) and all(
+        w[0].isupper() or w in _NAME_PARTICLES for w in words
+    )
+
+
+def _is_plural(mention: Mention, name: Span, text: str) -> bool:
+    """A coordination has its first member's head, so the head alone does not tell them apart."""
+    plural = any((a.name, a.value) == ("number", "plural") for a in mention.attributes)
+    return plural and bool(re.search(r"\b(and|or)\b|&", text[name.end : mention.end]))
+
+
+def _overlap(one: Span, other: Span) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def score_answers(row: InputDocument, answers: Answers | None) -> Scores:
+    """A row that was not answered counts as two false negatives, whatever its labels."""
+    assert row.question is not None and row.question.answers is not None
+    gold = row.question.answers
+    if answers is None:
+        counts = Counts(0, 2, 0, 0)
+    else:
+        right = sum(expected and given for expected, given in zip(gold, answers, strict=True))
+        counts = Counts(right, sum(gold), right, sum(answers))
+    gender = _GENDERS.get(row.text[slice(*row.question.pronoun)].lower())
+    return Scores({name: counts if name in ("gap", gender) else Counts() for name in GAP_METRICS})
+
+
+def score_gap(rows: Iterable[tuple[InputDocument, Document]]) -> Scores:
+    """Score pairs of a labelled row and its resolved text."""
+    total = Scores(dict.fromkeys(GAP_METRICS, Counts()))
+    for row, result in rows:
+        assert row.question is not None
+        total += score_answers(row, gap_answers(row.question, result))
+    return total
