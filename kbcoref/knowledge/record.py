@@ -21,6 +21,7 @@ SUPERCLASS = "superclass"
 OCCUPATION = "occupation"
 POSITION = "position"
 CITIZENSHIP = "citizenship"
+REFERENCE_KINDS = (CLASS, SUPERCLASS, OCCUPATION, POSITION, CITIZENSHIP)
 
 # Kinds whose value is plain words.
 DESCRIPTION = "description"
@@ -52,3 +53,15 @@ class Record:
     @property
     def source(self) -> str:
         return self.id.partition(":")[0]
+
+    @property
+    def label(self) -> str:
+        """Its main name, or "" if the source gives none."""
+        names = self.values(LABEL) or self.values(*NAME_KINDS)
+        return names[0] if names else ""
+
+    def values(self, *kinds: str) -> list[str]:
+        return [fact.value for fact in self.facts if fact.kind in kinds]
+
+    def add(self, kind: str, *values: str) -> None:
+        self.facts.extend(Fact(kind, value) for value in values if value)
