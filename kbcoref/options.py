@@ -55,6 +55,7 @@ class Options:
     descriptions: bool = False
     without_sources: frozenset[str] = frozenset()
     without_uses: frozenset[str] = frozenset()
+    starter_only: bool = False
 
 
 def make_options(

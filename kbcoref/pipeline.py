@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 from kbcoref.document import Document, Span
 from kbcoref.inputs import InputDocument
@@ -30,6 +32,10 @@ class Pipeline:
     @cached_property
     def parser(self) -> Parser:
         return Parser(self.options.parser)
+
+    def varied(self, **changes: Any) -> Pipeline:
+        """A pipeline with some options changed, to resolve this one's parses."""
+        return Pipeline(replace(self.options, **changes))
 
     def __call__(self, document: InputDocument) -> Document:
         return self.resolve(document.id, self.parse(document))
