@@ -1,12 +1,178 @@
-"""Find the phrases that may refer."""
+"""Find the phrases that may refer: one for each head word, and one more for each coordination."""
 
 from __future__ import annotations
 
+from bisect import bisect_left, bisect_right
+
+from kbcoref import entity_types
 from kbcoref.document import Span
-from kbcoref.mentions.phrase import Phrase
-from kbcoref.parsing.tree import Parse
+from kbcoref.mentions import pronoun_table
+from kbcoref.mentions.filters import exclusion
+from kbcoref.mentions.names import name_at
+from kbcoref.mentions.phrase import (
+    BARE,
+    DEFINITE,
+    DEMONSTRATIVE,
+    INDEFINITE,
+    NAME,
+    NOUN,
+    POSSESSED,
+    PRONOUN,
+    QUANTIFIED,
+    Phrase,
+)
+from kbcoref.mentions.pronoun_table import Pronoun
+from kbcoref.mentions.spans import extent, tidy
+from kbcoref.mentions.titles import COURTESY_TITLES
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse, Token
+
+_DETERMINERS = {
+    "the": DEFINITE,
+    **dict.fromkeys("this that these those".split(), DEMONSTRATIVE),
+    **dict.fromkeys("a an some another".split(), INDEFINITE),
+    **dict.fromkeys("no every each any either neither what which whatever".split(), QUANTIFIED),
+}
+_PART_OF_NUMBER = deps.PREMODIFIERS | {deps.NUMBER, deps.QUANTIFIER}
+_NOMINAL_IF_ARGUMENT = frozenset({"DT", "JJ", "JJS", "JJR", "VBG", "FW", "XX", "ADD", "$"})
+# A phrase's text is cut here, so that a thousand phrases nested in one another take linear space.
+_LONGEST_TEXT = 120
 
 
 def find_phrases(parse: Parse, given: list[Span] | None = None) -> list[Phrase]:
     """Every candidate in `index` order, those that a filter excludes too; or else just the given spans."""
-    return []
+    phrases = _detected(parse) if given is None else _given(parse, given)
+    phrases.sort(key=lambda phrase: (phrase.first, -phrase.last))
+    for index, phrase in enumerate(phrases):
+        phrase.index = index
+    return phrases
+
+
+def _detected(parse: Parse) -> list[Phrase]:
+    by_head: dict[Token, Phrase] = {}
+    for token in parse.tokens:
+        if pronoun := _pronoun(token):
+            by_head[token] = _pronoun_phrase(parse, token, pronoun)
+        elif _heads_phrase(token):
+            first, core_last, last = extent(parse.tokens, token)
+            by_head[token] = _phrase(parse, token, first, last, core_last)
+    by_span = {(phrase.first, phrase.last): phrase for phrase in by_head.values()}
+    for phrase in by_head.values():
+        if len(members := _members(phrase, by_head)) > 1:
+            whole = _coordination(parse, members)
+            by_span.setdefault((whole.first, whole.last), whole)
+    for phrase in by_span.values():
+        phrase.excluded = exclusion(parse, phrase)
+    return list(by_span.values())
+
+
+def _pronoun(token: Token) -> Pronoun | None:
+    word, tag = token.lower, token.tag
+    if word in pronoun_table.PERSONAL:
+        if word == "her" and token.dep == deps.POSSESSOR:
+            return pronoun_table.POSSESSIVE_HER
+        # "US", "mine", "IT", "'s" and the "I" of "Charles I" are other words too.
+        if tag in ("PRP", "PRP$") or word not in ("us", "mine", "it", "i", "'s", "em", "ya", "ye"):
+            return pronoun_table.PERSONAL[word]
+    elif tag == "DT" and token.dep != deps.DETERMINER:
+        return pronoun_table.DEMONSTRATIVE.get(word)
+    elif tag in ("WDT", "WP", "WP$") and token.dep != deps.DETERMINER:
+        return pronoun_table.RELATIVE.get(word)
+    return None
+
+
+def _heads_phrase(token: Token) -> bool:
+    tag, dep, entity = token.tag, token.dep, token.entity
+    if tag in deps.NOUN_TAGS:
+        return not (dep in deps.PREMODIFIERS and _is_part_of_person(token))
+    if tag == "CD":
+        return dep not in _PART_OF_NUMBER or (len(token.text) == 4 and token.text[:2] in ("18", "19", "20"))
+    if entity is not None and entity.type == entity_types.NATIONALITY:
+        return token.index == entity.last
+    return tag == "PRP" or (tag in _NOMINAL_IF_ARGUMENT and dep in deps.ARGUMENTS)
+
+
+def _is_part_of_person(token: Token) -> bool:
+    entity, head = token.entity, token.head
+    if entity is not None and entity.type == entity_types.PERSON:
+        return head is not None and head.entity is entity
+    return token.lower.rstrip(".") in COURTESY_TITLES
+
+
+def _pronoun_phrase(parse: Parse, head: Token, pronoun: Pronoun) -> Phrase:
+    first = last = head.index
+    if pronoun.demonstrative and head.children:
+        first, _, last = extent(parse.tokens, head)
+        if last > head.index:
+            return _phrase(parse, head, first, last, last)
+    text = head.text if first == last else parse.words(first, last)
+    return Phrase(head, first, last, PRONOUN, text, pronoun=pronoun, definiteness=DEFINITE, core_last=last)
+
+
+def _phrase(parse: Parse, head: Token, first: int, last: int, core_last: int) -> Phrase:
+    text = head.text if first == last else parse.words(first, min(last, first + _LONGEST_TEXT))
+    phrase = Phrase(head, first, last, NOUN, text, core_last=core_last)
+    for child in head.children:
+        if first <= child.index < head.index:
+            if child.dep == deps.POSSESSOR:
+                phrase.definiteness = POSSESSED
+            elif child.dep == deps.DETERMINER:
+                phrase.definiteness = _DETERMINERS.get(child.lower, BARE)
+    if _is_name(head):
+        phrase.kind = NAME
+        phrase.title, phrase.name = name_at(parse, head, first, core_last)
+    return phrase
+
+
+def _is_name(head: Token) -> bool:
+    if head.tag in deps.PROPER_TAGS:
+        return True
+    entity = head.entity
+    if entity is None or entity.type in (entity_types.TIME, entity_types.QUANTITY):
+        return False
+    return head.text[0].isupper()
+
+
+def _members(phrase: Phrase, by_head: dict[Token, Phrase]) -> list[Phrase]:
+    """The phrases that are coordinated with this one, if it is the first of them."""
+    head, members = phrase.head, [phrase]
+    if head.children and not (head.dep == deps.CONJUNCT and head.head in by_head):
+        for member in members:
+            members += [by_head[c] for c in member.head.children if c.dep == deps.CONJUNCT and c in by_head]
+    return members
+
+
+def _coordination(parse: Parse, members: list[Phrase]) -> Phrase:
+    head = members[0].head
+    last = max(member.last for member in members)
+    for child in head.children:
+        if child.index > last and child.dep in (deps.RELATIVE_CLAUSE, deps.PREPOSITION, deps.NOUN_CLAUSE):
+            last = child.right_edge
+    first, last = tidy(parse.tokens, members[0].first, head.index, last)
+    text = parse.words(first, min(last, first + _LONGEST_TEXT))
+    whole = Phrase(head, first, last, NOUN, text, members=members, core_last=last)
+    whole.definiteness = DEFINITE if members[0].kind == NAME else members[0].definiteness
+    return whole
+
+
+def _given(parse: Parse, spans: list[Span]) -> list[Phrase]:
+    """A given span that we would have found keeps all that we know of it."""
+    found = {(phrase.first, phrase.last): phrase for phrase in _detected(parse)}
+    starts, ends = [token.start for token in parse.tokens], [token.end for token in parse.tokens]
+    edges = {(bisect_right(ends, span.start), bisect_left(starts, span.end) - 1) for span in spans}
+    phrases = [found.get(edge) or _spanning(parse, *edge) for edge in sorted(edges) if edge[0] <= edge[1]]
+    kept = set(phrases)
+    for phrase in phrases:
+        phrase.excluded = None
+        phrase.members = [member for member in phrase.members if member in kept]
+    return phrases
+
+
+def _spanning(parse: Parse, first: int, last: int) -> Phrase:
+    tops = [t for t in parse.tokens[first : last + 1] if t.head is None or not first <= t.head.index <= last]
+    nouns = [t for t in tops if t.tag in deps.NOUN_TAGS or t.tag.startswith("PRP")]
+    head = next((t for t in nouns if t.dep not in deps.PREMODIFIERS), nouns[-1] if nouns else tops[0])
+    phrase = _phrase(parse, head, first, last, last)
+    if pronoun := _pronoun(head):
+        phrase.kind, phrase.pronoun, phrase.name, phrase.definiteness = PRONOUN, pronoun, "", DEFINITE
+    return phrase

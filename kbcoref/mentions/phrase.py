@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from kbcoref.parsing.tree import Token
+
+if TYPE_CHECKING:
+    from kbcoref.mentions.names import PersonName
+    from kbcoref.mentions.pronoun_table import Pronoun
 
 NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
 
@@ -13,6 +17,10 @@ SINGULAR, PLURAL = "singular", "plural"
 MALE, FEMALE, NONBINARY, NEUTER = "male", "female", "non-binary", "neuter"
 ANIMATE, INANIMATE = "animate", "inanimate"
 FIRST, SECOND, THIRD = "first", "second", "third"
+
+# How a noun phrase is introduced: "the dog", "this dog", "her dog", "a dog", "every dog", "dogs".
+DEFINITE, DEMONSTRATIVE, POSSESSED = "definite", "demonstrative", "possessed"
+INDEFINITE, QUANTIFIED, BARE = "indefinite", "quantified", "bare"
 
 # How far a trait can be trusted. In a chain, a higher rank overrules a lower one.
 PARSER_LABEL, GUESS, LINKED_ENTITY, STATED, LEXICON = range(5)
@@ -48,6 +56,15 @@ class Phrase:
     members: list[Phrase] = field(default_factory=list)
     # The filter that says that this is no mention. The sieves obey it; the ranker takes it as advice.
     excluded: str | None = None
+    # Its row of the pronoun table, if and only if its kind is "pronoun".
+    pronoun: Pronoun | None = None
+    definiteness: str = BARE
+    # Its last token before any appositive.
+    core_last: int = 0
+    # The parts of `name`, where it may be a person's.
+    person_name: PersonName | None = None
+    # Singular, but may be "they": a team, a company.
+    collective: bool = False
 
     number: Trait | None = None
     person: Trait | None = None

@@ -46,3 +46,12 @@ UNKNOWN = "dep"
 
 SUBJECTS = frozenset({SUBJECT, PASSIVE_SUBJECT})
 AUXILIARIES = frozenset({AUXILIARY, PASSIVE_AUXILIARY})
+# A noun with one of these labels only modifies the noun after it.
+PREMODIFIERS = frozenset({COMPOUND, NOUN_MODIFIER, ADJECTIVE})
+# What has one of these labels stands where a noun phrase does, whatever its tag.
+ARGUMENTS = SUBJECTS | {OBJECT, INDIRECT_OBJECT, PREPOSITION_OBJECT, PREDICATE_NOUN, POSSESSOR}
+
+PROPER_TAGS = frozenset({"NNP", "NNPS"})
+COMMON_TAGS = frozenset({"NN", "NNS"})
+NOUN_TAGS = PROPER_TAGS | COMMON_TAGS
+PLURAL_TAGS = frozenset({"NNS", "NNPS"})

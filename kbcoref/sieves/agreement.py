@@ -1,10 +1,57 @@
-"""Whether two clusters agree in number, person, gender, animacy and type."""
+"""Whether two clusters agree in number, person, gender, animacy, type and name."""
 
 from __future__ import annotations
 
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.mentions.names import PersonName
+from kbcoref.mentions.phrase import PARSER_LABEL
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.sieves.clusters import Cluster
 
 
-def clash(one: Cluster, other: Cluster) -> str | None:
-    """The name of an attribute on which their pooled traits disagree, if there is one."""
+def clash(one: Cluster, other: Cluster, min_rank: int = PARSER_LABEL) -> str | None:
+    """The name of an attribute on which their pooled traits disagree, if there is one.
+
+    A trait below `min_rank` counts as unknown.
+    """
+    a, b = one.profile, other.profile
+    for name, x, y in (
+        ("number", a.number, b.number),
+        ("gender", a.gender, b.gender),
+        ("animacy", a.animacy, b.animacy),
+        ("person", a.person, b.person),
+        ("type", a.entity_type, b.entity_type),
+    ):
+        if x and y and x.values.isdisjoint(y.values) and x.rank >= min_rank and y.rank >= min_rank:
+            return name
     return None
+
+
+def names_conflict(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
+    """Whether they hold the names of two people: Mr. and Mrs. Hill, or Ann Hill and Eve Hill."""
+    return any(are_two_people(a, b, knowledge) for a in one.profile.names for b in other.profile.names)
+
+
+def are_two_people(a: PersonName, b: PersonName, knowledge: Knowledge) -> bool:
+    if a == b:
+        return False
+    if _titles_conflict(a.title, b.title) or (a.generation and b.generation and a.generation != b.generation):
+        return True
+    if a.given and b.given:
+        return (
+            not _same_given_name(a.given[0], b.given[0], knowledge)
+            and a.given[0] not in b.given
+            and b.given[0] not in a.given
+        )
+    return False
+
+
+def _titles_conflict(one: str, other: str) -> bool:
+    genders = TITLE_GENDERS.get(one), TITLE_GENDERS.get(other)
+    return {one, other} == {"mrs", "miss"} or (None not in genders and genders[0] != genders[1])
+
+
+def _same_given_name(one: str, other: str, knowledge: Knowledge) -> bool:
+    if len(one) == 1 or len(other) == 1:
+        return one[0] == other[0]
+    return one == other or knowledge.are_nicknames(one.title(), other.title())

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from kbcoref.document import Entity, Evidence
 from kbcoref.mentions.phrase import Phrase
+from kbcoref.sieves.profile import Profile
 
 
 @dataclass(slots=True)
@@ -34,6 +35,14 @@ class Cluster:
     entity: Entity | None = None
     # Clusters that this one must never join.
     apart: set[Cluster] = field(default_factory=set)
+    _profile: Profile | None = None
+
+    @property
+    def profile(self) -> Profile:
+        """Its pooled traits and names. Made when first needed, as most clusters never need one."""
+        if self._profile is None:
+            self._profile = Profile(self.first)
+        return self._profile
 
 
 class Clustering:
@@ -63,6 +72,7 @@ class Clustering:
         kept, absorbed = self[match.antecedent], self[match.phrase]
         if len(kept.phrases) < len(absorbed.phrases):
             kept, absorbed = absorbed, kept
+        kept.profile.absorb(absorbed.profile)
         kept.phrases += absorbed.phrases
         for phrase in absorbed.phrases:
             self._clusters[phrase.index] = kept

@@ -9,8 +9,24 @@ from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.phrase import Phrase
 from kbcoref.mentions.speakers import Dialogue
 from kbcoref.options import Options
+from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 from kbcoref.sieves.clusters import Clustering
+
+
+# Deeper mentions keep the order of the text, so that an endless sentence takes linear time.
+_MAX_DEPTH = 12
+_ONE_LEVEL = deps.SUBJECTS | {deps.POSSESSOR, deps.PREPOSITION_OBJECT, deps.CONJUNCT, deps.APPOSITIVE}
+
+
+def _depth(mention: Phrase) -> int:
+    """How far down a constituency tree it would be: a subject stands above the rest of its clause."""
+    token = mention.head
+    depth = -1 if mention.members else 0
+    while token.head is not None and depth < _MAX_DEPTH:
+        depth += 1 if token.dep in _ONE_LEVEL else 2
+        token = token.head
+    return depth
 
 
 @dataclass(eq=False)
@@ -33,6 +49,9 @@ class Context:
         self.by_sentence = [[] for _ in self.parse.sentences]
         for mention in self.mentions:
             self.by_sentence[mention.sentence].append(mention)
+        for mentions in self.by_sentence:
+            if len(mentions) > 1:
+                mentions.sort(key=_depth)
 
     def antecedents(self, mention: Phrase, sentences_back: int) -> Iterator[Phrase]:
         """Earlier mentions in Hobbs order: by sentence, nearest first, then breadth-first."""

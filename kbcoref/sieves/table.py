@@ -11,13 +11,18 @@ from kbcoref.sieves.alias import alias
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.discourse import discourse
+from kbcoref.sieves.head_match import strict_head_a
 from kbcoref.sieves.lexical_chain import lexical_chain
 from kbcoref.sieves.pronouns import pronouns
+from kbcoref.sieves.string_match import exact_string, relaxed_string
 
 Sieve = Callable[[Context], Iterator[Match]]
 
 SIEVES: dict[str, Sieve] = {
     "discourse": discourse,
+    "exact-string": exact_string,
+    "relaxed-string": relaxed_string,
+    "strict-head-a": strict_head_a,
     "alias": alias,
     "lexical-chain": lexical_chain,
     "pronouns": pronouns,

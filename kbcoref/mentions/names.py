@@ -1,0 +1,69 @@
+"""The proper name at the head of a phrase, and the parts of a person's name."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kbcoref import entity_types
+from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse, Token
+
+PARTICLES = frozenset("de du da di del della van von der den la le bin ibn al el y".split())
+GENERATIONS = frozenset("jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
+_LINKS = PARTICLES | {"-", "&"}
+_NEVER_IN_NAME = frozenset({"DT", "POS", "PRP$", ",", "``", "''", "-LRB-", "-RRB-"})
+
+
+class PersonName(NamedTuple):
+    """In lower case and without full stops. A name of one word is in `last`, whichever kind it is."""
+
+    title: str
+    given: tuple[str, ...]
+    last: str
+    generation: str = ""
+    # The text keeps this form for one member of a family: "Mr. Hill" beside "Mr. John Hill".
+    reserved: bool = False
+
+
+def bare(word: str) -> str:
+    return word.lower().rstrip(".")
+
+
+def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]:
+    """The title and the name around a head, within tokens `first` to `last`."""
+    tokens, entity = parse.tokens, head.entity
+    start = end = head.index
+    if entity is not None and entity.type not in (entity_types.TIME, entity_types.QUANTITY):
+        start, end = max(first, entity.first), min(last, entity.last)
+    while start < head.index and tokens[start].tag in _NEVER_IN_NAME:
+        start += 1
+    while end > head.index and tokens[end].tag in _NEVER_IN_NAME:
+        end -= 1
+    is_person = entity is not None and entity.type == entity_types.PERSON
+    while start > first and _continues(tokens, start - 1, head, is_person):
+        start -= 1
+    while end < last and (tokens[end + 1].tag in ("NNP", "CD") and tokens[end + 1].head is head):
+        end += 1
+    title = ""
+    for index in range(head.index - 1, max(first, start - 1) - 1, -1):
+        word = bare(tokens[index].lower)
+        if word in COURTESY_TITLES or (word in TITLE_GENDERS and (is_person or entity is None)):
+            title, start = word, index + 1
+            break
+    return title, parse.words(start, end)
+
+
+def _continues(tokens: list[Token], index: int, head: Token, is_person: bool) -> bool:
+    token = tokens[index]
+    if token.entity is not None and head.entity is not None:
+        return False
+    if token.lower in _LINKS:
+        return index > 0 and tokens[index - 1].tag in deps.PROPER_TAGS and not is_person
+    return token.tag in deps.PROPER_TAGS and token.text[0].isupper() and not is_person
+
+
+def split_name(title: str, name: str) -> PersonName:
+    words = [bare(word) for word in name.replace(",", " ").split() if word[0].isalpha()] or [name.lower()]
+    generation = words.pop() if len(words) > 1 and words[-1] in GENERATIONS else ""
+    return PersonName(title, tuple([w for w in words[:-1] if w not in PARTICLES]), words[-1], generation)
