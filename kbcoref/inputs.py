@@ -46,7 +46,17 @@ class InputDocument:
     gold: list[list[Span]] | None = None
     gold_heads: dict[Span, Span] = field(default_factory=dict)
     question: GapQuestion | None = None
+    # A system's chains, in a format that keeps them beside the gold ones.
+    predicted: list[list[Span]] | None = None
 
     # The format that it was read from, and what that format's writer needs to keep the rest of the file.
     format: str = "text"
     original: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """Stands in for a document that could not be read or resolved. `message` says where and why."""
+
+    id: str
+    message: str

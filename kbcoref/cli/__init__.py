@@ -1,0 +1,62 @@
+"""The command line: options in, a library call, output."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from kbcoref import __version__
+from kbcoref.cli.common import complain
+from kbcoref.cli.resolve import resolve
+from kbcoref.errors import KbcorefError, UsageError
+
+FAILED, WRONG_CALL = 1, 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+app.command()(resolve)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"kbcoref {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _kbcoref(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Find which phrases of an English text refer to the same thing, using world knowledge."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command and exit: with 0, with 1 if anything failed, or with 2 for a wrong call."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Results are UTF-8 whatever the locale, and keep the input's line ends.
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")
+    try:
+        try:
+            app(arguments, prog_name="kbcoref")
+        finally:
+            sys.stdout.flush()
+    except KbcorefError as error:
+        complain(str(error))
+        sys.exit(WRONG_CALL if isinstance(error, UsageError) else FAILED)
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(FAILED)

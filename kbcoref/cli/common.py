@@ -1,0 +1,175 @@
+"""What the commands share: their options, and how they speak to the user."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from kbcoref.options import DEFAULT_ENGINE, ENGINES, PRONOUN_ALGORITHMS, SCHEMES, SIEVE_NAMES, make_options
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+T = TypeVar("T")
+
+_KNOWLEDGE, _RESOLVING, _COLLECTIONS = "Knowledge", "Resolving", "Collections"
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def _option(name: str, metavar: str | None, panel: str | None, description: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=description, rich_help_panel=panel, show_default=False)
+
+
+# Each keyword of `make_options` that the user can set, as (type, default, declaration).
+_OPTIONS: dict[str, tuple[Any, Any, Any]] = {
+    "cache": (
+        Path | None,
+        None,
+        _option("--cache", "PATH", _KNOWLEDGE, "Your knowledge cache, added to the built-in one."),
+    ),
+    "no_knowledge": (
+        bool,
+        False,
+        _option("--no-knowledge", None, _KNOWLEDGE, "Use no facts about names and nouns."),
+    ),
+    "lexicon": (
+        Path | None,
+        None,
+        _option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, which outrank every other source."),
+    ),
+    "engine": (
+        str | None,
+        None,
+        _option("--engine", "NAME", _RESOLVING, f"{', '.join(ENGINES)}. The default is {DEFAULT_ENGINE}."),
+    ),
+    "scheme": (
+        str,
+        SCHEMES[0],
+        _option(
+            "--scheme", "NAME", _RESOLVING, "ontonotes (default), or full: with appositives and the like."
+        ),
+    ),
+    "singletons": (
+        bool,
+        False,
+        _option("--singletons", None, _RESOLVING, "Keep things that are mentioned only once."),
+    ),
+    "sieves": (
+        str | None,
+        None,
+        _option("--sieves", "NAME,...", _RESOLVING, f"Run only these sieves: {', '.join(SIEVE_NAMES)}."),
+    ),
+    "pronouns": (
+        str | None,
+        None,
+        _option("--pronouns", "NAME", _RESOLVING, f"The pronoun algorithm: {', '.join(PRONOUN_ALGORITHMS)}."),
+    ),
+    "parser": (
+        str | None,
+        None,
+        _option("--parser", "MODEL", _RESOLVING, "Another English spaCy model, by name or folder."),
+    ),
+    "weights": (Path | None, None, _option("--weights", "PATH", _RESOLVING, "Weights from `kbcoref train`.")),
+    "encoder": (
+        str | None,
+        None,
+        _option("--encoder", "MODEL", _RESOLVING, "The accurate engine's encoder, by name or folder."),
+    ),
+}
+
+Workers = Annotated[int, _option("--workers", "N", _COLLECTIONS, "Work in this many processes.")]
+Scheduler = Annotated[
+    str | None, _option("--scheduler", "ADDRESS", _COLLECTIONS, "Work on this Dask cluster.")
+]
+InputFormat = Annotated[
+    str | None,
+    _option("--from", "FORMAT", None, "text, json, e2e, conll, conllu, gap or ptb. Detected by default."),
+]
+Trees = Annotated[
+    Path | None, _option("--trees", "FOLDER", None, "Constituency trees for a corpus: a file ID.ptb each.")
+]
+Json = Annotated[bool, _option("--json", None, None, "Print JSON.")]
+
+
+def with_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the shared options.
+
+    Its parameter `options` receives them checked. A command that must add to them first takes
+    `settings` instead: the keywords for `make_options`.
+    """
+    signature = inspect.signature(command, eval_str=True)
+    own = [p for p in signature.parameters.values() if p.name not in ("options", "settings")]
+    shared = [
+        inspect.Parameter(
+            name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, how]
+        )
+        for name, (kind, default, how) in _OPTIONS.items()
+    ]
+
+    @functools.wraps(command)
+    def run(**given: Any) -> None:
+        settings = {name: given.pop(name) for name in _OPTIONS}
+        settings["knowledge"] = not settings.pop("no_knowledge")
+        if "settings" in signature.parameters:
+            command(**given, settings=settings)
+        else:
+            command(**given, options=make_options(**settings))
+
+    run.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
+    return run
+
+
+@functools.cache
+def console(stderr: bool = False) -> Console:
+    """A console that takes nothing in the user's text for markup."""
+    from rich.console import Console
+
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def say(message: str) -> None:
+    """One line on standard error. Control characters from the user's files are shown, not obeyed."""
+    line = _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], " ".join(message.splitlines()))
+    print(line, file=sys.stderr, flush=True)
+
+
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
+def complain(message: str) -> None:
+    say(f"error: {message}")
+
+
+@contextmanager
+def progress(
+    description: str, total: int | None = None, *, shown: bool = True
+) -> Iterator[Callable[[], None]]:
+    """A progress bar on standard error, if that is a terminal. Call what it yields after each step."""
+    if not (shown and sys.stderr.isatty()):
+        yield lambda: None
+        return
+    from rich import progress as bars
+
+    clock = bars.TimeElapsedColumn() if total is None else bars.TimeRemainingColumn()
+    columns = ("{task.description}", bars.BarColumn(), bars.MofNCompleteColumn(), clock)
+    with bars.Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=total)
+        yield lambda: bar.advance(task)
+
+
+def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """The same items, counted on a progress bar."""
+    with progress(description, total) as advance:
+        for item in items:
+            yield item
+            advance()

@@ -1,0 +1,141 @@
+"""GAP: a pronoun and two names a row. Its system file holds only the answers."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+
+from kbcoref.document import Document, Span
+from kbcoref.errors import InputError
+from kbcoref.formats.records import Record, shown
+from kbcoref.inputs import GapQuestion, InputDocument
+
+ANSWER_ROW = re.compile(r"(.*?[^\s,;])[\t,; ]+(true|false)[\t,; ]+(true|false)[\s,;]*", re.IGNORECASE)
+_SEPARATORS = "\t,;|"
+_REQUIRED = ("id", "text", "pronoun", "pronoun-offset", "a", "a-offset", "b", "b-offset")
+_TRUTH = {"true": True, "false": False, "1": True, "0": False, "yes": True, "no": False}
+
+
+def separator_of(header: str) -> str | None:
+    """What parts the columns, if this line is GAP's header."""
+    if len(header) > 1000 or "offset" not in header.lower():
+        return None
+    return next((mark for mark in _SEPARATORS if set(_REQUIRED) <= set(_names(header, mark))), None)
+
+
+def _names(header: str, separator: str) -> list[str]:
+    return [re.sub("[_ ]", "-", cell.strip().strip('"').strip().lower()) for cell in header.split(separator)]
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each row, followed by the header if there is one. Titles above the header are passed over."""
+    header: list[str] = []
+    above: list[tuple[int, list[str]]] = []
+    for number, raw in enumerate(lines, 1):
+        line = raw.rstrip("\r\n")
+        if separator_of(line):
+            header, above = [line], []
+        elif not line.strip(_SEPARATORS + ' "\xa0'):
+            continue
+        elif header:
+            yield number, [line, *header]
+        else:
+            above.append((number, [line]))
+    if above and not any(_answers(row[0]) for _, row in above):
+        above = above[:1]  # one complaint is enough
+    yield from above
+
+
+def _answers(line: str) -> re.Match[str] | None:
+    return ANSWER_ROW.fullmatch(line.strip()) if len(line) < 1000 else None
+
+
+def parse(record: Record) -> InputDocument:
+    if len(record.lines) == 1:
+        return _system_row(record)
+    row, header = record.lines
+    separator = separator_of(header) or "\t"
+    names = _names(header, separator)
+    # As published, quotation marks are plain text. A spreadsheet saves them as CSV's quoting.
+    readings = [row.split(separator)]
+    if '"' in row:
+        readings.insert(separator == "\t", _unquoted(row, separator))
+    try:
+        return _document(record, dict(zip(names, readings[0], strict=False)))
+    except InputError as error:
+        try:
+            return _document(record, dict(zip(names, readings[-1], strict=False)))
+        except InputError:
+            raise error from None
+
+
+def _unquoted(row: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([row], delimiter=separator, skipinitialspace=True))
+    except csv.Error:
+        return row.split(separator)
+
+
+def _document(record: Record, cells: dict[str, str]) -> InputDocument:
+    if missing := [name for name in _REQUIRED if name not in cells]:
+        raise record.error(f"the row ends before its column {missing[0]!r}. Give every column of the header.")
+    if cells["id"].startswith('"'):
+        raise record.error(f"the id {shown(cells['id'])} has a stray quotation mark.")
+    pronoun, a, b = (_span(record, cells, name) for name in ("pronoun", "a", "b"))
+    labels = [cells.get(name, "").strip().lower() for name in ("a-coref", "b-coref")]
+    answers = None
+    if record.labels and any(labels):
+        if not all(label in _TRUTH for label in labels):
+            raise record.error(f"A-coref and B-coref must be TRUE or FALSE, not {shown(labels)}.")
+        answers = _TRUTH[labels[0]], _TRUTH[labels[1]]
+    question = GapQuestion(pronoun, a, b, answers)
+    return InputDocument(cells["id"].strip(), cells["text"], question=question, format="gap")
+
+
+def _span(record: Record, cells: dict[str, str], name: str) -> Span:
+    words, offset = cells[name].strip(), cells[f"{name}-offset"].strip().removesuffix(".0")
+    start = int(offset) if offset.isdecimal() and len(offset) < 10 else -1
+    if start < 0 or not words or not cells["text"].startswith(words, start):
+        raise record.error(
+            f"the text does not have {shown(words)} at offset {shown(offset)}. Count characters from 0."
+        )
+    return Span(start, start + len(words))
+
+
+def _system_row(record: Record) -> InputDocument:
+    match = _answers(record.lines[0])
+    if match is None:
+        raise record.error(
+            "expected GAP's header (ID, Text, Pronoun, Pronoun-offset, A, A-offset, B, B-offset), "
+            "or a row of answers such as `test-1 TRUE FALSE`."
+        )
+    if not record.labels:
+        raise record.error("these are answers, with no text to resolve. Give GAP's own file.")
+    nowhere = Span(0, 0)
+    answers = _TRUTH[match[2].lower()], _TRUTH[match[3].lower()]
+    return InputDocument(match[1], "", question=GapQuestion(nowhere, nowhere, nowhere, answers), format="gap")
+
+
+def answer(question: GapQuestion, result: Document) -> tuple[bool, bool]:
+    """Whether the pronoun's chain holds each name: a mention whose head lies in it, or that is all of it."""
+    mentions = next(
+        (
+            chain.mentions
+            for chain in result.chains
+            if any(m.span == question.pronoun for m in chain.mentions)
+        ),
+        [],
+    )
+
+    def holds(name: Span) -> bool:
+        return any(m.span == name or (m.head.start < name.end and name.start < m.head.end) for m in mentions)
+
+    return holds(question.a), holds(question.b)
+
+
+def write(source: InputDocument, result: Document) -> str:
+    if source.question is None:
+        raise InputError(f"{source.id}: only a GAP file can be answered as GAP. Choose another --to.")
+    a, b = answer(source.question, result)
+    return f"{source.id}\t{str(a).upper()}\t{str(b).upper()}\n"

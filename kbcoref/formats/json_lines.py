@@ -1,0 +1,173 @@
+"""JSON: texts or turns in, chains out."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import asdict
+from itertools import chain
+from typing import Any
+
+from kbcoref.document import Document, Link, Mention, Span
+from kbcoref.errors import InputError
+from kbcoref.formats.records import Record, shown
+from kbcoref.inputs import InputDocument, Turn
+
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
+_LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # str.splitlines() would cut a record at these
+
+
+def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    """One object a line. A list of objects, or objects spread over lines, are taken too, though whole."""
+    numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    for number, line in numbered:
+        if line.lstrip().startswith("[") or line.strip() == "{":
+            yield from _spread_objects(number, "".join(chain([line], lines)))
+            return
+        yield number, [line]
+        break
+    yield from ((number, [line]) for number, line in numbered)
+
+
+def _spread_objects(number: int, text: str) -> Iterator[tuple[int, list[str]]]:
+    decoder, end, counted = json.JSONDecoder(strict=False), 0, 0
+    while (start := _BETWEEN_OBJECTS.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+        number, counted = number + text.count("\n", counted, start), start
+        try:
+            end = decoder.raw_decode(text, start)[1]
+        except (ValueError, RecursionError):
+            end = len(text)  # `load` will say what is wrong
+        yield number, [text[start:end]]
+
+
+def load(record: Record) -> dict[str, Any]:
+    try:
+        fields = json.loads(record.lines[0].strip().removeprefix("\ufeff"), strict=False)
+    except json.JSONDecodeError as error:
+        problem = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise record.error(
+            f"this is not valid JSON ({problem}). Write one object a line.", error.lineno - 1
+        ) from None
+    except (ValueError, RecursionError):
+        raise record.error("this JSON is nested too deeply, or has too long a number.") from None
+    if not isinstance(fields, dict):
+        raise record.error(f'expected an object such as {{"id": "a", "text": "…"}}, not {shown(fields)}.')
+    return fields
+
+
+def parse(record: Record) -> InputDocument:
+    fields = load(record)
+    given_id = fields.get("id")
+    document_id = f"{record.name}:{record.number}" if given_id is None else str(given_id)
+    try:
+        if fields.get("turns") is not None:
+            document = from_turns(document_id, fields["turns"])
+        elif isinstance(fields.get("text"), str):
+            document = InputDocument(document_id, fields["text"])
+        else:
+            raise InputError('it needs "text" (a string) or "turns" (a list).')
+    except InputError as error:
+        raise record.error(f"document {shown(document_id)}: {error}") from None
+    document.format, document.original = "json", fields
+    if record.labels and "chains" in fields:
+        _add_chains(record, document, fields["chains"])
+    return document
+
+
+def from_turns(document_id: str, turns: Any) -> InputDocument:
+    """A dialogue: the turns' words joined by line breaks. A turn is a mapping or a (speaker, text) pair."""
+    if not isinstance(turns, list | tuple):
+        raise InputError(f"its turns must be a list, not {shown(turns)}.")
+    document, texts, position = InputDocument(document_id, ""), [], 0
+    for number, turn in enumerate(turns, 1):
+        pair = (turn.get("speaker"), turn.get("text")) if isinstance(turn, Mapping) else turn
+        if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], str)):
+            raise InputError(f'turn {number} must be like {{"speaker": "Ann", "text": "Hello."}}.')
+        speaker, text = pair
+        if speaker is not None and str(speaker).strip():
+            document.turns.append(Turn(str(speaker).strip(), Span(position, position + len(text))))
+        texts.append(text)
+        position += len(text) + 1
+    document.text = "\n".join(texts)
+    return document
+
+
+def _add_chains(record: Record, document: InputDocument, chains: Any) -> None:
+    document.gold = []
+    try:
+        for found in chains:
+            document.gold.append([])
+            for mention in found["mentions"]:
+                span = _span(mention, document.text)
+                document.gold[-1].append(span)
+                if isinstance(mention.get("head"), dict):
+                    document.gold_heads[span] = _span(mention["head"], document.text)
+    except (TypeError, KeyError, ValueError):
+        raise record.error(
+            'each of "chains" needs "mentions", each with a "start" and an "end" inside the text.'
+        ) from None
+
+
+def _span(fields: dict[str, Any], text: str) -> Span:
+    start, end = fields["start"], fields["end"]
+    if not (type(start) is type(end) is int and 0 <= start < end <= len(text)):
+        raise ValueError(fields)
+    return Span(start, end)
+
+
+def write(source: InputDocument, result: Document) -> str:
+    given = source.original if source.format == "json" else {}
+    fields = {
+        "id": result.id if given.get("id") is None else given["id"],  # a number stays a number
+        "text": result.text,
+        "resolved_text": result.resolved_text,
+        "chains": [
+            {
+                "name": found.name,
+                "other_names": found.other_names,
+                "entity": found.entity and asdict(found.entity),
+                "mentions": [_mention(mention) for mention in found.mentions],
+            }
+            for found in result.chains
+        ],
+        "edits": [{"start": e.start, "end": e.end, "replacement": e.replacement} for e in result.edits],
+        "warnings": result.warnings,
+    }
+    return dump(fields | {name: value for name, value in given.items() if name not in fields})
+
+
+def dump(fields: Mapping[str, Any]) -> str:
+    line = json.dumps(fields, ensure_ascii=False)
+    for unsafe in (_LONE_SURROGATE, _LINE_BREAKS):
+        line = unsafe.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return line + "\n"
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    return {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "kind": mention.kind,
+        "head": mention.head._asdict(),
+        "attributes": [{"name": a.name, "value": a.value, "source": a.source} for a in mention.attributes],
+        "link": mention.link and _link(mention.link),
+    }
+
+
+def _link(link: Link) -> dict[str, Any]:
+    second = link.runner_up
+    return {
+        "antecedent": link.antecedent._asdict(),
+        "sieve": link.sieve,
+        "rule": link.rule,
+        "confidence": float(link.confidence),
+        "evidence": [{"source": item.source, "fact": item.fact} for item in link.evidence],
+        "runner_up": second
+        and {
+            "antecedent": second.antecedent and second.antecedent._asdict(),
+            "confidence": float(second.confidence),
+        },
+    }

@@ -1,0 +1,108 @@
+"""Read documents from files, folders and standard input, one at a time."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from kbcoref.errors import InputError, UsageError
+from kbcoref.formats import conll, conllu, e2e, gap, json_lines, trees
+from kbcoref.formats.decoding import STANDARD_INPUT, name_of, read_lines
+from kbcoref.formats.detection import detect
+from kbcoref.formats.records import Record
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.options import StrPath
+
+
+@dataclass(frozen=True, slots=True)
+class InputFile:
+    """A file to read, and its name: within the folder that was given, or else its last part."""
+
+    path: str
+    name: str
+
+
+def _whole(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    yield 1, list(lines)
+
+
+def _text(record: Record) -> InputDocument:
+    return InputDocument(record.name, "".join(record.lines))
+
+
+def _either_json(record: Record) -> InputDocument:
+    """The two kinds of JSON lines differ only in their fields."""
+    if '"sentences"' in record.lines[0]:
+        fields = json_lines.load(record)
+        if "sentences" in fields and ("doc_key" in fields or not {"text", "turns"} & fields.keys()):
+            return e2e.parse(record)
+    return json_lines.parse(record)
+
+
+_Split = Callable[[Iterable[str]], Iterator[tuple[int, list[str]]]]
+_READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
+    "text": (_whole, _text),
+    "json": (json_lines.split, json_lines.parse),
+    "e2e": (json_lines.split, e2e.parse),
+    "conll": (conll.split, conll.parse),
+    "conllu": (conllu.split, conllu.parse),
+    "gap": (gap.split, gap.parse),
+    "ptb": (_whole, trees.parse),
+}
+INPUT_FORMATS = tuple(_READERS)
+
+
+def read_corpus(
+    path: StrPath, format: str | None = None, *, trees: StrPath | None = None, labels: bool = True
+) -> Iterator[InputDocument]:
+    """The documents of a file, a folder or "-". The first that cannot be read raises InputError."""
+    for file in input_files(path):
+        for document in read_file(file, format, tree_folder=trees, labels=labels):
+            if isinstance(document, Failure):
+                raise InputError(document.message)
+            yield document
+
+
+def input_files(path: StrPath) -> list[InputFile]:
+    """A folder gives its files at any depth, in order of name, but for hidden ones."""
+    if path == STANDARD_INPUT:
+        return [InputFile(STANDARD_INPUT, "stdin")]
+    if not Path(path).is_dir():
+        return [InputFile(str(path), Path(path).name)]
+    found = []
+    for folder, subfolders, names in os.walk(path, onerror=_refuse_folder):
+        subfolders[:] = [name for name in subfolders if not name.startswith(".")]
+        found += [Path(folder, name) for name in names if not name.startswith(".")]
+    return [InputFile(str(file), file.relative_to(path).as_posix()) for file in sorted(found)]
+
+
+def _refuse_folder(error: OSError) -> None:
+    raise InputError(f"{error.filename}: cannot be read ({error.strerror}).")
+
+
+def read_file(
+    file: InputFile, format: str | None = None, *, tree_folder: StrPath | None = None, labels: bool = True
+) -> Iterator[InputDocument | Failure]:
+    """The documents of one file, with a Failure in the place of each that cannot be read."""
+    if format is not None and format not in _READERS:
+        raise UsageError(f"There is no input format {format!r}. Choose from: {', '.join(INPUT_FORMATS)}.")
+    try:
+        lines = read_lines(file.path)
+        found, lines = (format, lines) if format else detect(file.name, lines)
+        split, parse = _READERS[found]
+        if found == "json" and format is None:
+            parse = _either_json
+        for number, (line, held) in enumerate(split(lines), 1):
+            record = Record(name_of(file.path), file.name, number, line, held, labels)
+            try:
+                document = parse(record)
+                if tree_folder is not None:
+                    trees.add_trees(document, Path(tree_folder))
+            except InputError as error:
+                yield Failure(f"{file.name}:{number}", str(error))
+            else:
+                yield document
+    except InputError as error:
+        yield Failure(file.name, str(error))
