@@ -11,7 +11,9 @@ import typer
 
 from kbcoref import __version__
 from kbcoref.cli.common import complain
+from kbcoref.cli.evaluate import evaluate
 from kbcoref.cli.resolve import resolve
+from kbcoref.cli.score import score
 from kbcoref.errors import KbcorefError, UsageError
 
 FAILED, WRONG_CALL = 1, 2
@@ -23,6 +25,8 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 app.command()(resolve)
+app.command()(score)
+app.command()(evaluate)
 
 
 def _show_version(asked: bool) -> None:

@@ -21,17 +21,21 @@ _NAME_PARTICLES = frozenset("al bin da de del della der di du ibn la le van von 
 
 def gap_answers(question: GapQuestion, result: Document) -> Answers:
     """Whether the pronoun's chain holds the first name, and whether it holds the second."""
-    for chain in result.chains:
-        if any(_is_pronoun(mention, question.pronoun) for mention in chain.mentions):
-            return (
-                any(_is_name(mention, question.a, result.text) for mention in chain.mentions),
-                any(_is_name(mention, question.b, result.text) for mention in chain.mentions),
-            )
-    return False, False
+    pronoun = pronoun_mention(question, result)
+    mentions = next((chain.mentions for chain in result.chains if pronoun in chain.mentions), [])
+    return (
+        any(_is_name(mention, question.a, result.text) for mention in mentions),
+        any(_is_name(mention, question.b, result.text) for mention in mentions),
+    )
 
 
-def _is_pronoun(mention: Mention, pronoun: Span) -> bool:
-    return _overlap(mention.head, pronoun)
+def pronoun_mention(question: GapQuestion, result: Document) -> Mention | None:
+    mentions = (mention for chain in result.chains for mention in chain.mentions)
+    # "he and Ann" has the same head as "he".
+    headed = [mention for mention in mentions if _overlap(mention.head, question.pronoun)]
+    return next(
+        (mention for mention in headed if not _is_plural(mention, question.pronoun, result.text)), None
+    )
 
 
 def _is_name(mention: Mention, name: Span, text: str) -> bool:
@@ -71,8 +75,11 @@ def score_answers(row: InputDocument, answers: Answers | None) -> Scores:
     else:
         right = sum(expected and given for expected, given in zip(gold, answers, strict=True))
         counts = Counts(right, sum(gold), right, sum(answers))
-    gender = _GENDERS.get(row.text[slice(*row.question.pronoun)].lower())
-    return Scores({name: counts if name in ("gap", gender) else Counts() for name in GAP_METRICS})
+    return Scores({name: counts if name in ("gap", gender_metric(row)) else Counts() for name in GAP_METRICS})
+
+
+def gender_metric(row: InputDocument) -> str | None:
+    return _GENDERS.get(row.text[slice(*row.question.pronoun)].lower()) if row.question else None
 
 
 def score_gap(rows: Iterable[tuple[InputDocument, Document]]) -> Scores:

@@ -1,0 +1,75 @@
+"""`kbcoref evaluate`."""
+
+from __future__ import annotations
+
+import json
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from kbcoref.cli.common import (
+    InputFormat,
+    Json,
+    Scheduler,
+    Trees,
+    Workers,
+    console,
+    track,
+    warn,
+    with_options,
+)
+from kbcoref.errors import UsageError
+from kbcoref.options import make_options
+
+Corpus = Annotated[str, typer.Argument(metavar="CORPUS", help="A labelled file, or a folder of them.")]
+GoldMentions = Annotated[
+    bool, typer.Option("--gold-mentions", help="Start from the corpus's mentions, to judge linking alone.")
+]
+Examples = Annotated[
+    int, typer.Option("--examples", metavar="N", min=0, help="Examples to show of each kind.")
+]
+
+
+@with_options
+def evaluate(
+    corpus: Corpus,
+    settings: dict[str, Any],
+    by_sieve: Annotated[
+        bool, typer.Option("--by-sieve", help="Score as each sieve is added, and give each rule's precision.")
+    ] = False,
+    errors: Annotated[bool, typer.Option("--errors", help="Sort the mistakes into kinds.")] = False,
+    examples: Examples = 3,
+    gold_mentions: GoldMentions = False,
+    as_json: Json = False,
+    input_format: InputFormat = None,
+    trees: Trees = None,
+    workers: Workers = 1,
+    scheduler: Scheduler = None,
+) -> None:
+    """Resolve a labelled corpus and score the result.
+
+    Example: kbcoref evaluate dev.jsonl --by-sieve --errors
+    """
+    if by_sieve:
+        if settings["engine"] not in (None, "sieves"):
+            raise UsageError(
+                f"--by-sieve needs the engine 'sieves', not {settings['engine']!r}. Leave out one or the other."
+            )
+        settings["engine"] = "sieves"
+    options = make_options(**settings)
+
+    from kbcoref.evaluation import terminal
+    from kbcoref.evaluation.assessment import Assessment, Assessor
+    from kbcoref.evaluation.corpus import read_labelled
+
+    documents = read_labelled(corpus, warn, input_format, trees)
+    make_task = partial(Assessor, options, by_sieve=by_sieve, gold_mentions=gold_mentions, errors=errors)
+    total = Assessment()
+    for found in track(map(make_task(), documents), "Evaluating", len(documents)):
+        total.add(found)
+    shown = examples if errors else None
+    if as_json:
+        print(json.dumps(total.as_json(shown)))
+    else:
+        terminal.show(console(), terminal.assessment_report(total, shown))

@@ -1,0 +1,43 @@
+"""Read the labelled documents of a corpus."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from kbcoref.errors import InputError
+from kbcoref.formats import read_corpus
+from kbcoref.formats.decoding import name_of
+from kbcoref.inputs import InputDocument
+from kbcoref.options import StrPath
+
+Warn = Callable[[str], None]
+
+_LISTED = 5
+
+
+def read_labelled(
+    path: StrPath, warn: Warn, format: str | None = None, trees: StrPath | None = None
+) -> list[InputDocument]:
+    """At least one document, all of GAP or all with chains. Others, such as a licence, are left out."""
+    documents = list(read_corpus(path, format, trees=trees))
+    labelled = [document for document in documents if _is_labelled(document)]
+    if not labelled or not any(document.gold or document.question for document in labelled):
+        raise InputError(
+            f"{name_of(path)}: no document has gold chains or GAP's answers. "
+            'Give a labelled corpus: e2e lines with "clusters", CoNLL, CoNLL-U or GAP.'
+        )
+    if len({document.question is None for document in labelled}) > 1:
+        raise InputError(f"{name_of(path)}: GAP's rows cannot be scored along with chains. Give them apart.")
+    if unlabelled := [document.id for document in documents if not _is_labelled(document)]:
+        warn(f"{name_of(path)}: left out for having no labels: {listed(unlabelled)}.")
+    return labelled
+
+
+def _is_labelled(document: InputDocument) -> bool:
+    return document.gold is not None if document.question is None else document.question.answers is not None
+
+
+def listed(names: list[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(map(repr, names[:_LISTED])) + more

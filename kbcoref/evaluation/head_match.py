@@ -1,0 +1,58 @@
+"""Pair mentions whose spans differ but whose head word is the same."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from kbcoref.document import Span
+
+# Each mention's head, or None where it is not known.
+Heads = Mapping[Span, Span | None]
+
+
+def match_heads(key: Heads, response: Heads) -> dict[Span, Span]:
+    """The key mention that each response mention stands for, one to one. Equal spans need no entry."""
+    key, response = (
+        {span: head for span, head in side.items() if span not in other}
+        for side, other in ((key, response), (response, key))
+    )
+    pairs = [
+        *_same_head(key, response),
+        *_around_head(key, response),
+        *((wanted, found) for found, wanted in _around_head(response, key)),
+    ]
+    matches: dict[Span, Span] = {}
+    taken: set[Span] = set()
+    for wanted, found in sorted(pairs, key=_closest_first):
+        if wanted not in taken and found not in matches:
+            matches[found] = wanted
+            taken.add(wanted)
+    return matches
+
+
+def _closest_first(pair: tuple[Span, Span]) -> tuple[int, tuple[Span, Span]]:
+    one, other = pair
+    return abs(one.start - other.start) + abs(one.end - other.end), pair
+
+
+def _same_head(key: Heads, response: Heads) -> Iterator[tuple[Span, Span]]:
+    by_head = defaultdict(list)
+    for span, head in response.items():
+        if head is not None:
+            by_head[head].append(span)
+    for span, head in key.items():
+        if head is not None:
+            yield from ((span, other) for other in by_head.get(head, ()))
+
+
+def _around_head(headed: Heads, others: Heads) -> Iterator[tuple[Span, Span]]:
+    """A mention of unknown head has another's head if it lies within that one and holds its head."""
+    headless = sorted(span for span, head in others.items() if head is None)
+    starts = [span.start for span in headless]
+    for span, head in headed.items():
+        if head is not None:
+            for other in headless[bisect_left(starts, span.start) : bisect_right(starts, head.start)]:
+                if head.end <= other.end <= span.end:
+                    yield span, other
