@@ -1,12 +1,24 @@
-"""The pronouns sieve."""
+"""The pronoun sieve: whichever algorithm the options name resolves the third-person pronouns."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
+from kbcoref.pronouns.centering import centering
+from kbcoref.pronouns.hobbs import hobbs
+from kbcoref.pronouns.lappin_leass import lappin_leass
+from kbcoref.pronouns.search import Search
+from kbcoref.pronouns.stanford import stanford
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 
+ALGORITHMS: dict[str, Callable[[Search], Iterator[Match]]] = {
+    "stanford": stanford,
+    "hobbs": hobbs,
+    "lappin-leass": lappin_leass,
+    "centering": centering,
+}
+
 
 def pronouns(context: Context) -> Iterator[Match]:
-    yield from ()
+    return ALGORITHMS[context.options.pronouns](Search(context))

@@ -1,0 +1,111 @@
+"""What every algorithm shares: the pronouns to resolve, their candidates, and the tests that they must pass."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Iterable
+
+from kbcoref.document import Evidence
+from kbcoref.mentions.phrase import Phrase
+from kbcoref.pronouns.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
+from kbcoref.pronouns.binding import binds, is_reflexive, why_disjoint
+from kbcoref.sieves.agreement import names_conflict
+from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.sieves.context import Context
+
+# These bounds keep the cost linear, however long a sentence is.
+MAX_CANDIDATES = 100
+BINDING_REACH = 20
+
+REJECTIONS_SHOWN = 4
+QUOTE_LENGTH = 40
+
+
+class Search:
+    """One document's third-person pronouns. The tests see the chains as they are at the time of the call."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.clusters = context.clusters
+        self.pronouns = [m for m in context.mentions if is_third_person_pronoun(m) and self._is_open(m)]
+        self._indices = [mention.index for mention in context.mentions]
+        self._sentence_starts = [0]
+        for mentions in context.by_sentence:
+            self._sentence_starts.append(self._sentence_starts[-1] + len(mentions))
+        self._disjoint: tuple[Phrase | None, list[tuple[Phrase, str]]] = None, []
+
+    def _is_open(self, pronoun: Phrase) -> bool:
+        """Whether it still needs an antecedent. The "I" of its own speech is none."""
+        chain = self.clusters[pronoun]
+        known = (chain.first, chain.profile.representative)
+        return not any(other.index < pronoun.index and is_third_person(other) for other in known)
+
+    def before(self, pronoun: Phrase, sentences_back: int, limit: int = MAX_CANDIDATES) -> list[Phrase]:
+        """Earlier mentions, the nearest first."""
+        place = bisect_left(self._indices, pronoun.index)
+        start = self._sentence_starts[max(0, pronoun.sentence - sentences_back)]
+        return self.context.mentions[max(start, place - limit) : place][::-1]
+
+    def after(self, pronoun: Phrase) -> list[Phrase]:
+        """Later mentions in its own sentence, the nearest first."""
+        place = bisect_left(self._indices, pronoun.index) + 1
+        stop = min(self._sentence_starts[pronoun.sentence + 1], place + BINDING_REACH)
+        return self.context.mentions[place:stop]
+
+    def obstacle(self, pronoun: Phrase, candidate: Phrase) -> str | None:
+        """Why the pronoun cannot join the candidate's chain, if it cannot."""
+        chain = self.clusters[candidate]
+        if chain is self.clusters[pronoun]:
+            return "it is in the pronoun's chain already"
+        if attribute := disagreement(pronoun, candidate, chain):
+            return f"wrong {attribute}"
+        return self.ban(pronoun, chain)
+
+    def ban(self, pronoun: Phrase, chain: Cluster) -> str | None:
+        """The obstacles other than agreement: syntax, for any mention of the chain, and earlier sieves."""
+        own = self.clusters[pronoun]
+        if self._disjoint[0] is not pronoun:
+            neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
+            reasons = [(other, why_disjoint(pronoun, other)) for other in neighbours]
+            self._disjoint = pronoun, [(other, reason) for other, reason in reasons if reason]
+        for other, reason in self._disjoint[1]:
+            if self.clusters[other] is chain:
+                return reason
+        if chain in own.apart:
+            return "the discourse sieve keeps the two apart"
+        if own.profile.names and names_conflict(own, chain, self.context.knowledge):
+            return "the pronoun's chain names someone else"
+        return None
+
+    def binders(self, pronoun: Phrase) -> list[Phrase]:
+        """The phrases that may bind a reflexive, the nearest first."""
+        if not is_reflexive(pronoun):
+            return []
+        neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
+        return [other for other in neighbours if binds(other, pronoun) and not self.obstacle(pronoun, other)]
+
+    def bind_reflexive(self, pronoun: Phrase) -> Match | None:
+        for binder in self.binders(pronoun):
+            fact = f"{quote(binder)} binds the reflexive in its clause"
+            return self.match(pronoun, binder, "reflexive", "grammar", [fact])
+        return None
+
+    def match(
+        self, pronoun: Phrase, antecedent: Phrase, rule: str, source: str, reasoning: Iterable[str]
+    ) -> Match:
+        """With the algorithm's reasoning, then the knowledge that it rested on."""
+        nearer = [m for m in self.before(pronoun, 1, BINDING_REACH) if m.sentence >= antecedent.sentence]
+        facts = deciding_facts(pronoun, self.clusters[antecedent], [self.clusters[m] for m in nearer])
+        return Match(pronoun, antecedent, rule, (*[Evidence(source, step) for step in reasoning], *facts))
+
+
+def quote(phrase: Phrase) -> str:
+    text = phrase.text
+    return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[: QUOTE_LENGTH - 3].rstrip()}..."'
+
+
+def passed_over(rejected: list[tuple[Phrase, str]]) -> list[str]:
+    lines = [f"passed over {quote(phrase)} ({reason})" for phrase, reason in rejected[:REJECTIONS_SHOWN]]
+    if len(rejected) > REJECTIONS_SHOWN:
+        lines.append(f"passed over {len(rejected) - REJECTIONS_SHOWN} more")
+    return lines
