@@ -31,7 +31,10 @@ class Pipeline:
 
     @cached_property
     def parser(self) -> Parser:
-        return Parser(self.options.parser)
+        knowledge = self.knowledge
+        return Parser(
+            self.options.parser, true_case=knowledge.true_case, is_given_name=knowledge.is_given_name
+        )
 
     def varied(self, **changes: Any) -> Pipeline:
         """A pipeline with some options changed, to resolve this one's parses."""

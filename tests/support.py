@@ -1,4 +1,4 @@
-"""Helpers for tests: one parser for the whole run, and a short way to state who is who."""
+"""Helpers for tests: a parser, a pipeline, and a short way to state who is who."""
 
 import itertools
 import os
@@ -30,9 +30,7 @@ def parse(text):
 
 def pipeline(**options):
     """With the sieves, unless another engine is named."""
-    made = Pipeline(make_options(**{"engine": "sieves", **options}))
-    made.parser = parser()
-    return made
+    return Pipeline(make_options(**{"engine": "sieves", **options}))
 
 
 def resolve(text, **options):

@@ -1,0 +1,23 @@
+"""How much kbcoref takes. docs/text.md gives these figures to users."""
+
+from kbcoref.errors import InputError
+
+# A longer document is refused: this is over twenty novels, and several gigabytes of memory.
+DOCUMENT_CHARACTERS = 20_000_000
+
+# The rest are met by cutting, never by refusing. They keep time linear and memory flat.
+# A longer paragraph is parsed in parts, cut between sentences where it has any.
+BLOCK_CHARACTERS = 6_000
+# A longer sentence is treated as several.
+SENTENCE_TOKENS = 2_000
+# The parser sees only the two ends of a longer run without a space. Offsets still cover all of it.
+WORD_CHARACTERS = 100
+
+
+def check_length(name: str, characters: int) -> None:
+    """Refuse a document that is too long, before any work is done on it."""
+    if characters > DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"{name} has {characters:,} characters, and the limit for one document is "
+            f"{DOCUMENT_CHARACTERS:,}. Split it into several documents."
+        )
