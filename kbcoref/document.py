@@ -87,6 +87,8 @@ class Chain:
     mentions: list[Mention]
     entity: Entity | None = None
     other_names: tuple[str, ...] = ()
+    # "person", "organization", "place" and so on, where it is known.
+    type: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

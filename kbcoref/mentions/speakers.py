@@ -1,21 +1,172 @@
-"""Who says each phrase."""
+"""Who says each phrase, and to whom."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections import defaultdict
+from itertools import count
 
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.attribution import Attributor, is_vocative
+from kbcoref.mentions.exchanges import Speeches
+from kbcoref.mentions.phrase import NAME, PRONOUN, Phrase
+from kbcoref.mentions.quotations import Quotation, find_quotations
+from kbcoref.mentions.speaker_names import match_speaker_names
+from kbcoref.mentions.utterances import (
+    ALTERNATION,
+    CONTINUATION,
+    LABEL,
+    NARRATOR,
+    UNKNOWN,
+    Dialogue,
+    Utterance,
+)
 from kbcoref.parsing.tree import Parse
 
-
-@dataclass(slots=True)
-class Dialogue:
-    """A document's quotations and turns."""
-
-    # The names that the input gives to voices.
-    names: dict[int, str] = field(default_factory=dict)
+__all__ = ["Dialogue", "find_speakers"]
 
 
 def find_speakers(parse: Parse, phrases: list[Phrase]) -> Dialogue:
     """Set each phrase's `voice` and `utterance`."""
-    return Dialogue()
+    cast = _Cast(parse)
+    quotations = find_quotations(parse)
+    quoted: list[Quotation | None] = [None] * len(parse.tokens)
+    for quotation in quotations:
+        quoted[quotation.first : quotation.last + 1] = [quotation] * (quotation.last + 1 - quotation.first)
+    labels_quotations = _speakers_belong_to_quotations(parse, quoted)
+    if not labels_quotations:
+        cast.add_turns()
+    if quotations:
+        cast.add_speeches(quotations, Attributor(parse, phrases, quoted), labelled=labels_quotations)
+    cast.place(phrases)
+    _find_addressees(cast.dialogue)
+    return cast.dialogue
+
+
+def _speakers_belong_to_quotations(parse: Parse, quoted: list[Quotation | None]) -> bool:
+    """A corpus of fiction gives the whole of '"Go," said Ann' to Ann, though the narrator says half."""
+    spoken = [sentence for sentence in parse.sentences if sentence.speaker is not None]
+    with_quotation = sum(any(quoted[sentence.first : sentence.last + 1]) for sentence in spoken)
+    typed = any(sentence.is_speaker_label for sentence in spoken)
+    return not typed and len(spoken) < len(parse.sentences) and with_quotation > 0.7 * len(spoken) > 0
+
+
+class _Cast:
+    """Hands out voices, and remembers the utterance of every token."""
+
+    def __init__(self, parse: Parse) -> None:
+        self.parse = parse
+        self.dialogue = Dialogue()
+        self._utterance_at: list[int | None] = [None] * len(parse.tokens)
+        self._new_voices = count(NARRATOR + 1)
+        self._voices: defaultdict[tuple[str, str], int] = defaultdict(self._new_voices.__next__)
+
+    def add_turns(self) -> None:
+        turn: Utterance | None = None
+        for sentence in self.parse.sentences:
+            if sentence.speaker is None:
+                continue
+            voice = self._labelled_voice(sentence.speaker)
+            if turn is None or turn.voice != voice:
+                turn = Utterance(sentence.first, sentence.last, False, LABEL, voice, previous=turn)
+                self.dialogue.utterances.append(turn)
+            turn.last = sentence.last
+            self._claim(sentence.first, sentence.last)
+
+    def add_speeches(self, quotations: list[Quotation], attributor: Attributor, *, labelled: bool) -> None:
+        siblings: defaultdict[Quotation | None, list[Quotation]] = defaultdict(list)
+        for quotation in quotations:
+            siblings[quotation.parent].append(quotation)
+        speeches = Speeches(self.parse, attributor)
+        for parent, group in siblings.items():
+            added = []
+            for speech, parts in speeches.group(group):
+                label = self.parse.sentences[self.parse.tokens[speech.first].sentence].speaker
+                if labelled and parent is None and label is not None:
+                    speech.basis, speech.voice = LABEL, self._labelled_voice(label)
+                else:
+                    self._give_voice(speech)
+                self.dialogue.utterances.append(speech)
+                added.append(speech)
+                for part in parts:
+                    self._claim(part.first, part.last)
+            _alternate_backwards(added)
+
+    def place(self, phrases: list[Phrase]) -> None:
+        dialogue = self.dialogue
+        labels = []
+        for phrase in phrases:
+            phrase.utterance = self._utterance_at[phrase.head.index]
+            utterance = dialogue.utterance(phrase)
+            phrase.voice = utterance.voice if utterance else NARRATOR
+            if self.parse.sentences[phrase.sentence].is_speaker_label:
+                labels.append(phrase)
+            elif utterance:
+                utterance.phrases.append(phrase)
+                if not phrase.excluded and is_vocative(self.parse, phrase):
+                    utterance.vocatives.append(phrase)
+                    dialogue.vocatives.add(phrase)
+        in_text = [phrase for phrase in phrases if not self.parse.sentences[phrase.sentence].is_speaker_label]
+        dialogue.named_by = match_speaker_names(dialogue.names, in_text)
+        for label in {label.sentence: label for label in reversed(labels) if not label.excluded}.values():
+            dialogue.named_by.setdefault(label.voice, []).append(label)
+        for named in dialogue.named_by.values():
+            named.sort(key=lambda phrase: phrase.index)
+
+    def _give_voice(self, speech: Utterance) -> None:
+        speaker, previous = speech.speaker, speech.previous
+        if speaker is not None:
+            speech.voice = self._voice_of(speaker)
+        elif previous and speech.basis == CONTINUATION:
+            speech.voice = previous.voice
+        elif previous and previous.previous and previous.previous.voice != previous.voice:
+            speech.basis, speech.voice = ALTERNATION, previous.previous.voice
+        else:
+            speech.voice = next(self._new_voices)
+
+    def _voice_of(self, speaker: Phrase) -> int:
+        if speaker.kind == PRONOUN and speaker.head.lower == "i":
+            around = self._utterance_at[speaker.head.index]
+            return NARRATOR if around is None else self.dialogue.utterances[around].voice
+        if speaker.kind == NAME and not speaker.members:
+            return self._voices["name", f"{speaker.title} {speaker.name or speaker.text}".lower()]
+        return next(self._new_voices)
+
+    def _labelled_voice(self, label: str) -> int:
+        voice = self._voices["label", label.casefold()]
+        self.dialogue.names.setdefault(voice, label)
+        return voice
+
+    def _claim(self, first: int, last: int) -> None:
+        """Give these tokens to the latest utterance."""
+        self._utterance_at[first : last + 1] = [len(self.dialogue.utterances) - 1] * (last + 1 - first)
+
+
+def _alternate_backwards(speeches: list[Utterance]) -> None:
+    """An exchange may name a speaker only at their second turn."""
+    renamed: dict[int, int] = {}
+    for speech in speeches:
+        middle = speech.previous
+        earlier = middle and middle.previous
+        if not (middle and earlier and speech.speaker) or middle.voice == speech.voice:
+            continue
+        if earlier.basis in (UNKNOWN, ALTERNATION):
+            renamed.setdefault(earlier.voice, speech.voice)
+    unknown = {speech.voice for speech in speeches if speech.basis == UNKNOWN}
+    for speech in speeches:
+        if speech.voice in unknown and speech.voice in renamed:
+            speech.basis, speech.voice = ALTERNATION, renamed[speech.voice]
+
+
+def _find_addressees(dialogue: Dialogue) -> None:
+    """A speaker addresses whoever they call by name, or else the one who spoke last, or else next."""
+    named = {phrase: voice for voice, phrases in dialogue.named_by.items() for phrase in phrases}
+    for utterance in dialogue.utterances:
+        previous = utterance.previous
+        if previous and previous.voice != utterance.voice:
+            utterance.addressee = previous.voice
+            if previous.addressee is None:
+                previous.addressee = utterance.voice
+        elif previous:
+            utterance.addressee = previous.addressee
+        for vocative in utterance.vocatives:
+            if named.get(vocative, utterance.voice) != utterance.voice:
+                utterance.addressee = named[vocative]

@@ -1,0 +1,227 @@
+"""What the words around a quotation say about who speaks it, and to whom."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kbcoref import entity_types
+from kbcoref.mentions.phrase import ANIMATE, NAME, NOUN, PARSER_LABEL, PRONOUN, Phrase
+from kbcoref.mentions.quotations import Quotation
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse, Token
+
+_REPORTING_VERBS = frozenset(
+    """accuse acknowledge add admit advise affirm agree announce answer apologise apologize argue ask assent
+    assert assure bark beg begin bellow blurt boast breathe call caution chuckle claim command comment
+    complain concede conclude confess confide confirm continue counter cry declare demand describe drawl echo
+    ejaculate emphasise emphasize enquire entreat exclaim explain falter gasp greet groan growl grumble grunt
+    hiss holler implore inform inquire insist interject interpose interrupt joke lament laugh maintain mention
+    moan mumble murmur muse mutter note object observe offer order persist plead post pray proclaim promise
+    protest pursue quip quoth reassure recall recount reflect rejoin remark remind repeat reply report respond
+    resume retort return roar say scold scream shout shriek sigh snap snarl sneer sob speak stammer state
+    stress suggest tease tell testify think tweet urge venture vow wail warn whimper whisper wonder write
+    yell""".split()
+)
+_VERBS_WITH_HEARER = frozenset(
+    "advise answer ask assure beg greet implore inform promise reassure remind tell urge warn".split()
+)
+_SHARE_A_SUBJECT = frozenset(
+    {deps.CONJUNCT, deps.OPEN_CLAUSE, deps.ADVERBIAL_CLAUSE, deps.PREPOSITION_CLAUSE, deps.PREPOSITION}
+)
+_TERMS_OF_ADDRESS = frozenset(
+    """aunt auntie babe baby boss boy boys bro brother buddy captain child children colleagues comrades dad
+    daddy darling dear doctor dude everybody everyone father fellow folks friend friends gentlemen girl girls
+    grandma grandpa guys honey kid kids lad ladies lady lord lords love ma'am madam madame mama mamma master
+    mate miss mister mom mommy monsieur mother mum mummy officer papa professor sir sister son sweetheart
+    sweetie uncle""".split()
+)
+_BEFORE_ADDRESS = frozenset("ah dear dearest good-bye goodbye hello hey hi o oh please thanks you".split())
+_NEVER_ADDRESSED = frozenset("christ god gosh heaven heavens jesus lord".split())
+_BREAKS = frozenset({",", ".", "!", "?", ";", ":", '"', "'", "-", "--", "—", "–", "...", "…"})
+_LONGEST_TAG = 12
+_LONGEST_LEAD_IN = 40
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    """The phrases that stand for a quotation's speaker and hearer."""
+
+    speaker: Phrase
+    hearer: Phrase | None = None
+
+
+class Attributor:
+    """Reads tags such as "said Ann" by word order first, because parsers often misread inverted ones."""
+
+    def __init__(self, parse: Parse, phrases: list[Phrase], quoted: list[Quotation | None]) -> None:
+        self._parse = parse
+        self._tokens = parse.tokens
+        self._quoted = quoted
+        self._headed: dict[int, Phrase] = {}
+        self._starting: dict[int, Phrase] = {}
+        for phrase in sorted(phrases, key=lambda phrase: phrase.excluded is not None):
+            self._headed.setdefault(phrase.head.index, phrase)
+            self._starting.setdefault(phrase.first, phrase)
+
+    def tag(self, quotation: Quotation) -> Attribution | None:
+        """From a reporting clause beside the quotation."""
+        return self._tag_after(quotation) or self._lead_in(quotation)
+
+    def actor(self, sentence: int, quotation: Quotation) -> Phrase | None:
+        """The person who acts in a sentence of narration: 'Ann stood up. "I am going."'"""
+        for root in self._parse.sentences[sentence].roots:
+            subject = self._subject(root, quotation)
+            if subject and _is_person(subject):
+                return subject
+        return None
+
+    def _tag_after(self, quotation: Quotation) -> Attribution | None:
+        words = self._narration(quotation, range(quotation.last + 1, quotation.last + 1 + _LONGEST_TAG))
+        ending = self._tokens[quotation.last - 1].text[-1]
+        while words and words[0].text in _BREAKS and words[0].text not in ".;:":
+            ending = "," if words.pop(0).text == "," else ending
+        if not words or self._paragraph(words[0].index) != self._paragraph(quotation.last):
+            return None
+        words = [word for word in words if word.sentence == words[0].sentence]
+        runs_on = ending == "," or (words[0].text.islower() and ending in "?!-—….")
+        if ending == "." and not runs_on:
+            return None
+        if words[0].lower == "according":
+            return self._attribute(self._starting.get(words[0].index + 2), words[0], quotation)
+        for position, word in enumerate(words):
+            if word.lower in ("and", "but", "which", "that", ";", ".") and position == 0:
+                break
+            if position == 0 and (_reports(word) or (runs_on and word.tag == "VBD")):
+                speaker = self._inverted_subject(word) or self._subject(word, quotation)
+                return self._attribute(speaker, word, quotation)
+            if _reports(word) or (runs_on and word.tag in ("VBD", "VBZ") and word.lemma != "be"):
+                speaker = self._subject(word, quotation) or self._starting.get(words[0].index)
+                if not runs_on and _has_own_report(word, quotation):
+                    return None
+                if speaker and speaker.first == words[0].index and (_reports(word) or _is_person(speaker)):
+                    return self._attribute(speaker, word, quotation)
+        return None
+
+    def _lead_in(self, quotation: Quotation) -> Attribution | None:
+        places = range(quotation.first - 1, quotation.first - 1 - _LONGEST_LEAD_IN, -1)
+        words = self._narration(quotation, places)
+        if not words or words[0].text in (".", "!", "?"):
+            return None
+        words = [word for word in words if word.sentence == words[0].sentence]
+        introduces = words[0].text in (",", ":", "--", "—")
+        if not introduces and words[0].sentence != self._tokens[quotation.first].sentence:
+            return None
+        for word in words:
+            if _reports(word):
+                inverted = word is words[-1] and self._inverted_subject(word)
+                if found := self._attribute(inverted or self._subject(word, quotation), word, quotation):
+                    return found
+            elif word.lower == "according" and (source := self._starting.get(word.index + 2)):
+                return self._attribute(source, word, quotation)
+        actor = self.actor(words[0].sentence, quotation) if introduces else None
+        return actor and Attribution(actor)
+
+    def _narration(self, quotation: Quotation, places: range) -> list[Token]:
+        words = []
+        for index in places:
+            if not 0 <= index < len(self._tokens) or self._quoted[index] is not quotation.parent:
+                break
+            words.append(self._tokens[index])
+        return words
+
+    def _inverted_subject(self, verb: Token) -> Phrase | None:
+        phrase = self._starting.get(verb.index + 1)
+        if phrase is None:
+            return None
+        # In "said company president Ann Lee" the parser may have cut the role from the name.
+        name = self._starting.get(phrase.last + 1)
+        return name if name and name.kind == NAME and phrase.kind == NOUN else phrase
+
+    def _subject(self, verb: Token, quotation: Quotation) -> Phrase | None:
+        for _ in range(4):
+            subject = verb.child(*deps.SUBJECTS)
+            if subject is not None and subject.tag in ("WP", "WDT") and verb.head:
+                subject = verb.head
+            if subject is not None:
+                outside = self._quoted[subject.index] is quotation.parent
+                return self._headed.get(subject.index) if outside else None
+            if verb.head is None or verb.dep not in _SHARE_A_SUBJECT:
+                break
+            verb = verb.head
+        return None
+
+    def _attribute(self, speaker: Phrase | None, verb: Token, quotation: Quotation) -> Attribution | None:
+        if speaker is None or self._quoted[speaker.head.index] is not quotation.parent:
+            return None
+        hearer = self._hearer(verb)
+        if verb.child(deps.PASSIVE_SUBJECT) and verb.lemma in _VERBS_WITH_HEARER:
+            return None
+        usable = hearer and hearer is not speaker and self._quoted[hearer.head.index] is quotation.parent
+        return Attribution(speaker, hearer if usable else None)
+
+    def _hearer(self, verb: Token) -> Phrase | None:
+        for child in verb.children:
+            head = None
+            if child.lower == "to":
+                head = child.child(deps.PREPOSITION_OBJECT)
+            elif child.dep in (deps.OBJECT, deps.INDIRECT_OBJECT) and verb.lemma in _VERBS_WITH_HEARER:
+                head = child
+            if head and (phrase := self._headed.get(head.index)) and _is_person(phrase):
+                return phrase
+        return None
+
+    def _paragraph(self, token: int) -> int:
+        return self._parse.sentences[self._tokens[token].sentence].paragraph
+
+
+def is_vocative(parse: Parse, phrase: Phrase) -> bool:
+    """Whether a phrase calls to the hearer: "Come in, Ann." """
+    head, tokens = phrase.head, parse.tokens
+    if phrase.kind == PRONOUN or phrase.last - phrase.first > 4 or phrase.members:
+        return False
+    sentence = parse.sentences[head.sentence]
+    before = tokens[phrase.first - 1].lower if phrase.first > sentence.first else '"'
+    after = tokens[phrase.last + 1].lower if phrase.last < sentence.last else "."
+    if after not in _BREAKS or not (before in _BREAKS or before in _BEFORE_ADDRESS):
+        return False
+    if tokens[phrase.first].tag == "DT" or phrase.text.lower() in _NEVER_ADDRESSED or after == ":":
+        return False
+    if head.lower not in _TERMS_OF_ADDRESS and not (phrase.kind == NAME and _may_be_person(phrase)):
+        return False
+    if before in ('"', "'") and after in (".", "!", "?", '"', "'") and head.lower not in _TERMS_OF_ADDRESS:
+        # A name on its own is as often an answer.
+        return after == "!" and bool(phrase.gender)
+    if head.dep == deps.CONJUNCT or head.child(deps.CONJUNCT):
+        return bool(head.head and head.head.tag[0] != "N" and not head.child(deps.CONJUNCT))
+    if head.dep == deps.APPOSITIVE:
+        # "Meet my brother, Tom" names the brother; "Shut the door, Tom" does not name the door.
+        return head.head is not None and (head.head.tag == "PRP" or head.head.lower not in _TERMS_OF_ADDRESS)
+    if head.dep in deps.SUBJECTS:
+        verb = head.head
+        return bool(verb and (verb.tag == "VB" or sum(c.dep in deps.SUBJECTS for c in verb.children) > 1))
+    return head.dep not in (deps.PREPOSITION_OBJECT, deps.POSSESSOR, deps.COMPOUND)
+
+
+def _reports(word: Token) -> bool:
+    return word.lemma in _REPORTING_VERBS and word.tag.startswith("VB")
+
+
+def _has_own_report(verb: Token, quotation: Quotation) -> bool:
+    """In '"Why?" Ann said that she did not know', Ann answers the quotation."""
+    clause = verb.child(deps.COMPLEMENT_CLAUSE)
+    return clause is not None and clause.index > max(verb.index, quotation.last)
+
+
+def _may_be_person(name: Phrase) -> bool:
+    """The parser's label for a lone name is little better than chance."""
+    guessed = name.animacy is not None and name.animacy.rank == PARSER_LABEL
+    return _is_person(name) or (guessed and name.head.dep == deps.ADVERBIAL_NOUN)
+
+
+def _is_person(phrase: Phrase) -> bool:
+    if phrase.kind == PRONOUN:
+        return phrase.pronoun is not None and phrase.pronoun.base in ("i", "we", "he", "she", "they")
+    if phrase.animacy:
+        return phrase.animacy.value == ANIMATE
+    kind = phrase.entity_type
+    return kind.value == entity_types.PERSON if kind else phrase.kind == NAME

@@ -1,0 +1,57 @@
+"""Match the names that an input gives its speakers to the names in its text."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from kbcoref import entity_types
+from kbcoref.mentions.phrase import LINKED_ENTITY, NAME, Phrase
+from kbcoref.parsing import deps
+
+# Corpora run names together: "AnneLane", "Anne_Lane", "DYChandrachud".
+_WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_TITLES = frozenset("dr judge justice miss mr mrs ms president prof professor rep sen senator sir".split())
+_MOST_NAMESAKES = 8
+
+
+def match_speaker_names(names: dict[int, str], phrases: list[Phrase]) -> dict[int, list[Phrase]]:
+    """The phrases that name each voice. A name that would fit two voices names neither."""
+    words = {voice: _words(name) for voice, name in names.items()}
+    by_word: defaultdict[str, list[int]] = defaultdict(list)
+    for voice, parts in words.items():
+        for word in dict.fromkeys(parts):
+            by_word[word].append(voice)
+    named: dict[int, list[Phrase]] = {}
+    for phrase in phrases if names else ():
+        if phrase.kind != NAME or phrase.excluded or _is_no_speaker(phrase):
+            continue
+        parts = _words(phrase.name or phrase.head.text)
+        near = {voice for word in parts[:1] + parts[-1:] for voice in by_word.get(word, ())[:_MOST_NAMESAKES]}
+        fitting = [voice for voice in near if _same_person(words[voice], parts)]
+        if len(fitting) > 1:
+            fitting = [voice for voice in fitting if words[voice] == parts]
+        if len(fitting) == 1:
+            named.setdefault(fitting[0], []).append(phrase)
+    return named
+
+
+def _words(name: str) -> list[str]:
+    words = [word.lower() for word in _WORD_BREAK.split(name) if word]
+    return [word for word in words if len(word) > 1 and word not in _TITLES]
+
+
+def _same_person(label: list[str], name: list[str]) -> bool:
+    shorter, longer = sorted((label, name), key=len)
+    if len(shorter) == 1:
+        return shorter[0] in (longer[0], longer[-1])
+    return shorter[-1] == longer[-1] and set(shorter) <= set(longer)
+
+
+def _is_no_speaker(phrase: Phrase) -> bool:
+    if phrase.head.dep == deps.PREDICATE_NOUN:
+        # "I am Ann" is a precise construct, which a scheme may leave out.
+        return True
+    kind = phrase.entity_type
+    speaking = (entity_types.PERSON, entity_types.ORGANIZATION)
+    return bool(kind and kind.value not in speaking and (kind.rank >= LINKED_ENTITY and " " in phrase.name))
