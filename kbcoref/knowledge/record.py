@@ -29,6 +29,7 @@ CATEGORY = "category"  # one usable word or phrase: "president", "American"
 DEMONYM = "demonym"
 GENDER = "gender"  # "male", "female" or "non-binary"
 ENTITY_TYPE = "entity-type"  # one of `entity_types`, where the source makes it plain
+SOURCE_TYPE = "source-type"  # in the source's own terms, for the curious: "location.country"
 
 
 class Fact(NamedTuple):

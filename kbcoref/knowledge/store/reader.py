@@ -24,8 +24,10 @@ _BUSY_SECONDS = 30
 class Store:
     """A read-only cache. It can be shared by threads, forked, pickled, and used while a build writes."""
 
-    def __init__(self, path: StrPath) -> None:
+    def __init__(self, path: StrPath, immutable: bool = False) -> None:
+        """`immutable` promises that nobody writes to the file, and so spares the locks."""
         self.path = Path(path).absolute()
+        self.immutable = immutable
         self._lock = threading.Lock()
         self._connection: sqlite3.Connection | None = None
         _stores.add(self)
@@ -70,7 +72,7 @@ class Store:
         """The rows of any query, for tables beside the records."""
         with self._lock:
             try:
-                self._connection = self._connection or _connect(self.path)
+                self._connection = self._connection or _connect(self.path, self.immutable)
                 return self._connection.execute(sql, parameters).fetchall()
             except sqlite3.Error as error:
                 raise schema.explain(error, self.path) from error
@@ -86,8 +88,8 @@ class Store:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def __reduce__(self) -> tuple[type[Store], tuple[Path]]:
-        return Store, (self.path,)
+    def __reduce__(self) -> tuple[type[Store], tuple[Path, bool]]:
+        return Store, (self.path, self.immutable)
 
     def _disconnect(self) -> None:
         if self._connection:
@@ -111,11 +113,11 @@ def _id_range(source: str) -> tuple[str, str]:
     return f"{source}:", f"{source};"
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, immutable: bool) -> sqlite3.Connection:
     if not path.is_file():
         raise CacheError(f"There is no cache at {path}. Check the path, or run: kbcoref cache build")
     try:
-        return _open(path, "mode=ro")
+        return _open(path, "immutable=1" if immutable else "mode=ro")
     except sqlite3.OperationalError as error:
         # A file left in write-ahead mode wants to make an index beside itself, which a read-only
         # folder forbids. With no log there, the file alone is the whole cache.

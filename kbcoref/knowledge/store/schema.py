@@ -33,10 +33,6 @@ CREATE TABLE same_as (id TEXT, record INTEGER, PRIMARY KEY (id, record)) WITHOUT
 
 -- The rest lets a build carry on. Redirects wait here, as their pages may come in another dump.
 CREATE TABLE redirects (id TEXT, name TEXT, PRIMARY KEY (id, name)) WITHOUT ROWID;
-CREATE TABLE dumps (
-    job TEXT PRIMARY KEY, name TEXT NOT NULL, format TEXT NOT NULL, position INTEGER NOT NULL,
-    skipped INTEGER NOT NULL, finished INTEGER NOT NULL
-) WITHOUT ROWID;
 CREATE TABLE answers (
     service TEXT, question TEXT, answer TEXT NOT NULL, date TEXT NOT NULL, PRIMARY KEY (service, question)
 ) WITHOUT ROWID;

@@ -12,7 +12,7 @@ from typing import Self
 import sqlite_utils
 
 from kbcoref.errors import CacheError
-from kbcoref.knowledge.record import Record
+from kbcoref.knowledge.record import REDIRECT, Fact, Record
 from kbcoref.knowledge.store import schema
 from kbcoref.knowledge.store.names import name_keys, surname_keys
 from kbcoref.options import StrPath
@@ -67,6 +67,16 @@ class Writer:
         """As stored so far, in this transaction too."""
         found = self._find(record_id)
         return schema.unpack_record(*found[1:]) if found else None
+
+    def hold_redirects(self, record: Record) -> None:
+        """Keep the names that lead to a page which is not in the cache, in case it comes later."""
+        with self.transaction():
+            rows = [(record.id, name) for name in record.values(REDIRECT)]
+            self._connection.executemany("INSERT OR IGNORE INTO redirects VALUES (?, ?)", rows)
+
+    def held_redirects(self, record_id: str) -> Record | None:
+        rows = self._connection.execute("SELECT name FROM redirects WHERE id = ?", (record_id,)).fetchall()
+        return Record(record_id, [Fact(REDIRECT, name) for (name,) in rows]) if rows else None
 
     def compact(self) -> None:
         """Make the file as small as it can be. Worth the time for one that is to be shipped."""
