@@ -8,7 +8,7 @@ from kbcoref import entity_types
 from kbcoref.document import Span
 from kbcoref.mentions import pronoun_table
 from kbcoref.mentions.filters import exclusion
-from kbcoref.mentions.names import name_at
+from kbcoref.mentions.names import bare, name_at
 from kbcoref.mentions.phrase import (
     BARE,
     DEFINITE,
@@ -23,9 +23,9 @@ from kbcoref.mentions.phrase import (
 )
 from kbcoref.mentions.pronoun_table import Pronoun
 from kbcoref.mentions.spans import extent, tidy
-from kbcoref.mentions.titles import COURTESY_TITLES
+from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse, Token
+from kbcoref.parsing.tree import Parse, Sentence, Token
 
 _DETERMINERS = {
     "the": DEFINITE,
@@ -50,7 +50,13 @@ def find_phrases(parse: Parse, given: list[Span] | None = None) -> list[Phrase]:
 
 def _detected(parse: Parse) -> list[Phrase]:
     by_head: dict[Token, Phrase] = {}
+    labels = {}
+    for sentence in parse.sentences:
+        if sentence.is_speaker_label and (label := _speaker_label(parse, sentence)):
+            labels[sentence.index] = label
     for token in parse.tokens:
+        if token.sentence in labels:
+            continue
         if pronoun := _pronoun(token):
             by_head[token] = _pronoun_phrase(parse, token, pronoun)
         elif _heads_phrase(token):
@@ -62,8 +68,20 @@ def _detected(parse: Parse) -> list[Phrase]:
             whole = _coordination(parse, members)
             by_span.setdefault((whole.first, whole.last), whole)
     for phrase in by_span.values():
-        phrase.excluded = exclusion(parse, phrase)
-    return list(by_span.values())
+        phrase.excluded = exclusion(phrase, by_head.get(phrase.head.head or phrase.head))
+    return [*by_span.values(), *labels.values()]
+
+
+def _speaker_label(parse: Parse, sentence: Sentence) -> Phrase | None:
+    """The name before a turn of a transcript, however it was parsed."""
+    words = [t for t in parse.tokens[sentence.first : sentence.last + 1] if t.text[0].isalnum()]
+    if not words:
+        return None
+    first, last = words[0].index, words[-1].index
+    text = parse.words(first, last)
+    title = bare(words[0].lower) if len(words) > 1 and bare(words[0].lower) in TITLE_GENDERS else ""
+    name = parse.words(words[1].index, last) if title else text
+    return Phrase(words[-1], first, last, NAME, text, name=name, title=title, core_last=last)
 
 
 def _pronoun(token: Token) -> Pronoun | None:
@@ -105,6 +123,8 @@ def _pronoun_phrase(parse: Parse, head: Token, pronoun: Pronoun) -> Phrase:
         first, _, last = extent(parse.tokens, head)
         if last > head.index:
             return _phrase(parse, head, first, last, last)
+    elif pronoun.base == "you" and last + 1 < len(parse.tokens) and parse.tokens[last + 1].lower == "guys":
+        last += 1
     text = head.text if first == last else parse.words(first, last)
     return Phrase(head, first, last, PRONOUN, text, pronoun=pronoun, definiteness=DEFINITE, core_last=last)
 

@@ -1,59 +1,51 @@
-"""Which candidates are no mentions. Each filter is named, and the first that applies is recorded."""
+"""Which candidates are no mentions. Each filter is named, and the first that applies is recorded.
+
+A filter sees a phrase and its host: the phrase of the word that it depends on, if that word has one.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 
 from kbcoref import entity_types
-from kbcoref.mentions.phrase import NAME, NOUN, PRONOUN, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, INDEFINITE, NAME, PRONOUN, Phrase
 from kbcoref.mentions.pleonastic import is_pleonastic
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse
 
-Filter = Callable[[Parse, Phrase], bool]
+Filter = Callable[[Phrase, Phrase | None], bool]
 
-_STOP_WORDS = frozenset("there etc etc. ltd. inc. hmm mm um uh ahem yeah ok okay oh".split())
-_QUANTIFIERS = frozenset(
-    "nothing none nobody anything everything all enough any each both either neither".split()
-)
-_PARTITIVES = frozenset("lot lots plenty kind sort bit couple hundreds thousands millions dozens".split())
+_STOP_WORDS = frozenset("there etc etc. ltd. inc. hmm mm mhm um uh ahem yeah ok okay oh thanks".split())
+_QUANTIFIERS = frozenset("nothing none anything everything all enough any each either neither".split())
+_PARTITIVES = frozenset("lot plenty couple hundred thousand million dozen".split())
+_NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 
 
-def _relative_pronoun(parse: Parse, phrase: Phrase) -> bool:
+def _relative_pronoun(phrase: Phrase, host: Phrase | None) -> bool:
     return phrase.pronoun is not None and phrase.pronoun.relative
 
 
-def _pleonastic(parse: Parse, phrase: Phrase) -> bool:
+def _pleonastic(phrase: Phrase, host: Phrase | None) -> bool:
     return phrase.head.lower == "it" and is_pleonastic(phrase.head)
 
 
-def _filler(parse: Parse, phrase: Phrase) -> bool:
-    """The "you" of "you know"."""
-    verb = phrase.head.head
-    if phrase.head.lower != "you" or verb is None or verb.lower != "know":
-        return False
-    return verb.dep in (deps.PARATAXIS, deps.INTERJECTION)
-
-
-def _nationality(parse: Parse, phrase: Phrase) -> bool:
+def _nationality(phrase: Phrase, host: Phrase | None) -> bool:
     head = phrase.head
     if head.entity is None or head.entity.type != entity_types.NATIONALITY:
         return False
     return head.dep in deps.PREMODIFIERS or (head.tag == "JJ" and head.dep not in deps.ARGUMENTS)
 
 
-def _inside_name(parse: Parse, phrase: Phrase) -> bool:
+def _inside_name(phrase: Phrase, host: Phrase | None) -> bool:
     entity, above = phrase.head.entity, phrase.head.head
-    if entity is None or entity.type in (entity_types.TIME, entity_types.QUANTITY):
+    if entity is None or above is None or above.entity is not entity or entity.type in _NUMERIC:
         return False
-    if phrase.first <= entity.first + 1 and entity.last <= phrase.last and phrase.first <= entity.first:
-        return False
-    return above is not None and above.entity is entity
+    return phrase.head.dep not in (deps.POSSESSOR, deps.APPOSITIVE)
 
 
-def _modifier(parse: Parse, phrase: Phrase) -> bool:
+def _modifier(phrase: Phrase, host: Phrase | None) -> bool:
+    """Only a whole name can be referred to from before another noun: "[Boston] harbour"."""
     head = phrase.head
-    while head.dep == deps.CONJUNCT and head.head is not None and phrase.head.index - head.index < 8:
+    if head.dep == deps.CONJUNCT and head.head is not None:
         head = head.head
     if head.dep not in deps.PREMODIFIERS:
         return False
@@ -62,32 +54,43 @@ def _modifier(parse: Parse, phrase: Phrase) -> bool:
     return head.entity is None and head.head is not None and head.head.tag in deps.PROPER_TAGS
 
 
-def _appositive(parse: Parse, phrase: Phrase) -> bool:
-    """The phrase that it stands beside covers it."""
-    return phrase.head.dep == deps.APPOSITIVE
+def _appositive(phrase: Phrase, host: Phrase | None) -> bool:
+    """Its host's span covers it. But the second place of "Austin, Texas" is another thing."""
+    if phrase.head.dep != deps.APPOSITIVE or host is None or not host.contains(phrase):
+        return False
+    entity = phrase.head.entity
+    return not (host.kind == NAME and entity is not None and entity.type == entity_types.PLACE)
 
 
-def _quantity(parse: Parse, phrase: Phrase) -> bool:
+def _quantity(phrase: Phrase, host: Phrase | None) -> bool:
     head = phrase.head
     if head.entity is not None and head.entity.type == entity_types.QUANTITY:
-        return phrase.definiteness != "definite"
+        return phrase.definiteness in (BARE, INDEFINITE) and not head.child(deps.PREPOSITION)
     return head.lower in ("%", "percent", "$")
 
 
-def _quantifier(parse: Parse, phrase: Phrase) -> bool:
-    return phrase.head.lower in _QUANTIFIERS or (
-        phrase.definiteness == QUANTIFIED and phrase.head.tag == "XX"
-    )
+def _quantifier(phrase: Phrase, host: Phrase | None) -> bool:
+    return phrase.head.lower in _QUANTIFIERS and phrase.first == phrase.last
 
 
-def _stop_word(parse: Parse, phrase: Phrase) -> bool:
-    return phrase.head.lower in _STOP_WORDS or not any(map(str.isalnum, phrase.head.text))
+def _partitive(phrase: Phrase, host: Phrase | None) -> bool:
+    """In "hundreds of people", the whole phrase is the mention."""
+    of = phrase.head.head
+    if of is None or of.lower != "of" or of.head is None or phrase.kind == NAME:
+        return False
+    return phrase.definiteness == BARE and of.head.lemma in _PARTITIVES
+
+
+def _stop_word(phrase: Phrase, host: Phrase | None) -> bool:
+    head = phrase.head
+    if head.lower == "guys" and phrase.text.lower() in ("guys", "you guys") and head.dep == deps.APPOSITIVE:
+        return True
+    return head.lower in _STOP_WORDS and phrase.first == phrase.last or not any(map(str.isalnum, head.text))
 
 
 _PRONOUN_FILTERS: dict[str, Filter] = {
     "relative-pronoun": _relative_pronoun,
     "pleonastic": _pleonastic,
-    "stop-word": _filler,
     "appositive": _appositive,
 }
 _NOMINAL_FILTERS: dict[str, Filter] = {
@@ -97,14 +100,15 @@ _NOMINAL_FILTERS: dict[str, Filter] = {
     "appositive": _appositive,
     "quantity": _quantity,
     "quantifier": _quantifier,
+    "partitive": _partitive,
     "stop-word": _stop_word,
 }
-_FILTERS = {PRONOUN: _PRONOUN_FILTERS, NAME: _NOMINAL_FILTERS, NOUN: _NOMINAL_FILTERS}
+FILTER_NAMES = tuple(_PRONOUN_FILTERS | _NOMINAL_FILTERS)
 
 
-def exclusion(parse: Parse, phrase: Phrase) -> str | None:
+def exclusion(phrase: Phrase, host: Phrase | None) -> str | None:
     """The name of the first filter that rejects the phrase."""
-    for name, applies in _FILTERS[phrase.kind].items():
-        if applies(parse, phrase):
+    for name, applies in (_PRONOUN_FILTERS if phrase.kind == PRONOUN else _NOMINAL_FILTERS).items():
+        if applies(phrase, host):
             return name
     return None

@@ -45,6 +45,8 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
         start -= 1
     while end < last and (tokens[end + 1].tag in ("NNP", "CD") and tokens[end + 1].head is head):
         end += 1
+    if not is_person and end + 1 < last and tokens[end + 1].lower == "of":
+        end = _end_of_complement(tokens[end + 1], last) or end
     title = ""
     for index in range(head.index - 1, max(first, start - 1) - 1, -1):
         word = bare(tokens[index].lower)
@@ -52,6 +54,12 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
             title, start = word, index + 1
             break
     return title, parse.words(start, end)
+
+
+def _end_of_complement(of: Token, last: int) -> int | None:
+    """Where "of Oslo" ends in "University of Oslo"."""
+    word = of.child(deps.PREPOSITION_OBJECT)
+    return word.index if word is not None and word.tag in deps.PROPER_TAGS and word.index <= last else None
 
 
 def _continues(tokens: list[Token], index: int, head: Token, is_person: bool) -> bool:

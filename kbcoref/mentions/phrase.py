@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from kbcoref.parsing.tree import Token
 
 if TYPE_CHECKING:
+    from kbcoref.knowledge.referents import Referent
     from kbcoref.mentions.names import PersonName
     from kbcoref.mentions.pronoun_table import Pronoun
 
@@ -65,6 +66,8 @@ class Phrase:
     person_name: PersonName | None = None
     # Singular, but may be "they": a team, a company.
     collective: bool = False
+    # What the caches, the lexicon and the text say of its name.
+    referent: Referent | None = None
 
     number: Trait | None = None
     person: Trait | None = None

@@ -26,6 +26,7 @@ _AFTER = frozenset(
     }
 )
 _MARKS = frozenset({",", ".", ":", "HYPH", "NFP", "``", "''", "-LRB-", "-RRB-", "CC", "UH", "_SP"})
+_STRONG_MARKS = frozenset({":", ";", "—", "–", "--", "["})
 _CLOSERS = {"(": ")", "[": "]", '"': '"'}
 # Brackets are balanced in phrases up to this long, which keeps deep nesting linear.
 _LONGEST_BALANCED = 80
@@ -34,25 +35,55 @@ _LONGEST_BALANCED = 80
 def extent(tokens: list[Token], head: Token) -> tuple[int, int, int]:
     """The first token, the last before any appositive, and the last. Conjuncts are left out."""
     first = last = index = head.index
+    if not head.children:
+        return first, last, last
     core_last = None
     for child in head.children:
         if child.index < index:
-            if first == index and child.dep in _BEFORE:
+            if first == index and child.dep in _BEFORE and not _is_item_number(head, child):
                 first = child.left_edge
         elif child.dep in (deps.CONJUNCT, deps.CONJUNCTION):
             break
         elif child.dep in _AFTER:
-            if (
-                child.dep == deps.APPOSITIVE
-                and core_last is None
-                and tokens[child.left_edge - 1].tag in _MARKS
-            ):
+            mark = _mark_before(tokens, child)
+            if not _belongs(tokens[first], head, child, mark):
+                break
+            if child.dep == deps.APPOSITIVE and core_last is None and mark not in ("", '"'):
                 core_last = last
             last = child.right_edge
-    if first == last:
-        return first, last, last
     first, last = tidy(tokens, first, index, last)
     return first, last if core_last is None else tidy(tokens, first, index, core_last)[1], last
+
+
+def _is_item_number(head: Token, child: Token) -> bool:
+    """A number before a singular name belongs to a list or a footnote."""
+    if child.dep != deps.NUMBER or head.tag != "NNP":
+        return False
+    return head.entity is not None and child.entity is not head.entity
+
+
+def _mark_before(tokens: list[Token], child: Token) -> str:
+    edge = tokens[child.left_edge]
+    token = edge if edge.dep == deps.PUNCTUATION else tokens[child.left_edge - 1]
+    return token.text if token.dep == deps.PUNCTUATION else ""
+
+
+def _belongs(opening: Token, head: Token, child: Token, mark: str) -> bool:
+    """Whether to trust the parser that a later dependent is part of the phrase."""
+    if child.entity is not None and child.entity is head.entity:
+        return True
+    if mark in _STRONG_MARKS:
+        return False
+    is_name = head.tag in deps.PROPER_TAGS
+    if child.dep == deps.PREPOSITION:
+        if mark == "," or child.lower in ("as", "including"):
+            return False
+        # A name, or a noun with "this", needs nothing more to pick out its referent.
+        if is_name or opening.lower in ("this", "that", "these"):
+            return child.lower == "of" or (child.lower == "for" and is_name)
+    return not (
+        child.dep == deps.APPOSITIVE and mark == "(" and is_name and child.tag not in deps.PROPER_TAGS
+    )
 
 
 def tidy(tokens: list[Token], first: int, head: int, last: int) -> tuple[int, int]:

@@ -1,7 +1,106 @@
-"""Mend the kinds of mistake that the parser makes again and again."""
+"""Mend the kinds of mistake that the parser makes again and again.
 
-from kbcoref.parsing.tree import Parse
+Each repair looks at one token, and says whether it changed the shape of the tree.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from kbcoref import entity_types
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse, Token, connect
+
+_NOUNS_FOR_WORDS = frozenset("name word term title phrase nickname surname letter".split())
+_NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 
 
 def repair(parse: Parse) -> None:
     """Change the parse in place."""
+    tokens = parse.tokens
+    _retag_names(parse)
+    for mend, labels in _REPAIRS:
+        changed = {token.sentence for token in tokens if token.dep in labels and mend(tokens, token)}
+        for number in changed:
+            sentence = parse.sentences[number]
+            own = tokens[sentence.first : sentence.last + 1]
+            connect(own)
+            sentence.roots = [token for token in own if token.head is None]
+
+
+def _retag_names(parse: Parse) -> None:
+    """A word that is a name elsewhere in the text, and never in lower case, is a name here too."""
+    spellings = Counter([token.text for token in parse.tokens])
+    names = Counter([token.text for token in parse.tokens if token.tag == "NNP"])
+    for token in parse.tokens:
+        if token.text in names and token.tag not in deps.PROPER_TAGS and token.lower not in spellings:
+            is_noun = token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS
+            if is_noun and not token.tag.startswith("PRP") and 2 * names[token.text] >= spellings[token.text]:
+                token.tag, token.lemma = "NNP", token.lower
+
+
+def _attach(token: Token, head: Token | None, dep: str) -> bool:
+    token.head, token.dep = head, dep
+    return True
+
+
+def _split_name(tokens: list[Token], token: Token) -> bool:
+    """In "the Red Cross appeal", "Red" belongs to "Cross" and not to "appeal"."""
+    head = token.head
+    if head is None or head.index <= token.index + 1 or not token.text[0].isupper():
+        return False
+    following = tokens[token.index + 1]
+    if following.head is not head or following.tag not in deps.PROPER_TAGS:
+        return False
+    if following.entity is not token.entity or (token.entity is None and token.tag != "NNP"):
+        return False
+    is_inside_heads_name = head.tag in deps.PROPER_TAGS and head.entity is token.entity
+    return not is_inside_heads_name and _attach(token, following, deps.COMPOUND)
+
+
+def _name_after_role(tokens: list[Token], name: Token) -> bool:
+    """In "her brother Tom", the name is the head, as it is in "President Lincoln"."""
+    role = name.head
+    if role is None or name.tag not in deps.PROPER_TAGS or role.tag not in deps.NOUN_TAGS:
+        return False
+    if name.left_edge != role.index + 1 or role.lemma in _NOUNS_FOR_WORDS or role.tag in deps.PLURAL_TAGS:
+        return False
+    if tokens[name.left_edge].tag not in deps.PROPER_TAGS or (name.entity and name.entity.type in _NUMERIC):
+        return False
+    for child in role.children:
+        is_outer = child.dep not in deps.PREMODIFIERS or child.index > role.index
+        if child is not name and child.head is role and is_outer:
+            child.head = name
+    _attach(name, role.head, role.dep)
+    return _attach(role, name, deps.COMPOUND)
+
+
+def _list_as_apposition(tokens: list[Token], token: Token) -> bool:
+    """In "Oslo, Bergen and Tromsø", Bergen is no other name for Oslo."""
+    host = token.head
+    if host is None or host.index > token.index or tokens[token.left_edge - 1].text != ",":
+        return False
+    if (host.tag in deps.PROPER_TAGS) != (token.tag in deps.PROPER_TAGS) or not token.child(deps.CONJUNCT):
+        return False
+    is_summary = host.tag == "NNS" and host.child(deps.NUMBER) is not None
+    return not is_summary and _attach(token, host, deps.CONJUNCT)
+
+
+def _apposition_as_list(tokens: list[Token], token: Token) -> bool:
+    """In "Ann Hill, a lawyer, left", nothing is coordinated."""
+    host = token.head
+    if host is None or host.dep == deps.CONJUNCT or not {host.tag, token.tag} == {"NN", "NNP"}:
+        return False
+    if any(word.child(deps.CONJUNCTION) for word in (host, token)) or token.child(deps.CONJUNCT):
+        return False
+    noun = host if host.tag == "NN" else token
+    is_described = noun.child(deps.DETERMINER, deps.POSSESSOR) is not None
+    return is_described and tokens[token.left_edge - 1].text == "," and _attach(token, host, deps.APPOSITIVE)
+
+
+_REPAIRS = (
+    (_split_name, deps.PREMODIFIERS),
+    (_list_as_apposition, {deps.APPOSITIVE}),
+    (_apposition_as_list, {deps.CONJUNCT}),
+    (_name_after_role, {deps.APPOSITIVE}),
+)

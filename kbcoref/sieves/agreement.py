@@ -5,7 +5,7 @@ from __future__ import annotations
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.names import PersonName
 from kbcoref.mentions.phrase import PARSER_LABEL
-from kbcoref.mentions.titles import TITLE_GENDERS
+from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.sieves.clusters import Cluster
 
 
@@ -29,20 +29,31 @@ def clash(one: Cluster, other: Cluster, min_rank: int = PARSER_LABEL) -> str | N
 
 def names_conflict(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
     """Whether they hold the names of two people: Mr. and Mrs. Hill, or Ann Hill and Eve Hill."""
-    return any(are_two_people(a, b, knowledge) for a in one.profile.names for b in other.profile.names)
+    return any(_are_two_people(a, b, knowledge) for a in one.profile.names for b in other.profile.names)
 
 
-def are_two_people(a: PersonName, b: PersonName, knowledge: Knowledge) -> bool:
+def names_differ(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
+    """Whether both hold a person's name, and no word is shared. Only an alias could make them one."""
+    ours = {word for name in one.profile.names for word in (*name.given, name.last)}
+    theirs = {word for name in other.profile.names for word in (*name.given, name.last)}
+    if not ours or not theirs or ours & theirs:
+        return False
+    return not any(knowledge.are_nicknames(a, b) for a in ours for b in theirs)
+
+
+def _are_two_people(a: PersonName, b: PersonName, knowledge: Knowledge) -> bool:
     if a == b:
         return False
     if _titles_conflict(a.title, b.title) or (a.generation and b.generation and a.generation != b.generation):
         return True
     if a.given and b.given:
-        return (
-            not _same_given_name(a.given[0], b.given[0], knowledge)
-            and a.given[0] not in b.given
-            and b.given[0] not in a.given
-        )
+        if a.given[0] in (*b.given, b.last) or b.given[0] in (*a.given, a.last):
+            return False
+        return not _same_given_name(a.given[0], b.given[0], knowledge)
+    if a.title and a.title == b.title and a.title in COURTESY_TITLES:
+        if a.last != b.last:
+            return a.last not in b.given and b.last not in a.given
+        return a.reserved and b.reserved
     return False
 
 
@@ -54,4 +65,4 @@ def _titles_conflict(one: str, other: str) -> bool:
 def _same_given_name(one: str, other: str, knowledge: Knowledge) -> bool:
     if len(one) == 1 or len(other) == 1:
         return one[0] == other[0]
-    return one == other or knowledge.are_nicknames(one.title(), other.title())
+    return one == other or knowledge.are_nicknames(one, other)

@@ -65,14 +65,21 @@ class Clustering:
             self[other].apart.add(self[one])
 
     def may_merge(self, one: Phrase, other: Phrase) -> bool:
-        """False for one cluster, and for two that are banned from joining."""
-        return self[one] is not self[other] and self[other] not in self[one].apart
+        """False for one cluster, and for two that are banned from joining or known to be different things."""
+        a, b = self._clusters[one.index], self._clusters[other.index]
+        if a is b or b in a.apart:
+            return False
+        return a.entity is None or b.entity is None or a.entity.id == b.entity.id
 
     def merge(self, match: Match) -> None:
         kept, absorbed = self[match.antecedent], self[match.phrase]
         if len(kept.phrases) < len(absorbed.phrases):
             kept, absorbed = absorbed, kept
-        kept.profile.absorb(absorbed.profile)
+        if match.rule == "demonym":
+            # "Dutch" is an adjective for people too, and says nothing of what the Netherlands is.
+            kept._profile = self[match.antecedent].profile
+        else:
+            kept.profile.absorb(absorbed.profile)
         kept.phrases += absorbed.phrases
         for phrase in absorbed.phrases:
             self._clusters[phrase.index] = kept

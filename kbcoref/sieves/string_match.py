@@ -2,31 +2,92 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from kbcoref.mentions.phrase import BARE, INDEFINITE, NAME, PRONOUN, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INDEFINITE, NAME, POSSESSED, PRONOUN, Phrase
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse
+from kbcoref.sieves.agreement import clash, names_conflict
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
+from kbcoref.sieves.wording import is_nested, is_person, may_refer_back, possessor
+
+# Names link across any distance, but "the room" of a later chapter is another room.
+NOUN_REACH = 50
 
 
 def exact_string(context: Context) -> Iterator[Match]:
+    """The same words, but for case and a final "'s"."""
     latest: dict[str, Phrase] = {}
     for mention in context.mentions:
-        if mention.kind == PRONOUN:
+        if mention.kind == PRONOUN or _has_pronoun_possessor(mention):
             continue
         key = mention.text.lower().removesuffix("'s").rstrip("' ")
-        if key in latest and (
-            mention.kind == NAME or mention.definiteness not in (BARE, INDEFINITE, QUANTIFIED)
-        ):
-            yield Match(mention, latest[key], mention.kind)
+        earlier = latest.get(key)
+        if not may_refer_back(mention):
+            if earlier is not None and _is_date(mention):
+                yield Match(mention, earlier, "date")
+            if mention.head.tag == "CD":
+                latest[key] = mention
+            continue
         latest[key] = mention
+        if earlier is None:
+            continue
+        if mention.kind == NAME or (mention.members and mention.members[0].kind == NAME):
+            yield Match(mention, earlier, _name_rule(mention, earlier))
+        elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH:
+            yield Match(mention, earlier, "noun" if distance < 12 else "distant-noun")
+
+
+def _is_date(mention: Phrase) -> bool:
+    return False
+
+
+def _name_rule(mention: Phrase, earlier: Phrase) -> str:
+    if is_person(mention):
+        return "person"
+    if deps.PREMODIFIERS & {mention.head.dep, earlier.head.dep}:
+        return "name-as-modifier"
+    return "name" if mention.head.entity or earlier.head.entity else "capitalised-word"
+
+
+def _has_pronoun_possessor(mention: Phrase) -> bool:
+    """ "Her dog" waits until it is known who she is."""
+    owner = possessor(mention)
+    return owner is not None and owner.tag in ("PRP$", "PRP", "WP$")
 
 
 def relaxed_string(context: Context) -> Iterator[Match]:
-    latest: dict[str, Phrase] = {}
+    """The same name, whatever article, title, clause or appositive goes with it."""
+    bearers: dict[tuple[str, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:
-        if mention.kind == NAME:
-            key = mention.title + mention.name.lower()
-            if key in latest and not latest[key].contains(mention):
-                yield Match(mention, latest[key], mention.kind)
-            latest[key] = mention
+        if mention.kind != NAME or (key := _name_key(context.parse, mention)) is None:
+            continue
+        cluster = context.clusters[mention]
+        for earlier in reversed(bearers[key]):
+            other = context.clusters[earlier]
+            if other is cluster:
+                bearers[key].remove(earlier)
+                break
+            if is_nested(mention, earlier) or clash(cluster, other, GUESS) == "gender":
+                continue
+            if not names_conflict(cluster, other, context.knowledge):
+                yield Match(mention, earlier, "person" if is_person(mention) else "name")
+                break
+        bearers[key].append(mention)
+
+
+def _name_key(parse: Parse, mention: Phrase) -> tuple[str, str] | None:
+    """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
+    name = mention.name.lower()
+    if mention.person_name is not None and is_person(mention):
+        return ("" if mention.person_name.given else mention.title), name
+    if mention.definiteness not in (BARE, DEFINITE):
+        return None
+    for child in mention.head.children:
+        is_restrictive = child.dep in deps.PREMODIFIERS or child.dep in (deps.NUMBER, deps.PREPOSITION)
+        if is_restrictive and mention.first <= child.index <= mention.last and child.lower not in name:
+            if not (child.tag == "NN" or (child.tag in ("JJ", "VBN") and mention.definiteness == DEFINITE)):
+                return None
+    return "", name

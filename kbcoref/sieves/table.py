@@ -9,30 +9,54 @@ from collections.abc import Callable, Iterator
 
 from kbcoref.sieves.alias import alias
 from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.confidence import confidence
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.discourse import discourse
-from kbcoref.sieves.head_match import strict_head_a
+from kbcoref.sieves.head_match import same_possessor, strict_head_a, strict_head_b, strict_head_c
 from kbcoref.sieves.lexical_chain import lexical_chain
+from kbcoref.sieves.linking import link_entities
+from kbcoref.sieves.name_match import proper_head, relaxed_head
+from kbcoref.sieves.precise_constructs import precise_constructs
 from kbcoref.sieves.pronouns import pronouns
 from kbcoref.sieves.string_match import exact_string, relaxed_string
 
 Sieve = Callable[[Context], Iterator[Match]]
 
+
+def _pronouns_and_possessions(context: Context) -> Iterator[Match]:
+    yield from pronouns(context)
+    yield from same_possessor(context)
+
+
 SIEVES: dict[str, Sieve] = {
     "discourse": discourse,
     "exact-string": exact_string,
     "relaxed-string": relaxed_string,
+    "precise-constructs": precise_constructs,
     "strict-head-a": strict_head_a,
+    "strict-head-b": strict_head_b,
+    "strict-head-c": strict_head_c,
+    "proper-head": proper_head,
     "alias": alias,
+    "relaxed-head": relaxed_head,
     "lexical-chain": lexical_chain,
-    "pronouns": pronouns,
+    "pronouns": _pronouns_and_possessions,
 }
 
 
 def run_sieves(context: Context) -> None:
-    for name, sieve in SIEVES.items():
+    """Run those that the options choose."""
+    for name in SIEVES:
+        if name == "alias":
+            # By now each chain has its fullest name, and the later sieves need to know whose it is.
+            link_entities(context)
         if name in context.options.sieves:
-            for match in sieve(context):
-                if context.clusters.may_merge(match.phrase, match.antecedent):
-                    match.sieve = name
-                    context.clusters.merge(match)
+            run_sieve(context, name)
+
+
+def run_sieve(context: Context, name: str) -> None:
+    for match in SIEVES[name](context):
+        if context.clusters.may_merge(match.phrase, match.antecedent):
+            match.sieve = name
+            match.confidence = confidence(name, match.rule)
+            context.clusters.merge(match)

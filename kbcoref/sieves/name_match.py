@@ -1,0 +1,138 @@
+"""The proper-head and relaxed-head sieves, which link the long and short forms of a name."""
+
+from __future__ import annotations
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+
+from kbcoref import entity_types
+from kbcoref.mentions.names import PersonName
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, Phrase
+from kbcoref.sieves.agreement import clash, names_conflict
+from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.sieves.context import Context
+from kbcoref.sieves.wording import is_nested, is_person, modifiers, nominals, places_differ
+
+# How many earlier bearers of one word are tried.
+_BEARERS = 12
+
+
+def _forms(context: Context) -> list[Phrase]:
+    """The first use of each form of a name in each chain."""
+    firsts: dict[tuple[Cluster, str, str], Phrase] = {}
+    for phrase in nominals(context):
+        if phrase.kind == NAME and phrase.name:
+            firsts.setdefault((context.clusters[phrase], phrase.title, phrase.name), phrase)
+    return list(firsts.values())
+
+
+def _index() -> dict[str, deque[Phrase]]:
+    return defaultdict(lambda: deque(maxlen=_BEARERS))
+
+
+def _likeliest(context: Context, mention: Phrase, candidates: Iterable[Phrase]) -> Phrase | None:
+    """Of those that it can be, the one who is named most; failing that, the first."""
+    clusters = context.clusters
+    cluster = clusters[mention]
+    possible = []
+    for candidate in candidates:
+        other = clusters[candidate]
+        if other is cluster:
+            return None
+        if clusters.may_merge(mention, candidate) and not is_nested(mention, candidate):
+            if not clash(cluster, other, GUESS) and not names_conflict(cluster, other, context.knowledge):
+                possible.append(candidate)
+    return max(possible, key=lambda candidate: len(clusters[candidate].phrases), default=None)
+
+
+def proper_head(context: Context) -> Iterator[Match]:
+    """Names that end in the same word: "Miriam Castell", "Ms Castell" and "Castell"."""
+    people, things = _index(), _index()
+    for mention in _forms(context):
+        if (name := mention.person_name) is not None:
+            bearers = people[name.last]
+            fitting = [other for other in bearers if _may_follow(context, mention, other)]
+            if antecedent := _likeliest(context, mention, fitting):
+                yield Match(mention, antecedent, _person_rule(name, antecedent))
+            if is_person(mention):
+                bearers.append(mention)
+                continue
+        bearers = things[mention.head.lower]
+        fitting = [other for other in bearers if _is_same_name(context, mention, other)]
+        if antecedent := _likeliest(context, mention, fitting):
+            yield Match(mention, antecedent, "name")
+        bearers.append(mention)
+
+
+def _may_follow(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+    """A full name after a bare surname usually brings in a relative, unless that was a heading."""
+    name, before = mention.person_name, earlier.person_name
+    if name is None or before is None:
+        return False
+    if before.given or before.title:
+        return True
+    if name.given:
+        roots = context.parse.sentences[earlier.sentence].roots
+        return (
+            not any(root.tag.startswith("VB") for root in roots)
+            or earlier.sentence == 0
+            and len(context.parse.sentences) > 8
+        )
+    return name.title not in ("mrs", "miss", "lady")
+
+
+def _person_rule(name: PersonName, antecedent: Phrase) -> str:
+    if not name.given:
+        return "surname"
+    return "full-name" if antecedent.person_name and antecedent.person_name.given else "fuller-name"
+
+
+def _is_same_name(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+    """They begin alike, and one only leaves words out: "Hubble Telescope", "Hubble Space Telescope"."""
+    short, long = sorted((mention.name.lower().split(), earlier.name.lower().split()), key=len)
+    if len(short) < 2 or short[0] != long[0] or short[-1] != long[-1] or not set(short) <= set(long):
+        return False
+    if {mention.definiteness, earlier.definiteness} - {BARE, DEFINITE}:
+        return False
+    return modifiers(context.parse, mention) <= set(long) >= modifiers(context.parse, earlier)
+
+
+def relaxed_head(context: Context) -> Iterator[Match]:
+    """A name that is the beginning of another: "Emma" for "Emma Woodhouse", "Acme" for "Acme Tools"."""
+    forms = _forms(context)
+    people, things = _index(), _index()
+    for phrase in forms:
+        if phrase.person_name is not None and is_person(phrase):
+            if phrase.person_name.given:
+                people[phrase.person_name.given[0]].append(phrase)
+        elif " " in phrase.name:
+            things[phrase.name.partition(" ")[0].lower()].append(phrase)
+    for mention in forms:
+        word = mention.name.partition(" ")[0].lower()
+        if word in people and (match := _given_name(context, mention, people[word])):
+            yield match
+        elif word in things and (match := _first_words(context, mention, things[word])):
+            yield match
+
+
+def _given_name(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -> Match | None:
+    name = mention.person_name
+    if name is None or name.title in ("mr", "mrs", "ms", "dr"):
+        return None
+    fitting = [other for other in bearers if other.name.startswith(mention.name + " ")]
+    if full := _likeliest(context, mention, [other for other in fitting if other.index < mention.index]):
+        return Match(mention, full, "given-name")
+    if full := _likeliest(context, mention, fitting):
+        return Match(full, mention, "given-name-first")
+    return None
+
+
+def _first_words(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -> Match | None:
+    fitting = [
+        other
+        for other in bearers
+        if other.index < mention.index and other.name.startswith(mention.name + " ")
+    ]
+    full = _likeliest(context, mention, fitting)
+    t = lambda p: p.entity_type and p.entity_type.value[:4]
+    return Match(mention, full, f"first-words{t(mention)}{t(full)}") if full else None

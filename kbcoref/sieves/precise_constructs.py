@@ -1,0 +1,151 @@
+"""The constructions that say outright that two phrases are one thing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kbcoref import entity_types
+from kbcoref.document import Evidence
+from kbcoref.mentions.name_traits import role_noun
+from kbcoref.mentions.phrase import BARE, GUESS, INANIMATE, NAME, NOUN, PRONOUN, QUANTIFIED, Phrase
+from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
+from kbcoref.sieves.agreement import clash
+from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.context import Context
+
+_COPULAS = frozenset({"be", "become", "remain"})
+_DENIALS = frozenset({"not", "n't", "never", "no", "hardly", "neither"})
+# How far a relative pronoun may lie below the verb of its clause: "the roof of which".
+_RELATIVE_DEPTH = 5
+
+
+def precise_constructs(context: Context) -> Iterator[Match]:
+    # A coordination comes before its first member, so the member is what stays in `by_head`.
+    by_head = {phrase.head: phrase for phrase in context.phrases}
+    wholes = {phrase.head: phrase for phrase in context.phrases if phrase.members}
+    for phrase in context.phrases:
+        dep = phrase.head.dep
+        if phrase.pronoun is not None and phrase.pronoun.relative:
+            yield from _relative_pronoun(phrase, by_head)
+        elif dep == deps.APPOSITIVE and phrase.head.head in by_head:
+            yield from _appositive(context, phrase, by_head[phrase.head.head])
+        elif dep == deps.PREDICATE_NOUN:
+            yield from _predicate(context, phrase, by_head, wholes)
+        if phrase.person_name is not None:
+            yield from _role(phrase, by_head)
+    yield from _acronyms(context)
+    yield from _demonyms(context)
+
+
+def _agree(context: Context, one: Phrase, other: Phrase) -> bool:
+    attribute = clash(context.clusters[one], context.clusters[other], GUESS)
+    return attribute in (None, "person", "type")
+
+
+def _appositive(context: Context, phrase: Phrase, host: Phrase) -> Iterator[Match]:
+    """ "Ann Hill, a lawyer". Two names side by side are usually an address or a list."""
+    if not host.contains(phrase) and phrase.first > host.last + 2 or phrase.head.tag == "CD":
+        return
+    if phrase in context.dialogue.vocatives or host in context.dialogue.vocatives:
+        return
+    if context.parse.tokens[phrase.first - 1].text == '"' or phrase.text[0] == '"':
+        if host.head.lemma in ("name", "word", "term"):
+            return
+    if phrase.kind == NAME and host.kind == NAME:
+        if (
+            phrase.definiteness == BARE
+            and host.definiteness == BARE
+            and phrase.head.lower not in TITLE_GENDERS
+        ):
+            return
+    if phrase.excluded == "appositive" and _agree(context, phrase, host):
+        if host.kind != NOUN or phrase.kind != NOUN or phrase.definiteness != BARE:
+            yield Match(phrase, host, "appositive")
+
+
+def _predicate(
+    context: Context, phrase: Phrase, by_head: dict[Token, Phrase], wholes: dict[Token, Phrase]
+) -> Iterator[Match]:
+    """ "Ann is a lawyer", unless it is denied, asked or supposed."""
+    verb = phrase.head.head
+    if verb is None or verb.lemma not in _COPULAS or phrase.excluded or phrase.kind == PRONOUN:
+        return
+    if phrase.definiteness == QUANTIFIED or any(_casts_doubt(child) for child in verb.children):
+        return
+    word = verb.child(deps.SUBJECT)
+    subject = wholes.get(word) or by_head.get(word) if word else None
+    if subject is None or subject.excluded or subject.definiteness == QUANTIFIED:
+        return
+    # A predicate that is already in a chain would fuse all who are said to be "the winner".
+    if context.clusters[phrase].first is phrase and _agree(context, phrase, subject):
+        if phrase.kind != NAME or context.options.scheme == "full":
+            yield Match(phrase, subject, "predicate")
+
+
+def _casts_doubt(word: Token) -> bool:
+    return word.lower in _DENIALS or word.lower in ("if", "whether", "might", "could", "would", "may")
+
+
+def _role(name: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:
+    """ "Violinist Ann Berg", "President Lincoln"."""
+    word = role_noun(name)
+    if word is None and name.title and name.title not in COURTESY_TITLES:
+        word = next((c for c in name.head.children if c.lower == name.title), None)
+    role = by_head.get(word) if word else None
+    if role is not None and name.entity_type and name.entity_type.value == entity_types.PERSON:
+        if role.kind == NAME or role.animacy is None or role.animacy.value != INANIMATE:
+            yield Match(role, name, "role")
+
+
+def _relative_pronoun(pronoun: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:
+    for _, word in zip(range(_RELATIVE_DEPTH), pronoun.head.ancestors(), strict=False):
+        if word.dep == deps.RELATIVE_CLAUSE:
+            if word.head in by_head and word.head.index < pronoun.first:
+                yield Match(pronoun, by_head[word.head], "relative-pronoun")
+            return
+
+
+def _initials(name: str) -> set[str]:
+    """With and without the small words: "Department of Defense" gives DD and DOD."""
+    words = [word for word in name.replace("-", " ").split() if word[0].isalpha()]
+    if len(words) < 2:
+        return set()
+    capitals = "".join([word[0] for word in words if word[0].isupper()])
+    return {capitals, "".join([word[0] for word in words]).upper()}
+
+
+def _acronyms(context: Context) -> Iterator[Match]:
+    names = [p for p in context.phrases if p.kind == NAME and p.excluded in (None, "appositive")]
+    short: dict[str, Phrase] = {}
+    for phrase in names:
+        letters = phrase.name.replace(".", "")
+        if len(letters) > 1 and letters.isupper() and letters.isalpha() and not phrase.title:
+            short.setdefault(letters, phrase)
+    for phrase in names if short else ():
+        for letters in sorted(_initials(phrase.name) & short.keys()):
+            acronym = short[letters]
+            if letters in phrase.name.split() or (
+                phrase.person_name and phrase.entity_type and len(letters) < 3
+            ):
+                continue
+            del short[letters]
+            earlier, later = sorted((phrase, acronym), key=lambda p: p.index)
+            evidence = (Evidence("text", f"{acronym.name} is the initials of {phrase.name}"),)
+            if later.excluded and earlier.contains(later):
+                yield Match(later, earlier, "appositive", evidence)
+            else:
+                yield Match(later, earlier, "acronym", evidence)
+
+
+def _demonyms(context: Context) -> Iterator[Match]:
+    """An adjective with its place, wherever the text names that place."""
+    places = {mention.name.lower(): mention for mention in reversed(context.mentions) if mention.kind == NAME}
+    for phrase in context.phrases:
+        if phrase.excluded == "nationality":
+            for name in context.knowledge.demonym_places(phrase.name):
+                if place := places.get(name.lower()):
+                    fact = f"{phrase.name} means of {place.name}"
+                    yield Match(phrase, place, "demonym", (Evidence("demonyms", fact),))
+                    break
