@@ -2,22 +2,221 @@
 
 from __future__ import annotations
 
-from typing import Any
+import copy
+import os
+import threading
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
 
 from kbcoref.document import Document
-from kbcoref.inputs import InputDocument
-from kbcoref.options import make_options
+from kbcoref.errors import InputError, KbcorefError
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.options import Options, StrPath, make_options
+
+if TYPE_CHECKING:
+    from kbcoref.pipeline import Pipeline
+
+# A text; a dialogue's turns, each {"speaker": ..., "text": ...} or (speaker, text); or a mapping with
+# "text" or "turns", and perhaps an "id".
+Input = str | Sequence[Mapping[str, Any] | tuple[str, str]] | Mapping[str, Any]
 
 
 class Resolver:
-    def __init__(self, **options: Any) -> None:
-        from kbcoref.pipeline import Pipeline
+    """Loads the parser and the knowledge once, to resolve any number of texts.
 
-        self._pipeline = Pipeline(make_options(**options))
+    The keywords mirror the command line's options. A wrong one, or a missing file, fails here.
+    """
 
-    def resolve(self, text: str) -> Document:
-        return self._pipeline(InputDocument("text", text))
+    def __init__(
+        self,
+        *,
+        cache: StrPath | None = None,
+        no_knowledge: bool = False,
+        lexicon: StrPath | Mapping[str, Any] | None = None,
+        engine: str | None = None,
+        scheme: str = Options.scheme,
+        singletons: bool = False,
+        sieves: str | Iterable[str] | None = None,
+        pronouns: str | None = None,
+        parser: StrPath | None = None,
+        weights: StrPath | None = None,
+        encoder: StrPath | None = None,
+        min_confidence: float = Options.min_confidence,
+        descriptions: bool = False,
+        workers: int = 1,
+        scheduler: str | None = None,
+    ) -> None:
+        from kbcoref.batch.mapping import check_workers
+
+        check_workers(workers, scheduler)
+        self._workers, self._scheduler = workers, scheduler
+        self._options = make_options(
+            cache=cache,
+            knowledge=not no_knowledge,
+            lexicon=lexicon,
+            engine=engine,
+            scheme=scheme,
+            singletons=singletons,
+            sieves=sieves,
+            pronouns=pronouns,
+            parser=parser,
+            weights=weights,
+            encoder=encoder,
+            min_confidence=min_confidence,
+            descriptions=descriptions,
+        )
+        self._pipeline = load_pipeline(self._options)
+
+    def resolve(self, text: Input) -> Document:
+        """The chains of a text, or of a dialogue given as a list of turns."""
+        return self._pipeline(_document(text, "text"))
+
+    __call__ = resolve
+
+    @overload
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        return_errors: Literal[False] = False,
+    ) -> Iterator[Document]: ...
+
+    @overload
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        return_errors: bool,
+    ) -> Iterator[Document | KbcorefError]: ...
+
+    def pipe(
+        self,
+        texts: Iterable[Input],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+        return_errors: bool = False,
+    ) -> Iterator[Document | KbcorefError]:
+        """One result for each text, lazily and in order. A text without an id gets its index as one.
+
+        A text that fails raises its error, or with `return_errors` yields it and lets the rest go on.
+        """
+        from kbcoref.batch import map_documents
+
+        if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
+            raise _NotTextError("pipe() takes a list or another iterable of texts. For one, use resolve().")
+        if workers is None and scheduler is None:
+            workers, scheduler = self._workers, self._scheduler
+        results = map_documents(
+            load_pipeline,
+            self._options,
+            _documents(texts),
+            workers=1 if workers is None else workers,
+            scheduler=scheduler,
+            loaded=self._pipeline,
+        )
+        return _delivered(results, return_errors)
+
+    def __getstate__(self) -> tuple[Options, int, str | None]:
+        """A pickled resolver is its options: the models are loaded again."""
+        return self._options, self._workers, self._scheduler
+
+    def __setstate__(self, state: tuple[Options, int, str | None]) -> None:
+        self._options, self._workers, self._scheduler = state
+        self._pipeline = load_pipeline(self._options)
 
 
-def resolve(text: str, **options: Any) -> Document:
-    return Resolver(**options).resolve(text)
+_last: list[tuple[object, Resolver]] = []
+_loading = threading.Lock()
+
+
+def resolve(text: Input, **options: Any) -> Document:
+    """The chains of a text. The keywords are Resolver's, and the last resolver is kept for the next call."""
+    document = _document(text, "text")
+    with _loading:
+        if not _last or _last[0][0] != (options, file_stamps(_last[0][1]._options)):
+            resolver = Resolver(**options)
+            _last[:] = [((_snapshot(options), file_stamps(resolver._options)), resolver)]
+        resolver = _last[0][1]
+    return resolver._pipeline(document)
+
+
+def _snapshot(options: dict[str, Any]) -> object:
+    """The caller may change a lexicon between calls."""
+    try:
+        return copy.deepcopy(options)
+    except TypeError:  # a generator or a read-only view, which cannot be compared later
+        return None
+
+
+def load_pipeline(options: Options) -> Pipeline:
+    """With its parser loaded, so that a wrong one fails now and forked workers share it."""
+    from kbcoref.pipeline import Pipeline
+
+    pipeline = Pipeline(options)
+    _ = pipeline.parser
+    return pipeline
+
+
+def file_stamps(options: Options) -> dict[Path, tuple[int, int]]:
+    """The size and time of each file of the user's that these options read."""
+    from kbcoref.knowledge.store.location import find_user_cache
+
+    named = [find_user_cache(options.cache) if options.knowledge else None, options.lexicon, options.weights]
+    paths = [Path(name).expanduser().absolute() for name in named if isinstance(name, str | os.PathLike)]
+    return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()}
+
+
+class _NotTextError(InputError, TypeError):
+    """Something of the wrong type where a text should be."""
+
+
+def _document(given: Any, document_id: str) -> InputDocument:
+    if isinstance(given, Mapping):
+        if not {"text", "turns"} & given.keys():
+            raise _NotTextError('A document given as a mapping needs "text" or "turns".')
+        document_id = document_id if given.get("id") is None else str(given["id"])
+        given = given.get("text") if given.get("turns") is None else given["turns"]
+    if isinstance(given, str):
+        return InputDocument(document_id, str(given))
+    if isinstance(given, list | tuple):
+        from kbcoref.formats.json_lines import from_turns
+
+        try:
+            return from_turns(document_id, given)
+        except InputError as error:
+            raise _NotTextError(f"A list is a dialogue, so {error} For several texts, use pipe().") from None
+    if isinstance(given, bytes | bytearray):
+        raise _NotTextError('Expected a text, not bytes. Decode them first, as with .decode("utf-8").')
+    if isinstance(given, os.PathLike):
+        raise _NotTextError("Expected a text, not a path. Read the file first, as with .read_text().")
+    what = "None" if given is None else type(given).__name__
+    raise _NotTextError(f"Expected a text (str) or a list of turns, not {what}.")
+
+
+def _documents(texts: Iterable[Any]) -> Iterator[InputDocument | Failure]:
+    for index, text in enumerate(texts):
+        try:
+            yield _document(text, str(index))
+        except InputError as error:
+            name = str(text.get("id", index) if isinstance(text, Mapping) else index)
+            yield Failure(name, f"{name}: {error}")
+
+
+def _delivered(
+    results: Generator[tuple[Any, Document | Failure], None, None], return_errors: bool
+) -> Iterator[Document | KbcorefError]:
+    with closing(results):
+        for _, result in results:
+            if not isinstance(result, Failure):
+                yield result
+            elif return_errors:
+                yield InputError(f"Document {result.message}")
+            else:
+                raise InputError(f"Document {result.message}")

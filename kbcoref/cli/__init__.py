@@ -10,13 +10,11 @@ from typing import Annotated
 import typer
 
 from kbcoref import __version__
-from kbcoref.cli.common import complain
+from kbcoref.cli.common import FAILED, WRONG_CALL, complain
 from kbcoref.cli.evaluate import evaluate
 from kbcoref.cli.resolve import resolve
 from kbcoref.cli.score import score
 from kbcoref.errors import KbcorefError, UsageError
-
-FAILED, WRONG_CALL = 1, 2
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -46,6 +44,8 @@ def _kbcoref(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: with 0, with 1 if anything failed, or with 2 for a wrong call."""
+    # Our matrices are small: more threads would burn cores and gain nothing.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are UTF-8 whatever the locale, and keep the input's line ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")

@@ -20,12 +20,16 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_KNOWLEDGE, _RESOLVING, _COLLECTIONS = "Knowledge", "Resolving", "Collections"
+FAILED, WRONG_CALL = 1, 2
+
+_KNOWLEDGE, _RESOLVING, COLLECTIONS = "Knowledge", "Resolving", "Collections"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def _option(name: str, metavar: str | None, panel: str | None, description: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=description, rich_help_panel=panel, show_default=False)
+def option(names: str, metavar: str | None, panel: str | None, description: str) -> Any:
+    return typer.Option(
+        *names.split("/"), metavar=metavar or " ", help=description, rich_help_panel=panel, show_default=False
+    )
 
 
 # Each keyword of `make_options` that the user can set, as (type, default, declaration).
@@ -33,70 +37,68 @@ _OPTIONS: dict[str, tuple[Any, Any, Any]] = {
     "cache": (
         Path | None,
         None,
-        _option("--cache", "PATH", _KNOWLEDGE, "Your knowledge cache, added to the built-in one."),
+        option("--cache", "PATH", _KNOWLEDGE, "Your knowledge cache, added to the built-in one."),
     ),
     "no_knowledge": (
         bool,
         False,
-        _option("--no-knowledge", None, _KNOWLEDGE, "Use no facts about names and nouns."),
+        option("--no-knowledge", None, _KNOWLEDGE, "Use no facts about names and nouns."),
     ),
     "lexicon": (
         Path | None,
         None,
-        _option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, which outrank every other source."),
+        option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, which outrank every other source."),
     ),
     "engine": (
         str | None,
         None,
-        _option("--engine", "NAME", _RESOLVING, f"{', '.join(ENGINES)}. The default is {DEFAULT_ENGINE}."),
+        option("--engine", "NAME", _RESOLVING, f"{', '.join(ENGINES)}. The default is {DEFAULT_ENGINE}."),
     ),
     "scheme": (
         str,
         SCHEMES[0],
-        _option(
+        option(
             "--scheme", "NAME", _RESOLVING, "ontonotes (default), or full: with appositives and the like."
         ),
     ),
     "singletons": (
         bool,
         False,
-        _option("--singletons", None, _RESOLVING, "Keep things that are mentioned only once."),
+        option("--singletons", None, _RESOLVING, "Keep things that are mentioned only once."),
     ),
     "sieves": (
         str | None,
         None,
-        _option("--sieves", "NAME,...", _RESOLVING, f"Run only these sieves: {', '.join(SIEVE_NAMES)}."),
+        option("--sieves", "NAME,...", _RESOLVING, f"Run only these sieves: {', '.join(SIEVE_NAMES)}."),
     ),
     "pronouns": (
         str | None,
         None,
-        _option("--pronouns", "NAME", _RESOLVING, f"The pronoun algorithm: {', '.join(PRONOUN_ALGORITHMS)}."),
+        option("--pronouns", "NAME", _RESOLVING, f"The pronoun algorithm: {', '.join(PRONOUN_ALGORITHMS)}."),
     ),
     "parser": (
         str | None,
         None,
-        _option("--parser", "MODEL", _RESOLVING, "Another English spaCy model, by name or folder."),
+        option("--parser", "MODEL", _RESOLVING, "Another English spaCy model, by name or folder."),
     ),
-    "weights": (Path | None, None, _option("--weights", "PATH", _RESOLVING, "Weights from `kbcoref train`.")),
+    "weights": (Path | None, None, option("--weights", "PATH", _RESOLVING, "Weights from `kbcoref train`.")),
     "encoder": (
         str | None,
         None,
-        _option("--encoder", "MODEL", _RESOLVING, "The accurate engine's encoder, by name or folder."),
+        option("--encoder", "MODEL", _RESOLVING, "The accurate engine's encoder, by name or folder."),
     ),
 }
 
-Workers = Annotated[int, _option("--workers", "N", _COLLECTIONS, "Work in this many processes.")]
-Scheduler = Annotated[
-    str | None, _option("--scheduler", "ADDRESS", _COLLECTIONS, "Work on this Dask cluster.")
-]
+Workers = Annotated[int, option("--workers", "N", COLLECTIONS, "Work in this many processes.")]
+Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", COLLECTIONS, "Work on this Dask cluster.")]
 InputFormat = Annotated[
     str | None,
-    _option("--from", "FORMAT", None, "text, json, e2e, conll, conllu, gap or ptb. Detected by default."),
+    option("--from", "FORMAT", None, "text, json, e2e, conll, conllu, gap or ptb. Detected by default."),
 ]
 Trees = Annotated[
-    Path | None, _option("--trees", "FOLDER", None, "Constituency trees for a corpus: a file ID.ptb each.")
+    Path | None, option("--trees", "FOLDER", None, "Constituency trees for a corpus: a file ID.ptb each.")
 ]
-Json = Annotated[bool, _option("--json", None, None, "Print JSON.")]
+Json = Annotated[bool, option("--json", None, None, "Print JSON.")]
 
 
 def with_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from kbcoref.document import Document, Span
 from kbcoref.formats.brackets import Brackets, Marked, brackets_by_word
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.tokens import TokenSpan, Tokenisation, Word, assemble, character_chains
+from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, character_chains
 from kbcoref.formats.trees import from_fragments
 from kbcoref.inputs import InputDocument
 

@@ -125,23 +125,46 @@ def _add_chains(record: Record, document: InputDocument, table: _Table) -> None:
             mentions.append(([], dict(zip(names, mark.fields, strict=False)).get("head", "")))
         mentions[-1][0].append(range(mark.first, mark.last + 1))
     document.gold = []
+    governors = _governors(table, tokens)
     for mentions in chains.values():
         found = []
         for parts, head in mentions:
             nodes = [spans[node] for part_nodes in parts for node in part_nodes]
             if words := [span for span in nodes if span]:
                 found.append(Span(min(words).start, max(words).end))
-                if _ID.fullmatch(head) and head.isdecimal() and 0 < int(head) <= len(nodes):
-                    document.gold_heads[found[-1]] = nodes[int(head) - 1] or words[0]
+                if head_span := _given_head(head, nodes) or _syntactic_head(words, governors):
+                    document.gold_heads[found[-1]] = head_span
         if found:
             document.gold.append(found)
 
 
-def write(source: InputDocument, result: Document, first_entity: int = 1) -> str:
-    """Entity ids must differ across a file's documents, so the caller says where to begin."""
+def _given_head(head: str, nodes: list[Span | None]) -> Span | None:
+    number = int(head) if head.isdecimal() and len(head) < 10 else 0
+    return nodes[number - 1] if 0 < number <= len(nodes) else None
+
+
+def _syntactic_head(words: list[Span], governors: dict[Span, Span | None]) -> Span | None:
+    """The first word that depends on none of the others."""
+    inside = set(words)
+    return next((word for word in words if word in governors and governors[word] not in inside), None)
+
+
+def _governors(table: _Table, tokens: list[Span]) -> dict[Span, Span | None]:
+    """What each word depends on, for the words that have syntax and are not punctuation."""
+    governors: dict[Span, Span | None] = {}
+    for line, token in table.nodes.items():
+        number, *_, head, relation, _, _ = _cells(table.lines[line])
+        if token is not None and relation not in ("_", "punct") and head.isdecimal() and len(head) < 10:
+            governor = token + int(head) - int(number)
+            governors[tokens[token]] = tokens[governor] if int(head) and 0 <= governor < len(tokens) else None
+    return governors
+
+
+def write(source: InputDocument, result: Document, document_number: int = 1) -> str:
+    """Entity ids must differ across a file's documents, so they carry the document's number."""
     layout = Tokenisation(source, result)
     table = source.original if source.format == "conllu" else _new_table(source, layout)
-    entities = _entities(table, layout, result, first_entity)
+    entities = _entities(table, layout, result, f"d{document_number}.e")
     lines = []
     for number, line in enumerate(table.lines):
         if number in table.nodes:
@@ -160,7 +183,7 @@ def write(source: InputDocument, result: Document, first_entity: int = 1) -> str
     return "\n".join(lines).strip("\n") + "\n\n"
 
 
-def _entities(table: _Table, layout: Tokenisation, result: Document, first: int) -> dict[int | None, str]:
+def _entities(table: _Table, layout: Tokenisation, result: Document, prefix: str) -> dict[int | None, str]:
     """The value of `Entity` for each token that has one."""
     nodes = {token: node for node, token in enumerate(table.nodes.values())}
     heads = {
@@ -173,7 +196,8 @@ def _entities(table: _Table, layout: Tokenisation, result: Document, first: int)
         marks = []
         for chain, (start, end), opens, closes in brackets.in_order():
             head = nodes[min(max(heads[start, end], start), end)] - nodes[start] + 1
-            marks.append(f"(e{first + chain}--{head}{')' * closes}" if opens else f"e{first + chain})")
+            entity = f"{prefix}{chain + 1}"
+            marks.append(f"({entity}--{head}{')' * closes}" if opens else f"{entity})")
         values[token] = "".join(marks)
     return values
 

@@ -117,25 +117,10 @@ def _system_row(record: Record) -> InputDocument:
     return InputDocument(match[1], "", question=GapQuestion(nowhere, nowhere, nowhere, answers), format="gap")
 
 
-def answer(question: GapQuestion, result: Document) -> tuple[bool, bool]:
-    """Whether the pronoun's chain holds each name: a mention whose head lies in it, or that is all of it."""
-    mentions = next(
-        (
-            chain.mentions
-            for chain in result.chains
-            if any(m.span == question.pronoun for m in chain.mentions)
-        ),
-        [],
-    )
-
-    def holds(name: Span) -> bool:
-        return any(m.span == name or (m.head.start < name.end and name.start < m.head.end) for m in mentions)
-
-    return holds(question.a), holds(question.b)
-
-
 def write(source: InputDocument, result: Document) -> str:
+    from kbcoref.evaluation.gap import gap_answers
+
     if source.question is None:
         raise InputError(f"{source.id}: only a GAP file can be answered as GAP. Choose another --to.")
-    a, b = answer(source.question, result)
+    a, b = gap_answers(source.question, result)
     return f"{source.id}\t{str(a).upper()}\t{str(b).upper()}\n"

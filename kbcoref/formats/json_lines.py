@@ -126,6 +126,7 @@ def write(source: InputDocument, result: Document) -> str:
         "chains": [
             {
                 "name": found.name,
+                "type": found.type,
                 "other_names": found.other_names,
                 "entity": found.entity and asdict(found.entity),
                 "mentions": [_mention(mention) for mention in found.mentions],

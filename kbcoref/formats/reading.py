@@ -13,6 +13,7 @@ from kbcoref.formats.decoding import STANDARD_INPUT, name_of, read_lines
 from kbcoref.formats.detection import detect
 from kbcoref.formats.records import Record
 from kbcoref.inputs import Failure, InputDocument
+from kbcoref.limits import DOCUMENT_CHARACTERS
 from kbcoref.options import StrPath
 
 
@@ -25,11 +26,23 @@ class InputFile:
 
 
 def _whole(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    yield 1, list(lines)
+    held, size = [], 0
+    for line in lines:
+        held.append(line)
+        size += len(line)
+        if size > DOCUMENT_CHARACTERS:  # no need to read the rest in order to refuse it
+            break
+    yield 1, held
 
 
 def _text(record: Record) -> InputDocument:
-    return InputDocument(record.name, "".join(record.lines))
+    text = "".join(record.lines)
+    if len(text) > DOCUMENT_CHARACTERS:
+        raise InputError(
+            f"{record.file}: one document may have at most {DOCUMENT_CHARACTERS:,} characters. "
+            "Split it into several files."
+        )
+    return InputDocument(record.name, text)
 
 
 def _either_json(record: Record) -> InputDocument:
@@ -49,7 +62,7 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "conll": (conll.split, conll.parse),
     "conllu": (conllu.split, conllu.parse),
     "gap": (gap.split, gap.parse),
-    "ptb": (_whole, trees.parse),
+    "ptb": (trees.split, trees.parse),
 }
 INPUT_FORMATS = tuple(_READERS)
 
@@ -82,12 +95,16 @@ def _refuse_folder(error: OSError) -> None:
     raise InputError(f"{error.filename}: cannot be read ({error.strerror}).")
 
 
+def check_format(format: str | None) -> None:
+    if format is not None and format not in _READERS:
+        raise UsageError(f"There is no input format {format!r}. Choose from: {', '.join(INPUT_FORMATS)}.")
+
+
 def read_file(
     file: InputFile, format: str | None = None, *, tree_folder: StrPath | None = None, labels: bool = True
 ) -> Iterator[InputDocument | Failure]:
     """The documents of one file, with a Failure in the place of each that cannot be read."""
-    if format is not None and format not in _READERS:
-        raise UsageError(f"There is no input format {format!r}. Choose from: {', '.join(INPUT_FORMATS)}.")
+    check_format(format)
     try:
         lines = read_lines(file.path)
         found, lines = (format, lines) if format else detect(file.name, lines)

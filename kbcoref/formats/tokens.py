@@ -18,6 +18,7 @@ NO_SPEAKER = ("", "-", "_")
 TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES = {**TREEBANK_BRACKETS, "/.": ".", "/?": "?", "/-": "-", "``": '"', "''": '"'}
 _OPENING = frozenset("( [ { “ ‘ `` ` $ £ € -LRB- -LSB- -LCB-".split())
+_NOT_SPACE = re.compile(r"\S+")
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’…]+|''|/[.?]|-R[RSC]B-|n['’]t|['’](s|m|re|ve|ll|d)", re.IGNORECASE)
 
 
@@ -39,6 +40,7 @@ def assemble(
     tokens, starts, paragraphs = [], [], []
     breaks = set(paragraph_starts or ())
     position, gap, speaker = 0, "", ""
+    quoted = {'"': False, "'": False}
     for number, sentence in enumerate(sentences):
         if not sentence:
             continue
@@ -46,7 +48,7 @@ def assemble(
             paragraphs.append(len(starts))
             gap = "\n" if starts else ""
         starts.append(len(tokens))
-        for word, space in zip(sentence, _spaces(sentence), strict=True):
+        for word, space in zip(sentence, _spaces(sentence, quoted), strict=True):
             form = _ESCAPES.get(word.form, word.form)
             pieces += gap, form
             span = Span(position + len(gap), position + len(gap) + len(form))
@@ -61,25 +63,34 @@ def assemble(
     return document
 
 
-def _spaces(sentence: Sequence[Word]) -> list[bool]:
-    """Whether a space follows each word: as the file says, or else as one would type it."""
+def _spaces(sentence: Sequence[Word], quoted: dict[str, bool]) -> list[bool]:
+    """Whether a space follows each word: as the file says, or else as one would type it.
+
+    `quoted` says which straight marks are open, and is carried from one sentence to the next.
+    """
     if all(word.space_after is not None for word in sentence):
         return [bool(word.space_after) for word in sentence]
     forms = [word.form for word in sentence]
     spaces = [True] * len(forms)
-    quoted = {'"': False, "'": False}
     for index, form in enumerate(forms):
         opens, closes = form in _OPENING, _CLOSING.fullmatch(form) is not None
         if form in quoted:
-            before = forms[index - 1] if index else ""
-            possessive = form == "'" and before.endswith("s")
-            closes = quoted[form] or possessive or index == len(forms) - 1
+            closes = _closes_quotation(forms, index, quoted[form])
             opens = quoted[form] = not closes
         if opens and index < len(forms) - 1:
             spaces[index] = False
         if closes and index:
             spaces[index - 1] = False
     return spaces
+
+
+def _closes_quotation(forms: list[str], index: int, is_open: bool) -> bool:
+    """A sentence's ends settle the matter, so one stray mark does not turn all the later ones round."""
+    if index == len(forms) - 1:
+        return True
+    if index == 0:
+        return False
+    return is_open or (forms[index] == "'" and forms[index - 1].endswith("s"))  # a possessive
 
 
 def character_chains(document: InputDocument, chains: Iterable[Iterable[TokenSpan]]) -> list[list[Span]]:
@@ -94,6 +105,7 @@ class Tokenisation:
         self.text = source.text
         parsed = [sentence for sentence in result.sentences if sentence]
         if source.tokens is None:
+            parsed = _with_leftovers(source.text, parsed)
             self.tokens = [token for sentence in parsed for token in sentence]
             starts = list(accumulate(map(len, parsed), initial=0))[:-1]
         else:
@@ -128,6 +140,28 @@ class Tokenisation:
 
     def chains(self, result: Document) -> list[list[TokenSpan]]:
         return [[self.covering(mention.span) for mention in chain.mentions] for chain in result.chains]
+
+
+def _with_leftovers(text: str, sentences: list[list[Span]]) -> list[list[Span]]:
+    """The parser passes over emoji and Markdown's marks, but a corpus file must hold every word."""
+
+    def between(start: int, end: int) -> list[Span]:
+        return [Span(*match.span()) for match in _NOT_SPACE.finditer(text, start, end)]
+
+    whole: list[list[Span]] = []
+    position = 0
+    for sentence in sentences:
+        if whole:  # what follows on the same line belongs to the sentence before
+            line_end = text.find("\n", position, sentence[0].start)
+            if line_end >= 0:
+                whole[-1] += between(position, line_end)
+                position = line_end
+        whole.append([])
+        for token in sentence:
+            whole[-1] += [*between(position, token.start), token]
+            position = token.end
+    rest = between(position, len(text))
+    return [*whole[:-1], whole[-1] + rest] if whole else [rest] * bool(rest)
 
 
 def paragraph_starts(source: InputDocument, layout: Tokenisation) -> list[int]:

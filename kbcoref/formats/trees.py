@@ -17,6 +17,10 @@ _PIECE = re.compile(r"[()]|[^\s()]+")
 _LEAF = re.compile(r"\(\s*+([^\s()]++)\s++([^\s()]++)\s*+\)")
 
 
+def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+    yield 1, list(lines)
+
+
 def parse(record: Record) -> InputDocument:
     trees = _trees(record)
     sentences = [[Word(form) for form in _leaves(tree)] for tree in trees]
