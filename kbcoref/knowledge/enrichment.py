@@ -2,10 +2,110 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from kbcoref import entity_types as types
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.knowledge.nouns import ANIMAL
+from kbcoref.knowledge.referents import Referent, find_referents, is_person
+from kbcoref.knowledge.things import Thing, with_article
+from kbcoref.mentions.names import split_name
+from kbcoref.mentions.phrase import (
+    ANIMATE,
+    GUESS,
+    INANIMATE,
+    LEXICON,
+    LINKED_ENTITY,
+    NEUTER,
+    NONBINARY,
+    SINGULAR,
+    STATED,
+    Phrase,
+    Trait,
+)
 from kbcoref.parsing.tree import Parse
+
+_MOST_CATEGORIES = 5
+
+Traits = Iterator[tuple[str, Trait]]
 
 
 def enrich_names(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> None:
     """Runs after grammar has set its traits, and replaces only traits of a lower rank."""
+    for referent in find_referents(parse, phrases, knowledge):
+        traits = list(_traits(referent, knowledge))
+        categories = _categories(referent)
+        for phrase in referent.phrases:
+            phrase.referent = referent
+            phrase.categories = categories or phrase.categories
+            if traits:
+                _apply(phrase, traits)
+
+
+def _traits(referent: Referent, knowledge: Knowledge) -> Traits:
+    name, thing, fuller = referent.name, referent.thing, referent.fuller
+    uses_caches = "attributes" not in knowledge.options.without_uses
+    if thing is not None and referent.is_from_lexicon:
+        yield from _of_thing(thing, LEXICON)
+    elif thing is not None and uses_caches:
+        yield from _of_thing(thing, LINKED_ENTITY)
+    elif thing is None and fuller is not None and (trait := fuller.phrases[0].entity_type):
+        if referent.kind is None and (is_person(fuller) or trait.value != types.PERSON):
+            yield from _of_kind(trait.value, GUESS, "text", f"{name} is short for {fuller.name}")
+    if referent.kind and referent.claims and uses_caches:
+        fact = f"{name} is {with_article(referent.claims[0].noun)}"
+        yield from _of_kind(referent.kind, STATED, "text", fact)
+        genders = (knowledge.noun(claim.noun).gender for claim in referent.claims)
+        if referent.kind == types.PERSON and (gender := next(filter(None, genders), None)):
+            yield "gender", Trait(gender, STATED, "text", fact)
+
+
+def _of_thing(thing: Thing, rank: int) -> Traits:
+    label = thing.entity.label
+    if thing.gender:
+        yield "gender", Trait(thing.gender.noun, rank, thing.gender.source, f"{label} is {thing.gender.noun}")
+    if thing.kind:
+        yield from _of_kind(thing.kind, rank, thing.source, f"{label} is {with_article(thing.kind)}")
+
+
+def _of_kind(kind: str, rank: int, source: str, fact: str) -> Traits:
+    yield "entity_type", Trait(kind, rank, source, fact)
+    if kind == types.PERSON:
+        yield "animacy", Trait(ANIMATE, rank, source, fact)
+        yield "number", Trait(SINGULAR, rank, source, fact)
+    elif kind not in (ANIMAL, types.NATIONALITY):
+        yield "animacy", Trait(INANIMATE, rank, source, fact)
+        yield "gender", Trait(NEUTER, rank, source, fact)
+
+
+def _apply(phrase: Phrase, traits: list[tuple[str, Trait]]) -> None:
+    for attribute, trait in traits:
+        old = getattr(phrase, attribute)
+        if old is None or old.rank < trait.rank or old.rank == trait.rank == GUESS:
+            if attribute != "number" or phrase.head.tag != "NNPS" or phrase.definiteness != "definite":
+                setattr(phrase, attribute, trait)
+    if phrase.entity_type is not None:
+        _follow_type(phrase, phrase.entity_type)
+
+
+def _follow_type(phrase: Phrase, kind: Trait) -> None:
+    """Take back what followed from a type that the parser got wrong."""
+    is_nonbinary = phrase.gender is not None and phrase.gender.value == NONBINARY
+    phrase.collective = kind.value == types.ORGANIZATION or is_nonbinary
+    if kind.value == ANIMAL:
+        phrase.entity_type = phrase.animacy = None
+    if kind.value not in (types.PERSON, ANIMAL):
+        phrase.person_name = None
+        return
+    if phrase.gender and phrase.gender.value == NEUTER and phrase.gender.rank < kind.rank:
+        phrase.gender = None
+    if phrase.name and phrase.person_name is None:
+        phrase.person_name = split_name(phrase.title, phrase.name)
+
+
+def _categories(referent: Referent) -> tuple[Trait, ...]:
+    found = [Trait(claim.noun, STATED, claim.source) for claim in referent.claims]
+    if thing := referent.thing:
+        rank = LEXICON if referent.is_from_lexicon else LINKED_ENTITY
+        found += [Trait(claim.noun, rank, claim.source) for claim in thing.claims if not claim.steps]
+    return tuple({trait.value: trait for trait in reversed(found)}.values())[::-1][:_MOST_CATEGORIES]

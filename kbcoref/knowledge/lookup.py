@@ -2,21 +2,29 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 from kb_cache import STARTER
+from kbcoref.knowledge import record as facts
+from kbcoref.knowledge.catalogue import Catalogue
+from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
 from kbcoref.knowledge.nouns import MEMO_SIZE, NounFacts, Nouns
-from kbcoref.knowledge.store import Store, fold
-from kbcoref.options import Options
+from kbcoref.knowledge.store import Store, find_user_cache, fold, matching_names
+from kbcoref.knowledge.things import Claim, Fit
+from kbcoref.options import KNOWLEDGE_SOURCES, Options
 
 __all__ = ["Knowledge", "NounFacts"]
+
+_WELL_KNOWN = 25
+_NO_NOUNS = Nouns(lambda sql, parameters: ())
 
 
 @cache
 def _starter() -> tuple[Store, Nouns, NameLists]:
     """The file never changes, so all resolvers share what they have read of it."""
-    store = Store(STARTER)
+    store = Store(STARTER, immutable=True)
     return store, Nouns(store.query), NameLists(store.query)
 
 
@@ -25,7 +33,24 @@ class Knowledge:
 
     def __init__(self, options: Options) -> None:
         self.options = options
-        self._store, self.nouns, self._lists = _starter()
+        starter, nouns, self._lists = _starter()
+        path = find_user_cache(options.cache) if options.knowledge and not options.starter_only else None
+        self.has_user_cache = path is not None
+        self._stores = [starter, Store(path)] if path else [starter]
+        self.nouns = nouns if self.uses("wordnet") else _NO_NOUNS
+        self.catalogue = Catalogue(self._stores, self.nouns, self.uses, self._demonyms)
+        # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
+        self.lexicon = None if options.lexicon is None else Lexicon(options.lexicon, nouns)
+        self.related_nouns = lru_cache(MEMO_SIZE)(self._related_nouns)
+        self._true_case = lru_cache(MEMO_SIZE)(self._find_true_case)
+
+    def __reduce__(self) -> tuple[type[Knowledge], tuple[Options]]:
+        return Knowledge, (self.options,)
+
+    def sources(self) -> set[str]:
+        """The sources that hold anything."""
+        held = {source for source in KNOWLEDGE_SOURCES if any(s.has_source(source) for s in self._stores)}
+        return held | {"demonyms", "names"}
 
     def uses(self, source: str, use: str = "") -> bool:
         options = self.options
@@ -35,6 +60,11 @@ class Knowledge:
         """From WordNet."""
         return self.nouns.facts(lemma.lower()) if self.uses("wordnet", "attributes") else NounFacts()
 
+    def _related_nouns(self, noun: str) -> Mapping[str, Fit]:
+        """A common noun's synonyms and near hypernyms."""
+        claim = Claim(noun, "wordnet")
+        return {word: Fit(claim, steps) for word, steps in self.nouns.related(noun).items() if word != noun}
+
     def given_name_gender(self, name: str) -> str | None:
         """ "male" or "female" where the name clearly leans one way."""
         figures = self._lists.given_name(name) if self.uses("names", "attributes") else None
@@ -42,6 +72,15 @@ class Knowledge:
 
     def is_given_name(self, name: str) -> bool:
         return self.uses("names") and self._lists.given_name(name) is not None
+
+    def bearers(self, name: str) -> int:
+        """How many people are recorded with this given name."""
+        figures = self._lists.given_name(name) if self.uses("names") else None
+        return figures[0] if figures else 0
+
+    def is_ordinary(self, word: str) -> bool:
+        """Whether it is also a word of the dictionary: "Apple", "Bill"."""
+        return self.uses("wordnet") and self._lists.is_ordinary(word.lower())
 
     def are_nicknames(self, one: str, other: str) -> bool:
         """Whether one given name is short for the other: Bill and William."""
@@ -53,6 +92,34 @@ class Knowledge:
         """Every name of the places that a demonym belongs to: "Dutch" gives Netherlands and Holland."""
         return tuple(dict.fromkeys(place for place, source in self._lists.places(word) if self.uses(source)))
 
+    def _demonyms(self, place_or_demonym: str) -> Sequence[str]:
+        return self._lists.demonyms.get(fold(place_or_demonym), ()) if self.uses("demonyms") else ()
+
     def true_case(self, words: str) -> str | None:
         """The usual spelling of a well-known name that is no ordinary word: "nasa" gives "NASA"."""
-        return None
+        return self._true_case(words.lower())
+
+    def _find_true_case(self, words: str) -> str | None:
+        if self.lexicon and (spelling := self.lexicon.spelling(words)):
+            return spelling
+        if not self.options.knowledge or self._is_ordinary_phrase(words):
+            return None
+        for candidate in sorted(
+            self.catalogue.named(words.upper()) + self.catalogue.named(words.title()),
+            key=lambda c: -c.popularity,
+        ):
+            if candidate.popularity >= _WELL_KNOWN and (
+                candidate.how == facts.LABEL or len(words) > 2 or words in ("uk", "eu", "un")
+            ):
+                for name in matching_names(candidate.record, words):
+                    if name.value.lower() == words and not name.value.islower():
+                        return name.value
+        return words.title() if " " not in words and self.bearers(words) >= 1_000 else None
+
+    def _is_ordinary_phrase(self, words: str) -> bool:
+        parts = words.split()
+        if len(parts) == 1:
+            return self._lists.is_ordinary(words)
+        # "united states" is a name, but "the sun" and "good times" are only sometimes.
+        is_in_starter = bool(self._stores[0].named(words, 1)) and parts[0] != "the"
+        return not is_in_starter and all(map(self._lists.is_ordinary, parts))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from kbcoref.knowledge.nouns import MEMO_SIZE, Query
 from kbcoref.knowledge.store import fold
@@ -59,6 +59,15 @@ class NameLists:
         sql = "select place, source from demonyms where word = ? order by source, place"
         key = fold(demonym)
         return tuple(self._query(sql, (key,)) or self._query(sql, (key.removesuffix("s"),)))
+
+    @cached_property
+    def demonyms(self) -> dict[str, tuple[str, ...]]:
+        """For each folded name of a place, and for each demonym, all the demonyms that go with it."""
+        by_place: dict[str, list[str]] = {}
+        for word, place in self._query("select word, place from demonyms where source = 'demonyms'", ()):
+            by_place.setdefault(fold(place), []).append(word.title())
+        by_word = {word.lower(): words for words in by_place.values() for word in words}
+        return {key: tuple(words) for key, words in (by_word | by_place).items()}
 
     def _is_ordinary(self, word: str) -> bool:
         """Whether a lower-case word, or the plain form of it, is in the dictionary."""

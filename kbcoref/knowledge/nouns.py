@@ -28,6 +28,8 @@ _NEIGHBOURS = {
     GROUP: (types.ORGANIZATION,),
 }
 
+_NAMED_SELDOM = {THING: 0.15, types.PRODUCT: 0.25, types.QUANTITY: 0.1, types.TIME: 0.3, ANIMAL: 0.5}
+
 # Too abstract to pick anything out. Climbing stops below them.
 _TOPS = frozenset(
     """entity.n.01 physical_entity.n.01 abstraction.n.06 object.n.01 whole.n.02 thing.n.12 matter.n.03
@@ -91,6 +93,7 @@ class Nouns:
         self._sense = memo(self._read_sense)
         self.named = memo(self._named)
         self.senses = memo(self._senses)
+        self.kind = memo(self._kind)
         self.facts = memo(self._facts)
         self.broader = memo(self._broader)
         self.related = memo(self._related)
@@ -117,6 +120,14 @@ class Nouns:
         """How often the noun means something of this kind."""
         return sum(share for sense, share in self.senses(noun) if kinds_fit(kind, sense.kind))
 
+    def _kind(self, noun: str) -> str | None:
+        """The likeliest kind of a named thing that the noun describes. Few hoses have names."""
+        shares: dict[str, float] = Counter()
+        for sense, share in self.senses(noun):
+            shares[sense.kind] += share * _NAMED_SELDOM.get(sense.kind, 1)
+        kind = max(shares, key=shares.__getitem__, default=None)
+        return kind if kind and shares[kind] >= 0.6 * sum(shares.values()) else None
+
     def _facts(self, noun: str) -> NounFacts:
         senses = self.senses(noun)
         if not senses:
@@ -142,6 +153,9 @@ class Nouns:
             return rows[0][0]
         genders = {sense.gender for sense, _ in self.senses(noun)}
         return genders.pop() if len(genders) == 1 else None
+
+    def is_plural(self, noun: str) -> bool:
+        return noun.endswith("s") and not self.senses(noun) and bool(self.senses(noun[:-1]))
 
     def head_noun(self, words: str) -> str:
         """The longest noun that ends a lower-case phrase: "rock band" of "irish rock band"."""

@@ -1,0 +1,106 @@
+"""Which bearer of a name a text means, if any.
+
+Each candidate gets a weight from its popularity, the kind of name and the clues in the text. So does "someone
+else", since most people in most texts are in no cache. A candidate must outweigh all the rest together.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection
+from typing import NamedTuple
+
+from kbcoref import entity_types as types
+from kbcoref.knowledge import record as facts
+from kbcoref.knowledge.catalogue import SURNAME, Candidate
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.knowledge.nouns import kinds_fit
+
+_SURE = 0.55
+_WRONG_LABEL = 0.3
+_AMONG_THE_TEXTS_THINGS = 30
+_FITS_A_STATED_NOUN = 5
+
+
+class Clues(NamedTuple):
+    """What a document says of a name. None is unknown."""
+
+    # The parser's usual label for it, which is often wrong.
+    label: str | None = None
+    kind: str | None = None
+    gender: str | None = None
+    nouns: tuple[str, ...] = ()
+    has_article: bool = False
+
+
+def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[str] = ()) -> Candidate | None:
+    """`present` has the ids of the things that the document surely names in other words."""
+    catalogue = knowledge.catalogue
+    candidates = catalogue.named(name)
+    if " " not in name and clues.kind in (None, types.PERSON):
+        candidates = _with_surnames(candidates, catalogue.with_surname(name))
+    weights = {c: _weight(name, c, clues, knowledge, present) for c in candidates}
+    best = max(weights, key=weights.__getitem__, default=None)
+    stranger = _stranger(name, best, clues, knowledge) if best else 0
+    if best is None or weights[best] < stranger:
+        return None
+    ids = catalogue.thing(best).ids
+    # Fame is skewed: many minor namesakes do not add up to a major one.
+    rivals = math.hypot(*(weight for c, weight in weights.items() if c.record.id not in ids))
+    return best if weights[best] >= _SURE * (weights[best] + rivals + stranger) else None
+
+
+def _with_surnames(named: tuple[Candidate, ...], people: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+    """A person's surname counts as one, even where a source lists it as an alias."""
+    ids = {person.record.id for person in people}
+    return (*(candidate for candidate in named if candidate.record.id not in ids), *people)
+
+
+def _weight(
+    name: str, candidate: Candidate, clues: Clues, knowledge: Knowledge, present: Collection[str]
+) -> float:
+    genders = candidate.record.values(facts.GENDER)
+    if not kinds_fit(clues.kind, candidate.kind) or (
+        clues.gender and genders and clues.gender not in genders
+    ):
+        return 0
+    weight = candidate.popularity
+    is_one_word = " " not in name and not name.isupper()
+    if candidate.how == SURNAME:
+        weight *= 0.6
+    elif candidate.how != facts.LABEL:
+        weight *= 0.35 if is_one_word else 0.7
+    if not _label_fits(clues.label, candidate.kind):
+        weight *= _WRONG_LABEL
+    if candidate.how == facts.LABEL and candidate.record.label.startswith("The "):
+        weight *= 1 if clues.has_article else _WRONG_LABEL  # "The Sting" is not Sting
+    elif candidate.kind == types.PERSON and candidate.how in (facts.LABEL, SURNAME) and clues.has_article:
+        weight *= _WRONG_LABEL
+    if clues.nouns and not knowledge.catalogue.thing(candidate).nouns.keys().isdisjoint(clues.nouns):
+        weight *= _FITS_A_STATED_NOUN
+    # "Barry" is an alias of Barack Obama, but a Barry beside him is someone else.
+    is_first_name = candidate.kind == types.PERSON and is_one_word and knowledge.is_given_name(name)
+    if candidate.record.id in present and (candidate.how == SURNAME or not is_first_name):
+        weight *= _AMONG_THE_TEXTS_THINGS if candidate.how != facts.LABEL else 1
+    return weight
+
+
+def _label_fits(label: str | None, kind: str | None) -> bool:
+    if label == types.ORGANIZATION and kind in (types.WORK, types.PRODUCT):
+        return True  # newspapers and websites
+    return kinds_fit(label, kind)
+
+
+def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) -> float:
+    """The weight of a bearer that no cache knows. The commoner the name, the likelier there is one."""
+    words = name.split()
+    may_be_person = types.PERSON in (clues.label, clues.kind, best.kind)
+    if len(words) > 1:
+        namesakes = len(knowledge.catalogue.with_surname(words[-1])) if may_be_person else 0
+        return 2 + (1.5 * namesakes if len(words) == 2 else 0)
+    weight = 20.0 if best.how == SURNAME else 4.0
+    if may_be_person:
+        weight += math.sqrt(knowledge.bearers(name)) / 3
+    if not name.isupper() and knowledge.is_ordinary(name):
+        weight += 15
+    return weight

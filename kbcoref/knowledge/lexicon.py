@@ -1,0 +1,201 @@
+"""The user's own names, with their aliases, gender and types."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from kbcoref import entity_types as types
+from kbcoref.document import Entity
+from kbcoref.errors import InputError
+from kbcoref.knowledge.nouns import GROUP, THING, Nouns
+from kbcoref.knowledge.store import fold
+from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
+from kbcoref.mentions.phrase import FEMALE, MALE, NEUTER, NONBINARY
+from kbcoref.options import StrPath
+
+_COLUMNS = {
+    **dict.fromkeys(("name", "names"), "name"),
+    **dict.fromkeys(("aliases", "alias"), "aliases"),
+    **dict.fromkeys(("gender", "pronouns"), "gender"),
+    **dict.fromkeys(("types", "type"), "types"),
+    "id": "id",
+}
+_GENDERS = {
+    **dict.fromkeys(("female", "f", "woman", "feminine", "she", "she/her"), FEMALE),
+    **dict.fromkeys(("male", "m", "man", "masculine", "he", "he/him"), MALE),
+    **dict.fromkeys(("non-binary", "nonbinary", "non binary", "nb", "x", "they", "they/them"), NONBINARY),
+    **dict.fromkeys(("neuter", "n", "it", "it/its"), NEUTER),
+    **dict.fromkeys(("", "unknown", "?", "-"), ""),
+}
+_KINDS = {
+    **{kind: kind for kind in (types.PERSON, types.ORGANIZATION, types.PLACE, types.FACILITY)},
+    **{kind: kind for kind in (types.EVENT, types.WORK, types.PRODUCT, types.LANGUAGE)},
+    **dict.fromkeys(("organisation", "org"), types.ORGANIZATION),
+    "character": types.PERSON,
+}
+_DELIMITERS = ",;\t"
+_EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
+
+
+class Entry(NamedTuple):
+    id: str
+    name: str
+    aliases: tuple[str, ...]
+    gender: str
+    types: tuple[str, ...]
+
+
+class Lexicon:
+    def __init__(self, lexicon: StrPath | Mapping[str, Any], nouns: Nouns) -> None:
+        self._by_name: dict[str, list[tuple[str, Thing]]] = {}
+        entries = read_lexicon(lexicon)
+        things = [_thing(entry, nouns) for entry in entries]
+        for entry, thing in zip(entries, things, strict=True):
+            self._by_name.setdefault(fold(entry.name), []).append((entry.name, thing))
+        main_names = set(self._by_name)
+        for entry, thing in zip(entries, things, strict=True):
+            for alias in entry.aliases:
+                if fold(alias) not in main_names:
+                    self._by_name.setdefault(fold(alias), []).append((alias, thing))
+
+    def find(self, words: str) -> Thing | None:
+        """The entry with this name. An alias that two entries share finds neither."""
+        listed = self._by_name.get(fold(words), ())
+        things = {thing for spelling, thing in listed if _is_written_as(words, spelling)}
+        return things.pop() if len(things) == 1 else None
+
+    def spelling(self, words: str) -> str | None:
+        return next((name for name, _ in self._by_name.get(fold(words), ()) if name.lower() == words), None)
+
+
+def _is_written_as(words: str, spelling: str) -> bool:
+    """The lexicon's "Rose" is not "a rose", and its "Doctor" needs no article, but its "the boss" does."""
+    if spelling.lower().startswith("the ") and spelling[4:].islower():
+        return words.lower().startswith("the ")
+    return spelling.islower() or not words.removeprefix("The ").islower()
+
+
+def _thing(entry: Entry, nouns: Nouns) -> Thing:
+    claims = tuple(Claim(noun, "lexicon") for noun in entry.types)
+    kinds = (_KINDS.get(noun) or nouns.kind(nouns.head_noun(noun)) for noun in entry.types)
+    kind = next((kind for kind in kinds if kind not in (None, THING, GROUP)), None)
+    if kind is None and entry.gender not in ("", NEUTER):
+        kind = types.PERSON
+    return Thing(
+        Entity(entry.id, entry.name, entry.types),
+        frozenset([entry.id]),
+        "lexicon",
+        kind,
+        Claim(entry.gender, "lexicon") if entry.gender else None,
+        claims,
+        fitting_nouns(claims, kind, nouns),
+    )
+
+
+def read_lexicon(lexicon: StrPath | Mapping[str, Any]) -> list[Entry]:
+    """From a CSV file, or from a mapping of names to their fields. Rows with one name are added together."""
+    rows = _mapping_rows(lexicon) if isinstance(lexicon, Mapping) else _file_rows(Path(lexicon))
+    entries: dict[str, Entry] = {}
+    for place, row in rows:
+        entry = _entry(place, row)
+        if earlier := entries.get(entry.name):
+            if earlier.gender and entry.gender and earlier.gender != entry.gender:
+                raise InputError(f"{place}: {entry.name!r} already has another gender. Keep one of the two.")
+            entry = earlier._replace(
+                aliases=earlier.aliases + entry.aliases,
+                gender=earlier.gender or entry.gender,
+                types=earlier.types + entry.types,
+            )
+        entries[entry.name] = entry
+    return list(entries.values())
+
+
+def _mapping_rows(lexicon: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    for name, fields in lexicon.items():
+        place = f"The lexicon's entry {name!r}"
+        if not isinstance(fields, Mapping):
+            raise InputError(f"{place} must be a mapping with any of: aliases, gender, types, id.")
+        if unknown := [key for key in fields if key not in _COLUMNS]:
+            raise InputError(
+                f"{place} has the unknown field {unknown[0]!r}. Use aliases, gender, types or id."
+            )
+        yield place, {**{_COLUMNS[key]: value for key, value in fields.items()}, "name": name}
+
+
+def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    from kbcoref.formats.decoding import read_text
+
+    text = read_text(path)
+    hint = _EXCEL_HINT.match(text)
+    text = text[hint.end() :] if hint else text
+    heading = next((line for line in text.splitlines() if line.strip()), "")
+    delimiter = hint[1] if hint else max(_DELIMITERS, key=heading.count)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
+    )
+    columns: list[str | None] = []
+    try:
+        for cells in reader:
+            place = f"{path}, line {reader.line_num + bool(hint)}"
+            if not "".join(cells).strip():
+                continue
+            if not columns:
+                columns = _columns(place, cells)
+            elif "".join(cells[len(columns) :]).strip():
+                raise InputError(f"{place}: more cells than headings. Separate aliases and types with '|'.")
+            else:
+                yield place, {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error
+
+
+def _columns(place: str, headings: list[str]) -> list[str | None]:
+    """None stands for a column of the user's own, such as notes."""
+    columns = [_COLUMNS.get(heading.strip().lower()) for heading in headings]
+    if "name" not in columns:
+        raise InputError(
+            f"{place}: no column is headed 'name'. Begin with the row: name,aliases,gender,types"
+        )
+    if twice := [column for column in columns if column and columns.count(column) > 1]:
+        raise InputError(f"{place}: two columns hold the {twice[0]}. Join them, with '|' between values.")
+    return columns
+
+
+def _entry(place: str, row: Mapping[str, Any]) -> Entry:
+    name = _text(place, row.get("name"))
+    if not fold(name):
+        raise InputError(f"{place}: the name is missing. Fill it in, or remove the entry.")
+    gender = _text(place, row.get("gender")).lower()
+    if gender not in _GENDERS:
+        raise InputError(
+            f"{place}: the gender {gender!r} is unknown. Use female, male, non-binary or neuter."
+        )
+    given_id = _text(place, row.get("id")) or name
+    return Entry(
+        given_id if re.match(r"[a-z]+:\S", given_id) else f"lexicon:{given_id}",
+        name,
+        _values(place, row.get("aliases")),
+        _GENDERS[gender],
+        tuple(value.lower() for value in _values(place, row.get("types"))),
+    )
+
+
+def _text(place: str, value: object) -> str:
+    if value is not None and not isinstance(value, str):
+        raise InputError(f"{place}: {value!r} is no text. Give a string.")
+    return " ".join((value or "").split())
+
+
+def _values(place: str, cell: object) -> tuple[str, ...]:
+    if isinstance(cell, str):
+        # Commas separate only where nothing else does, so that "Acme, Inc.|Acme" is two names.
+        cell = re.split(r"[|;\r\n]" if re.search(r"[|;\r\n]", cell) else ",", cell)
+    listed = (
+        sorted(cell, key=str) if isinstance(cell, set) else cell if isinstance(cell, Iterable) else [cell]
+    )
+    return tuple(text for value in listed if fold(text := _text(place, value)))
