@@ -64,7 +64,8 @@ class CaseRecovery:
 
     def _known_names(self, words: list[re.Match[str]]) -> dict[int, str]:
         """The longest known name at each place."""
-        spellings, end = {}, 0
+        spellings: dict[int, str] = {}
+        end = 0
         for number, first in enumerate(words):
             if first.start() < end or first[0] in FUNCTION_WORDS:
                 continue

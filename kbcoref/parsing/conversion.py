@@ -93,7 +93,7 @@ class ParseBuilder:
             token.entity = entity
 
     def _make_name(self, tokens: list[Token]) -> list[int]:
-        """A speaker's label is a person's name, whatever the parser makes of it. Gives the way to its head."""
+        """A speaker's label is a person's name, whatever the parser says. Gives the way to its head."""
         for token in tokens:
             token.tag, token.dep, token.lemma = "NNP", deps.COMPOUND, token.lower
         self._add_entity(tokens, entity_types.PERSON)

@@ -15,6 +15,7 @@ DEFAULT_MODEL = "en_core_web_md"
 # A model works only with the series of spaCy that trained it.
 MODEL_SERIES = "3.8"
 CHANNEL_VARIABLE = "KBCOREF_CHANNEL"
+_PACKAGE = f"spacy-model-{DEFAULT_MODEL} {MODEL_SERIES}.*"
 _TIMEOUT_SECONDS = 1800
 
 
@@ -62,7 +63,7 @@ def _download(channel: str, work: Path) -> None:
     console.print(f"Fetching the spaCy model {DEFAULT_MODEL} from {channel} into {work.parent} (only once).")
     script = Path(__file__).with_name("download.py")
     # With -P the script's neighbours cannot shadow other modules.
-    command = [sys.executable, "-P", script, channel, f"spacy-model-{DEFAULT_MODEL} {MODEL_SERIES}.*", work]
+    command = [sys.executable, "-P", str(script), channel, _PACKAGE, str(work)]
     try:
         child = subprocess.run(
             command,

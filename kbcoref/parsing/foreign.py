@@ -11,8 +11,8 @@ from kbcoref.errors import UsageError
 from kbcoref.limits import SENTENCE_TOKENS, check_length
 from kbcoref.parsing.cleaning import clean_word
 from kbcoref.parsing.conversion import ParseBuilder
-from kbcoref.parsing.language import language_warnings
 from kbcoref.parsing.fetch import DEFAULT_MODEL
+from kbcoref.parsing.language import language_warnings
 from kbcoref.parsing.pieces import Piece
 from kbcoref.parsing.repairs import repair
 from kbcoref.parsing.states import join_states, states_of

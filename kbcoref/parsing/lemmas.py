@@ -47,10 +47,10 @@ def _stems(lower: str, tables: _Tables) -> list[str]:
 @cache
 def _tables() -> dict[str, _Tables]:
     import srsly
-    from spacy.strings import hash_string
+    from spacy.strings import get_string_id
 
     stored = srsly.read_msgpack(default_model_folder() / "lemmatizer" / "lookups" / "lookups.bin")
-    keys = {part: hash_string(part) for part in ("noun", "verb", "adj", "adv")}
+    keys = {part: get_string_id(part) for part in ("noun", "verb", "adj", "adv")}
     return {
         part: _Tables(
             frozenset(stored["lemma_index"][key]), stored["lemma_exc"][key], stored["lemma_rules"][key]

@@ -38,7 +38,8 @@ class MappedText:
 
     def changed(self, changes: Iterable[Change]) -> MappedText:
         """Changes come in order, do not overlap, and each replaces at least one character."""
-        pieces, starts, ends, position = [], array("i"), array("i"), 0
+        pieces: list[str] = []
+        starts, ends, position = array("i"), array("i"), 0
         for start, end, new in changes:
             pieces += self.text[position:start], new
             starts += self.starts[position:start]

@@ -53,7 +53,7 @@ def load_model(name: StrPath | None = None) -> Language:
     nlp = _load(
         _model_in(folder) if folder.is_dir() else str(name),
         _UNUSED_COMPONENTS,
-        "Give the name of an installed English spaCy pipeline (python -m spacy download NAME), or its folder.",
+        "Name an installed English spaCy pipeline (python -m spacy download NAME), or give its folder.",
     )
     assigned = {what for pipe in nlp.pipe_names for what in nlp.get_pipe_meta(pipe).assigns}
     remedy = f"Choose a full English pipeline, such as {DEFAULT_MODEL} or en_core_web_lg."

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 # Enough to spread the cost of each call, and few enough for the processor's cache.
-_BATCH_TOKENS = 1_500
+_BATCH_TOKENS = 3_000
 # spaCy never forgets a word, so after this many new ones the model is loaded afresh.
 _MOST_NEW_STRINGS = 500_000
 
@@ -102,7 +102,7 @@ def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
 
 
 def _proper_nouns(text: str) -> list[int]:
-    """The default model was also trained on lower-case text, so its tagger knows many names without capitals."""
+    """Where they begin. The default tagger knows many names even without their capitals."""
     nlp = default_model()
     with one_thread():
         doc = nlp.get_pipe("tagger")(nlp.get_pipe("tok2vec")(nlp.make_doc(text)))

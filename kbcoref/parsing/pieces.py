@@ -98,7 +98,8 @@ def given_pieces(
         spaces = [text[end : end + 1].isspace() for _, end in part]
         if caseless:
             words = _with_case(words, spaces, recover_case)
-        inner = flags = None
+        inner = None
+        flags: list[int | None] | None = None
         if document.sentence_starts:
             inner = [
                 s - first for s in sentences[bisect_left(sentences, first) : bisect_left(sentences, stop)]

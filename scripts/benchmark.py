@@ -1,0 +1,270 @@
+"""Measure kbcoref's CPU time and peak memory from raw text, beside bare en_core_web_md on the same text.
+
+Every figure comes from a fresh process with one BLAS thread. docs/speed.md describes the method.
+It needs Linux or macOS.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+from kbcoref.options import DEFAULT_ENGINE, ENGINES
+from kbcoref.parsing.model import default_model_folder
+
+BOOK = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "books" / "emma.txt"
+SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."
+KBCOREF = ["-c", "from kbcoref.cli import main; main()"]
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+SPEED_TARGETS = {"sieves": 1.25, "hybrid": 1.6}
+SPACY_LIMIT = 1_000_000
+DOCUMENT_WORDS = 500
+
+# These programs print the CPU seconds that a text takes once the models are loaded and warm.
+BARE = """
+import re, sys, time, spacy
+nlp = spacy.load(sys.argv[2])
+nlp(sys.argv[3])
+text = open(sys.argv[1], encoding="utf-8").read()
+paragraphs = [" ".join(paragraph.split()) for paragraph in re.split(r"\\n\\s*\\n", text)]
+start = time.process_time()
+for doc in nlp.pipe(paragraphs, batch_size=32):
+    pass
+print(time.process_time() - start)
+"""
+RESOLVE = """
+import sys, time, kbcoref
+resolver = kbcoref.Resolver(engine=sys.argv[2])
+resolver.resolve(sys.argv[3])
+text = open(sys.argv[1], encoding="utf-8").read()
+start = time.process_time()
+resolver.resolve(text)
+print(time.process_time() - start)
+"""
+PARSE = """
+import sys, time
+from kbcoref.inputs import InputDocument
+from kbcoref.parsing.parser import Parser
+parser = Parser(states=False)
+parser.parse(InputDocument("warm-up", sys.argv[2]))
+text = open(sys.argv[1], encoding="utf-8").read()
+start = time.process_time()
+parser.parse(InputDocument("text", text))
+print(time.process_time() - start)
+"""
+
+
+class RunError(Exception):
+    """A measured process failed."""
+
+
+@dataclass(frozen=True)
+class Run:
+    cpu: float
+    wall: float
+    megabytes: float
+    output: str
+    errors: str
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the report. `figure` is what the target is about."""
+
+    measure: str
+    seconds: float | None = None
+    megabytes: float | None = None
+    figure: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def run(*arguments: object) -> Run:
+    """Run Python, and count the resources of that process and its children."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        command = [sys.executable, *map(str, arguments)]
+        child = subprocess.Popen(command, stdout=output, stderr=errors, env=os.environ | ONE_THREAD)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        wall = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        if child.returncode:
+            raise RunError((errors.read().strip() or f"status {child.returncode}").splitlines()[-1])
+        megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+        return Run(usage.ru_utime + usage.ru_stime, wall, megabytes, output.read(), errors.read())
+
+
+def warm(program: str, *arguments: object) -> Run:
+    result = run("-c", program, *arguments, SENTENCES)
+    return replace(result, cpu=float(result.output))
+
+
+def ratio_row(measure: str, result: Run, baseline: Run, most: float | None = None) -> Row:
+    ratio = result.cpu / baseline.cpu
+    target, met = (f"at most {most}", ratio <= most) if most else ("", None)
+    return Row(measure, result.cpu, result.megabytes, f"{ratio:.2f} times", target, met)
+
+
+def memory_row(measure: str, result: Run) -> Row:
+    megabytes = result.megabytes
+    return Row(measure, result.cpu, megabytes, f"{megabytes / 1000:.2f} GB", "under 1.5 GB", megabytes < 1500)
+
+
+@dataclass
+class Benchmark:
+    text: str
+    engines: list[str]
+    words: int
+    documents: int
+    repeat: int
+    model: Path
+    folder: Path
+
+    def speed(self) -> Iterator[Row]:
+        sample = self._save("sample.txt", first_words(self.text, self.words))
+        bare = self._least(lambda: warm(BARE, sample, self.model))
+        words = min(self.words, word_count(self.text))
+        yield Row(f"bare en_core_web_md, {words:,} words", bare.cpu, bare.megabytes)
+        yield ratio_row("kbcoref's own parse", self._least(lambda: warm(PARSE, sample)), bare)
+        for engine in self.engines:
+            result = self._least(partial(warm, RESOLVE, sample, engine))
+            yield ratio_row(f"{engine}, over the bare parse", result, bare, SPEED_TARGETS.get(engine))
+
+    def start(self) -> Iterator[Row]:
+        bare = self._least(lambda: run("-c", "import sys, spacy; spacy.load(sys.argv[1])", self.model))
+        yield Row("loading spaCy and its model", bare.cpu, bare.megabytes)
+        for engine in self.engines:
+            command = [*KBCOREF, "resolve", "--engine", engine, "--text", SENTENCES]
+            result = self._least(partial(run, *command))
+            yield ratio_row(f"{engine}, first result", result, bare, 1.3 if engine in SPEED_TARGETS else None)
+
+    def help(self) -> Iterator[Row]:
+        result = run("-X", "importtime", *KBCOREF, "--help")
+        heavy = sorted(set(re.findall(r"\| +(spacy|numpy)$", result.errors, re.MULTILINE)))
+        figure = f"loads {' and '.join(heavy) or 'neither'}"
+        yield Row("kbcoref --help", result.cpu, result.megabytes, figure, "no spaCy or NumPy", not heavy)
+
+    def book(self) -> Iterator[Row]:
+        book = self._save("book.txt", self.text)
+        tenth = self._save("tenth.txt", first_words(self.text, word_count(self.text) // 10))
+        for engine in self.engines:
+            whole = warm(RESOLVE, book, engine)
+            yield memory_row(f"{engine}, {word_count(self.text):,} words in one call", whole)
+            part = self._least(partial(warm, RESOLVE, tenth, engine))
+            yield ratio_row(f"{engine}, over a tenth of that", whole, part, 12)
+
+    def million(self) -> Iterator[Row]:
+        length = SPACY_LIMIT + SPACY_LIMIT // 10
+        long = self._save("long.txt", "\n\n".join([self.text] * (length // len(self.text) + 1))[:length])
+        for engine in self.engines:
+            yield memory_row(f"{engine}, {length:,} characters in one call", warm(RESOLVE, long, engine))
+
+    def workers(self) -> Iterator[Row]:
+        """By the clock, from the command's start to its end, so the machine must be idle."""
+        words = self.text.split()
+        starts = (number * DOCUMENT_WORDS % len(words) for number in range(self.documents))
+        texts = (" ".join(words[start : start + DOCUMENT_WORDS]) for start in starts)
+        lines = (json.dumps({"id": str(number), "text": text}) for number, text in enumerate(texts))
+        path = self._save("documents.jsonl", "\n".join(lines))
+        engine = DEFAULT_ENGINE if DEFAULT_ENGINE in self.engines else self.engines[0]
+        command = [*KBCOREF, "resolve", path, "--engine", engine, "--to", "json", "--workers"]
+        one, two = run(*command, 1), run(*command, 2)
+        if one.output != two.output:
+            raise RunError("two workers gave other results than one")
+        gain = one.wall / two.wall
+        yield Row(f"{engine}, {self.documents} documents, one worker (by the clock)", one.wall, one.megabytes)
+        figure = f"{gain:.2f} times the rate"
+        yield Row("two workers (by the clock)", two.wall, two.megabytes, figure, "at least 1.7", gain >= 1.7)
+
+    def _least(self, measure: Callable[[], Run]) -> Run:
+        """Other work on the machine can only add time, so the fastest run is the truest."""
+        return min((measure() for _ in range(self.repeat)), key=lambda result: result.cpu)
+
+    def _save(self, name: str, text: str) -> Path:
+        path = self.folder / name
+        path.write_text(text, encoding="utf-8")
+        return path
+
+
+MEASURES = {
+    "speed": Benchmark.speed,
+    "start": Benchmark.start,
+    "help": Benchmark.help,
+    "book": Benchmark.book,
+    "million": Benchmark.million,
+    "workers": Benchmark.workers,
+}
+
+
+def word_count(text: str) -> int:
+    return len(text.split())
+
+
+def first_words(text: str, count: int) -> str:
+    return text[: len(text) - len("".join(text.split(maxsplit=count)[count:]))]
+
+
+def table_line(row: Row) -> str:
+    seconds = "" if row.seconds is None else f"{row.seconds:.2f}"
+    megabytes = "" if row.megabytes is None else f"{row.megabytes:.0f}"
+    verdict = {True: ": met", False: ": MISSED" if row.target else "FAILED", None: ""}[row.met]
+    return f"| {row.measure} | {seconds} | {megabytes} | {row.figure} | {row.target}{verdict} |"
+
+
+def rows(benchmark: Benchmark, measures: list[str]) -> Iterator[Row]:
+    for name in measures:
+        try:
+            yield from MEASURES[name](benchmark)
+        except RunError as error:
+            yield Row(name, figure=str(error), met=False)
+
+
+def arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", nargs="?", type=Path, default=BOOK, help="a novel, as plain UTF-8 text")
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, help="(all that are installed)")
+    parser.add_argument("--measures", nargs="+", choices=MEASURES)
+    parser.add_argument("--words", type=int, help="for the measure 'speed' (30,000)")
+    parser.add_argument("--documents", type=int, default=1000, help="for the measure 'workers' (1,000)")
+    parser.add_argument("--repeat", type=int, help="runs of each short measure, of which the best counts (3)")
+    parser.add_argument("--quick", action="store_true", help="speed, start and help, once, on 8,000 words")
+    parser.add_argument("--json", action="store_true", help="one JSON object a line instead of a table")
+    given = parser.parse_args()
+    if not given.text.is_file() or not given.text.read_text("utf-8").strip():
+        parser.error(f"There is no text in {given.text}. Name a novel in plain text, such as Austen's Emma.")
+    has_extra = all(map(find_spec, ("torch", "transformers")))
+    given.engines = given.engines or [engine for engine in ENGINES if has_extra or engine != "accurate"]
+    given.measures = given.measures or (["speed", "start", "help"] if given.quick else list(MEASURES))
+    given.words = given.words or (8_000 if given.quick else 30_000)
+    given.repeat = given.repeat or (1 if given.quick else 3)
+    return given
+
+
+def main() -> None:
+    given = arguments()
+    text, model = given.text.read_text("utf-8"), default_model_folder()
+    if not given.json:
+        print("| measure | CPU seconds | peak MB | result | target |\n|---|--:|--:|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(
+            text, given.engines, given.words, given.documents, given.repeat, model, Path(folder)
+        )
+        for row in rows(benchmark, given.measures):
+            print(json.dumps(asdict(row)) if given.json else table_line(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()
