@@ -2,29 +2,44 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from kbcoref.document import Attribute, Chain, Document, Link, Mention, RunnerUp, Span
 from kbcoref.mentions.phrase import Phrase
 from kbcoref.parsing.tree import Parse
+from kbcoref.rendering.labels import Labeller
+from kbcoref.rendering.naming import Namer, Naming, chain_type, speaker_name
+from kbcoref.rendering.rewriting import Rewriter
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.scheme import Group
 
+# A book has a hundred thousand attributes, but only a few hundred different ones.
+_attribute = lru_cache(maxsize=4096)(Attribute)
+
 
 def make_document(document_id: str, context: Context, groups: list[Group]) -> Document:
-    parse = context.parse
-    chains = [
-        Chain(
-            group.phrases[0].text,
-            [_mention(parse, phrase, group.matches.get(phrase)) for phrase in group.phrases],
-            group.entity,
-        )
-        for group in groups
-    ]
+    parse, namer = context.parse, Namer(context)
+    named = [(group, namer.choose(group.phrases)) for group in groups]
+    rewriter = Rewriter(context, namer, named)
+    chains = [_chain(context, group, naming, rewriter.labeller) for group, naming in named]
     sentences = [
         [Span(token.start, token.end) for token in parse.tokens[sentence.first : sentence.last + 1]]
         for sentence in parse.sentences
     ]
-    return Document(document_id, parse.text, chains, [], sentences, parse.warnings)
+    return Document(document_id, parse.text, chains, rewriter.edits(), sentences, parse.warnings)
+
+
+def _chain(context: Context, group: Group, naming: Naming, labeller: Labeller) -> Chain:
+    mentions = [_mention(context.parse, phrase, group.matches.get(phrase)) for phrase in group.phrases]
+    if naming.names:
+        name = naming.names[0].text
+    elif naming.phrase:
+        name = labeller.name(naming.phrase)
+    else:
+        name = speaker_name(context, group.phrases) or mentions[0].text
+    others = tuple([other.text for other in naming.names[1:]])
+    return Chain(name, mentions, group.entity, others, chain_type(group.phrases))
 
 
 def _mention(parse: Parse, phrase: Phrase, match: Match | None) -> Mention:
@@ -44,7 +59,7 @@ def _mention(parse: Parse, phrase: Phrase, match: Match | None) -> Mention:
         phrase.kind,
         Span(phrase.head.start, phrase.head.end),
         None if match is None else _link(parse, match),
-        tuple([Attribute(name, trait.value, trait.source) for name, trait in traits if trait]),
+        tuple([_attribute(name, trait.value, trait.source) for name, trait in traits if trait]),
     )
 
 

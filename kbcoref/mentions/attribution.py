@@ -119,7 +119,7 @@ class Attributor:
             elif word.lower == "according" and (source := self._starting.get(word.index + 2)):
                 return self._attribute(source, word, quotation)
         actor = self.actor(words[0].sentence, quotation) if introduces else None
-        return actor and Attribution(actor)
+        return Attribution(actor) if actor else None
 
     def _narration(self, quotation: Quotation, places: range) -> list[Token]:
         words = []
