@@ -10,10 +10,13 @@ from typing import Annotated
 import typer
 
 from kbcoref import __version__
+from kbcoref.cli import cache
 from kbcoref.cli.common import FAILED, WRONG_CALL, complain
+from kbcoref.cli.compare import compare
 from kbcoref.cli.evaluate import evaluate
 from kbcoref.cli.resolve import resolve
 from kbcoref.cli.score import score
+from kbcoref.cli.train import train
 from kbcoref.errors import KbcorefError, UsageError
 
 app = typer.Typer(
@@ -25,6 +28,9 @@ app = typer.Typer(
 app.command()(resolve)
 app.command()(score)
 app.command()(evaluate)
+app.command()(compare)
+app.command()(train)
+app.add_typer(cache.app, name="cache")
 
 
 def _show_version(asked: bool) -> None:

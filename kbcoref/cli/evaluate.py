@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -19,8 +20,11 @@ from kbcoref.cli.common import (
     warn,
     with_options,
 )
-from kbcoref.errors import UsageError
-from kbcoref.options import make_options
+from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.options import Options, make_options
+
+T = TypeVar("T")
 
 Corpus = Annotated[str, typer.Argument(metavar="CORPUS", help="A labelled file, or a folder of them.")]
 GoldMentions = Annotated[
@@ -64,12 +68,40 @@ def evaluate(
     from kbcoref.evaluation.corpus import read_labelled
 
     documents = read_labelled(corpus, warn, input_format, trees)
-    make_task = partial(Assessor, options, by_sieve=by_sieve, gold_mentions=gold_mentions, errors=errors)
+    make_task = partial(Assessor, by_sieve=by_sieve, gold_mentions=gold_mentions, errors=errors)
     total = Assessment()
-    for found in track(map(make_task(), documents), "Evaluating", len(documents)):
+    for found in each_result(make_task, options, documents, workers, scheduler):
         total.add(found)
     shown = examples if errors else None
     if as_json:
         print(json.dumps(total.as_json(shown)))
     else:
         terminal.show(console(), terminal.assessment_report(total, shown))
+    exit_if_incomplete(total.documents, len(documents))
+
+
+def each_result(
+    make_task: Callable[[Options], Callable[[InputDocument], T]],
+    options: Options,
+    documents: list[InputDocument],
+    workers: int,
+    scheduler: str | None,
+) -> Iterator[T]:
+    """The results in order, with progress. A document that fails is reported, and the rest go on."""
+    from kbcoref.batch import map_documents
+
+    results = map_documents(make_task, options, documents, workers=workers, scheduler=scheduler)
+    failures = 0
+    for _, result in track(results, "Resolving", len(documents)):
+        if isinstance(result, Failure):
+            complain(result.message)
+            failures += 1
+        else:
+            yield result
+    if failures == len(documents):
+        raise KbcorefError("No document could be resolved, so there is nothing to score.")
+
+
+def exit_if_incomplete(scored: int, documents: int) -> None:
+    if scored < documents:
+        raise KbcorefError(f"These scores cover only {scored:,} of the {documents:,} documents.")

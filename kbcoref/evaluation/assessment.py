@@ -18,6 +18,7 @@ from kbcoref.inputs import GapQuestion, InputDocument
 from kbcoref.options import Options
 from kbcoref.parsing.tree import Parse
 from kbcoref.pipeline import Pipeline
+from kbcoref.resolver import load_pipeline
 from kbcoref.sieves.table import SIEVES
 
 _SIEVE_TABLE_METRICS = (*CONLL_METRICS, "pairwise")
@@ -119,7 +120,7 @@ class Assessor:
     def __init__(
         self, options: Options, *, by_sieve: bool = False, gold_mentions: bool = False, errors: bool = False
     ) -> None:
-        self.pipeline = Pipeline(options)
+        self.pipeline = load_pipeline(options)
         self._gold_mentions = gold_mentions
         self._errors = errors
         sieves = tuple(name for name in SIEVES if name in options.sieves) if by_sieve else ()

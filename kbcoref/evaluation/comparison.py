@@ -15,6 +15,7 @@ from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
 from kbcoref.inputs import InputDocument
 from kbcoref.options import KNOWLEDGE_SOURCES, KNOWLEDGE_USES, Options
 from kbcoref.pipeline import Pipeline
+from kbcoref.resolver import load_pipeline
 
 SOURCE, USE, CACHE = "source", "use", "cache"
 USER_CACHE = (CACHE, "your cache")
@@ -37,7 +38,7 @@ class Comparer:
     """Parses a document once, and resolves it in every arm. Each worker makes its own."""
 
     def __init__(self, options: Options, *, gold_mentions: bool = False) -> None:
-        self.pipeline = Pipeline(options)
+        self.pipeline = load_pipeline(options)
         self._gold_mentions = gold_mentions
         self._plain = self.pipeline.varied(knowledge=False)
         self._arms = {part: self.pipeline.varied(**changes) for part, changes in _arms(self.pipeline).items()}

@@ -62,12 +62,12 @@ class Key:
 
 
 def _head(tokens: list[Token]) -> Token:
-    """Where a misparse leaves several tokens attached outside the span, prefer the last noun."""
+    """A misparse may attach several tokens outside the span. The last noun among them is the likeliest head."""
     first, last = tokens[0].index, tokens[-1].index
     roots = [token for token in tokens if token.head is None or not first <= token.head.index <= last]
-    return max(
-        roots, key=lambda token: (token.tag.startswith(("NN", "PRP")), token.text[:1].isalnum(), token.index)
-    )
+    nouns = [token for token in roots if token.tag.startswith(("NN", "PRP"))]
+    words = [token for token in roots if token.text[:1].isalnum()]
+    return (nouns or words or roots)[-1]
 
 
 @dataclass(frozen=True, slots=True)
