@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from kbcoref.limits import WORD_CHARACTERS
 from kbcoref.parsing.lemmas import is_dictionary_word
 from kbcoref.parsing.mapped import Change, MappedText
+from kbcoref.parsing.words import FUNCTION_WORDS
 
 _QUOTES = {
     # The codes from 0x91 are Windows-1252's quotation marks, in a file that was read as Latin-1.
@@ -28,6 +29,7 @@ PICTURES = (
     "\u2670-\u27bf\u2b00-\u2bff\ud800-\uf8ff\ufff9-\uffff\U0001f000-\U0001faff\U000e0000-\U0010ffff"
 )
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])([-\u00ad])[ \t]*+[\r\n]\s*+(?!(?:and|or|to) )(?=[^\W_])")
+_PREFIXES = frozenset("anti co ex mid non over post pre re semi".split())
 _LAST_WORD = re.compile(r"[^\W\d_]*$")
 _FIRST_WORD = re.compile(r"\w*")
 _UNSEEN = re.compile(rf"[{INVISIBLE}]+|\x1b\[[0-9;]{{0,20}}m")
@@ -87,9 +89,16 @@ def _mend_broken_words(paragraph: MappedText) -> MappedText:
     for match in _BROKEN_WORD.finditer(text):
         before = _LAST_WORD.findall(text[max(0, match.start() - 30) : match.start()])[0]
         after = _FIRST_WORD.findall(text[match.end() : match.end() + 30])[0]
-        joined = is_dictionary_word(before + after) and not is_dictionary_word(f"{before}-{after}")
-        changes.append((match.start() + (not joined), match.end(), ""))
+        changes.append((match.start() + _has_own_hyphen(before, after), match.end(), ""))
     return paragraph.changed(changes)
+
+
+def _has_own_hyphen(before: str, after: str) -> bool:
+    if len(before) < 2 or not after.islower() or is_dictionary_word(f"{before}-{after}"):
+        return True
+    if not (is_dictionary_word(after) or after in FUNCTION_WORDS):
+        return is_dictionary_word(before) and not is_dictionary_word(before + after)
+    return before.lower() in _PREFIXES or not is_dictionary_word(before + after)
 
 
 def _without_markup(paragraph: MappedText) -> MappedText:

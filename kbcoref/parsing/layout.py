@@ -24,9 +24,9 @@ _CELL = re.compile(r"[^|]+")
 _SENTENCE_END = re.compile(rf"(\w*)([.!?…:])(?:[\"'”’»)\]*_\s{INVISIBLE}{PICTURES}]|\[\d+\])*+$")
 _LAST_WORD = re.compile(r"\w*$")
 _FIRST_WORD = re.compile(r"[\W_]{0,5}(\w{0,40})")
-_UNBROKEN = re.compile(r"[^ ]{0,60}")
 _LONGEST_WRAP = 200
 _SHORTEST_WRAP = 25
+_LONGEST_TITLE = 58
 _SAMPLE_LINES = 2_000
 
 
@@ -88,7 +88,10 @@ class Layout:
         sample = list(islice(lines(text, Span(0, len(text))), _SAMPLE_LINES))
         self._has_capitals = any(line.text != line.text.lower() for line in sample)
         wrapped = [one.width for one, other in pairwise(sample) if self._plainly_wrapped(one, other)]
-        self._wrap = median(wrapped) if wrapped else None
+        too_long = _too_long_for(median(wrapped)) if wrapped else _LONGEST_WRAP
+        unwrapped = sum(line.width for line in sample if line.width > too_long)
+        self._paragraph_a_line = 2 * unwrapped > sum(line.width for line in sample)
+        self._wrap = median(wrapped) if wrapped and not self._paragraph_a_line else None
         # Where blank lines divide the paragraphs, a mere line end seldom does.
         self._slack = 0.7 if any(line.after_blank for line in sample[1:]) else 1.0
 
@@ -135,13 +138,23 @@ class Layout:
             return True
         if finished:
             return full and (in_list or following.indent <= line.indent)
-        return full or _is_unfinished(line) or (self._wrap is None and not _is_title(line, following))
+        if full or _is_unfinished(line):
+            return True
+        return self._wrap is None and not self._paragraph_a_line and not _is_title(line, following)
 
     def _is_full(self, line: Line, following: Line) -> bool:
         """Whether the next word would not have fitted on the line."""
-        if self._wrap is None or line.width > 1.3 * self._wrap + 15:
+        if self._wrap is None or line.width > _too_long_for(self._wrap):
             return False
-        return line.width + 1 + len(_UNBROKEN.findall(following.text[:60])[0]) > self._slack * self._wrap
+        return _width_with_next_word(line, following) > self._slack * self._wrap
+
+
+def _too_long_for(wrap: float) -> float:
+    return 1.3 * wrap + 15
+
+
+def _width_with_next_word(line: Line, following: Line) -> int:
+    return line.width + 1 + len(following.text[:60].partition(" ")[0])
 
 
 def _is_table_row(line: Line) -> bool:
@@ -159,6 +172,8 @@ def _is_title(line: Line, following: Line) -> bool:
     """Judge a line without a full stop, in a text that shows no other sign of being wrapped."""
     first = _FIRST_WORD.findall(following.text[:45])[0]
     opens_sentence = first.istitle() and first != "I" and first.lower() in FUNCTION_WORDS
-    would_fit = line.width + 1 + len(first) <= following.width
+    would_fit = _width_with_next_word(line, following) <= following.width
     in_capitals = line.text.istitle() or (line.text.isupper() and not following.text.isupper())
-    return opens_sentence or would_fit or in_capitals or not _SHORTEST_WRAP <= line.width <= _LONGEST_WRAP
+    if would_fit or not _SHORTEST_WRAP <= line.width <= _LONGEST_WRAP:
+        return True
+    return line.width <= _LONGEST_TITLE and (opens_sentence or in_capitals)

@@ -80,7 +80,7 @@ class Parser:
 
     def _pieces(self, document: InputDocument) -> Iterator[Piece]:
         text = document.text
-        recover_case = CaseRecovery(self.true_case, self.is_given_name, _proper_nouns)
+        recover_case = CaseRecovery(self.true_case, self.is_given_name, _tag)
         if document.tokens is not None:
             return given_pieces(self.nlp, document, is_caseless(text), recover_case)
         turns = document.turns or find_turns(text, self.is_given_name)
@@ -101,12 +101,12 @@ def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
         yield batch
 
 
-def _proper_nouns(text: str) -> list[int]:
-    """Where they begin. The default tagger knows many names even without their capitals."""
+def _tag(text: str) -> list[tuple[int, str]]:
+    """The default tagger knows many names even without their capitals."""
     nlp = default_model()
     with one_thread():
         doc = nlp.get_pipe("tagger")(nlp.get_pipe("tok2vec")(nlp.make_doc(text)))
-    return [token.idx for token in doc if token.tag_.startswith("NNP")]
+    return [(token.idx, token.tag_) for token in doc]
 
 
 def _add_given(parse: Parse, document: InputDocument) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from kbcoref.document import Span
 from kbcoref.inputs import Turn
 from kbcoref.parsing.layout import Line, ends_sentence, is_heading, lines
 from kbcoref.parsing.lemmas import is_dictionary_word
-from kbcoref.parsing.words import FUNCTION_WORDS, PERSONAL_WORDS, TITLES
+from kbcoref.parsing.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS, TITLES
 
 _NAME = r"(?P<name>[^\W\d_][\w\u0300-\u036f.'’-]{0,30}(?:[ \u00a0]{1,2}[\w\u0300-\u036f.'’-]{1,30}){0,3})"
 _TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?[\])]?"
@@ -23,7 +22,6 @@ _LABEL = re.compile(
 _INLINE_LABEL = re.compile(rf"(?<=[.!?])\s{{1,3}}{_NAME}:\s+")
 _BARE_NAME = re.compile(rf"\s*{_NAME}")
 _WORD = re.compile(r"[^\W\d_]+")
-_NAME_PARTICLES = frozenset("the de del der di da van von bin al la le of".split())
 _ROLES = frozenset(
     """q a question answer interviewer interviewee host guest moderator speaker caller agent customer client
     user assistant doctor patient teacher student narrator operator reporter judge witness me""".split()
@@ -74,13 +72,13 @@ def _labels(line: Line, is_given_name: Callable[[str], bool], fresh: bool) -> It
     if match is None or not _can_speak(match["name"], line):
         return
     if not fresh and not (
-        _is_person(match["name"], is_given_name) and line.text[match.end() :][:1].isupper()
+        _may_be_person(match["name"], is_given_name) and line.text[match.end() :][:1].isupper()
     ):
         return
     later = _INLINE_LABEL.finditer(line.text, match.end())
     for one in [match, *(m for m in later if _can_speak(m["name"], line))]:
         name = " ".join(unicodedata.normalize("NFC", one["name"]).replace("’", "'").split())
-        if one is match or _is_person(name, is_given_name):
+        if one is match or _may_be_person(name, is_given_name):
             words = line.text[one.end() : one.end() + 300]
             yield _Label(name, line.start + one.start(), line.start + one.end(), words)
 
@@ -92,28 +90,38 @@ def _can_speak(name: str, line: Line) -> bool:
         return False
     if len(words) == 1:
         return lower[0] in _ROLES or lower[0] not in FUNCTION_WORDS
-    if any(word in FUNCTION_WORDS and word not in _NAME_PARTICLES and len(word) > 1 for word in lower):
+    if any(word in FUNCTION_WORDS and word not in NAME_PARTICLES and len(word) > 1 for word in lower):
         return False
     if line.text[:300].islower():
         return len(words) == 2
-    return all(not word[0].islower() or word in _NAME_PARTICLES for word in words)
+    return all(not word[0].islower() or word in NAME_PARTICLES for word in words)
 
 
 def _is_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
     first = name.split()[0].rstrip(".").lower()
-    return first in _ROLES or first in TITLES or is_given_name(first.title()) or not is_dictionary_word(first)
+    return first in _ROLES or first in TITLES or is_given_name(first.title())
+
+
+def _may_be_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
+    return _is_person(name, is_given_name) or not is_dictionary_word(name.split()[0])
 
 
 def _is_talk(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool:
     """A glossary has labels too. In talk, people speak, and they say "I" and "you" or take turns."""
-    counts = Counter(label.name.lower() for label in labels)
-    people = sum(_is_person(name, is_given_name) for name in counts)
-    personal = any(not PERSONAL_WORDS.isdisjoint(_WORD.findall(label.words.lower())) for label in labels)
+    names = {label.name.lower() for label in labels}
+    like_people = 2 * sum(_may_be_person(name, is_given_name) for name in names) >= len(names)
+    personal = sum(not PERSONAL_WORDS.isdisjoint(_WORD.findall(label.words.lower())) for label in labels)
+    if len(names) < 2:
+        return like_people and personal > 0
     sentences = 2 * sum(ends_sentence(label.words) for label in labels) >= len(labels)
-    if len(counts) < 2:
-        return people > 0 and personal
-    take_turns = len(labels) > len(counts)
-    return personal + take_turns + (2 * people >= len(counts)) + (sentences and people == len(counts)) >= 2
+    signs = (
+        like_people,
+        4 * personal >= len(labels),
+        len(labels) > len(names),
+        sentences and all(_is_person(name, is_given_name) for name in names),
+        2 * personal > len(labels) and sentences,
+    )
+    return sum(signs) >= 2
 
 
 def _turns(labels: list[_Label], headings: list[int], length: int) -> Iterator[Turn]:

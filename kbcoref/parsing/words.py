@@ -13,9 +13,13 @@ FUNCTION_WORDS = (
         """he she it they him her them this these those there here who whom what when where why how if because
         although though while after before since until about over under between through during against without
         be been being am do does did not no yes so then also can could would should shall must might
-        all any some each every both many much more most other such only just very up out now""".split()
+        all any some each every both many much more most other such only just very up out now
+        something anything nothing everything someone anyone everyone somebody anybody everybody nobody
+        myself yourself himself herself itself ourselves yourselves themselves hers theirs others else
+        among upon toward towards whether unless whereas onto via per""".split()
     )
 )
 TITLES = frozenset("mr mrs ms dr prof sen rep gov gen col lt sgt capt rev hon messrs mme mlle".split())
+NAME_PARTICLES = frozenset("the de del der di da van von bin al la le of".split())
 # A full stop after one of these seldom ends a sentence.
 ABBREVIATIONS = TITLES | frozenset("st mt vs jr sr inc corp ltd co fig vol cf approx".split())
