@@ -12,7 +12,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from kbcoref.knowledge import record as kinds
@@ -55,7 +54,7 @@ def build_from_dumps(
     if not jobs:
         return
     run = hashlib.sha256(" ".join(jobs).encode()).hexdigest()[:12]
-    path = Path(f"{writer.path}.{run}{staging.SUFFIX}")
+    path = schema.staging_file(writer.path, run)
     try:
         with closing(Staging(path)) as stage:
             bookmarks = [
@@ -133,9 +132,7 @@ class _Transfer:
         self.writer, self.stage, self.dumps = writer, stage, dumps
         self.selection, self.observer, self.outcome = selection, observer, outcome
         self.journal = Journal(writer, "dump")
-        self.last_of_best = {
-            source: stage.last_of_best(source, selection.top) for source in _FINISH if selection.top
-        }
+        self.last_of_best = {source: self._last_of_best(source) for source in _FINISH if selection.top}
         self.followed: set[str] = set()
 
     def run(self, name: str) -> None:
@@ -162,11 +159,18 @@ class _Transfer:
             if not self.selection.keeps_all:
                 self._follow(record)
 
+    def _last_of_best(self, source: str) -> tuple[int, str] | None:
+        """The rank of the last thing that `top` lets in. Categories and templates do not count."""
+        entities = (
+            (-popularity, thing_id)
+            for popularity, thing_id in self.stage.by_popularity(source)
+            if (thing := self.stage.thing(thing_id)) and self._record(thing)
+        )
+        return max(islice(entities, self.selection.top), default=None)
+
     def _is_among_best(self, record: Record) -> bool:
-        if not self.selection.top or record.popularity is None:
-            return False
-        last = self.last_of_best[record.source]
-        return not last or (-record.popularity, record.id) <= (-last[0], last[1])
+        last = self.last_of_best.get(record.source)
+        return last is not None and (-(record.popularity or 0), record.id) <= last
 
     def _follow(self, record: Record) -> None:
         """Keep what a record refers to, and all their superclasses."""

@@ -29,6 +29,9 @@ class Journal:
     def forget(self, question: str) -> None:
         self._change("DELETE FROM answers WHERE service = ? AND question = ?", question)
 
+    def forget_all(self) -> None:
+        self._change("DELETE FROM answers WHERE service = ?")
+
     def _change(self, sql: str, *values: str) -> None:
         with self._writer.transaction():
             self._writer.db.execute(sql, [self._service, *values])

@@ -16,8 +16,6 @@ from pathlib import Path
 from kbcoref.knowledge.record import Fact, Record
 from kbcoref.knowledge.sources.dump_format import Faults
 
-SUFFIX = ".partial"
-
 _SCHEMA = """
 PRAGMA synchronous = NORMAL;
 PRAGMA cache_size = -32000;
@@ -75,14 +73,13 @@ class Staging:
     def count(self, after: str) -> int:
         return self._connection.execute("SELECT count(*) FROM drafts WHERE id > ?", [after]).fetchone()[0]
 
-    def last_of_best(self, source: str, count: int) -> tuple[int, str] | None:
-        """The popularity and id of the least known among a source's best-known things."""
-        return self._connection.execute(
-            "SELECT most, id FROM (SELECT max(popularity) AS most, id FROM drafts "
-            "WHERE id > ? AND id < ? AND popularity IS NOT NULL GROUP BY id) "
-            "ORDER BY most DESC, id LIMIT 1 OFFSET ?",
-            [f"{source}:", f"{source};", count - 1],
-        ).fetchone()
+    def by_popularity(self, source: str) -> Iterator[tuple[int, str]]:
+        """The popularity and id of a source's things, the best-known first."""
+        yield from self._connection.execute(
+            "SELECT max(popularity) AS most, id FROM drafts WHERE id GLOB ? AND popularity > 0 "
+            "GROUP BY id ORDER BY most DESC, id",
+            [f"{source}:*"],
+        )
 
     def close(self) -> None:
         self._connection.close()

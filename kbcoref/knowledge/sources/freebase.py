@@ -45,7 +45,8 @@ _TYPES = {
     entity_types.FACILITY: """architecture.building architecture.museum aviation.airport
         transportation.bridge transportation.road""",
     entity_types.WORK: """film.film tv.tv_program=television_program book.book music.album music.single
-        music.recording music.composition cvg.computer_videogame=video_game theater.play visual_art.artwork""",
+        music.recording music.composition cvg.computer_videogame=video_game theater.play
+        visual_art.artwork""",
     entity_types.EVENT: "military.military_conflict=conflict government.election time.event",
     entity_types.PRODUCT: "computer.software automotive.model=car boats.ship",
     entity_types.LANGUAGE: "language.human_language=language",

@@ -19,6 +19,11 @@ logging.getLogger("rdflib.term").setLevel(logging.ERROR)
 
 _PIECE_LINES = 2000
 _TRIPLE = re.compile(r"\s*(<[^\s>]*>|_:\S+)\s*<([^\s>]*)>\s*\S.*\.\s*(?:#.*)?$")
+# Without escapes, a triple is what it seems, and rdflib would take five times as long to say so.
+_PLAIN_TRIPLE = re.compile(
+    r"<([^\s>\\]+)>[ \t]<([^\s>\\]+)>[ \t]"
+    r'(?:<([^\s>\\]+)>|"([^"\\\udc80-\udcff]*)"(?:@([a-z-]+)|\^\^<[^\s>]+>)?)[ \t]\.$'
+)
 _DIRECTIVE = re.compile(r"^\s*(?:@prefix|@base|PREFIX|BASE)\s+([^\s<]*)\s*<", re.MULTILINE)
 _END_OF_STATEMENT = re.compile(r'\.\s*(?:#[^"<>]*)?$')
 _FOREIGN = re.compile(r'"@(?!(?:en|mul)\s*\.)[\w-]+\s*\.\s*$')
@@ -100,14 +105,18 @@ def _is_blank(line: str) -> bool:
 
 
 def _parse_ntriples(vocabulary: Vocabulary, piece: _Piece, faults: Faults) -> Iterable[Record]:
-    kept = []
+    triples, escaped = [], []
     for number, line in piece.statements:
-        if triple := _TRIPLE.match(line):
+        if plain := _PLAIN_TRIPLE.match(line):
+            subject, predicate, address, text, language = plain.groups()
+            if predicate in vocabulary.predicates:
+                triples.append(Triple(subject, predicate, address or text, language))
+        elif triple := _TRIPLE.match(line):
             if triple[2] in vocabulary.predicates and not (vocabulary.english_only and _FOREIGN.search(line)):
-                kept.append((number, line.strip() + "\n"))
+                escaped.append((number, line.strip() + "\n"))
         elif not _is_blank(line):
             faults.skip(number)
-    triples = _salvage(_read_ntriples, kept, lambda number, _: _skip(faults, number))
+    triples += _salvage(_read_ntriples, escaped, lambda number, _: _skip(faults, number))
     return vocabulary.drafts(triples)
 
 

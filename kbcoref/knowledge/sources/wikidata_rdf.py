@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import unquote
 
 from kbcoref.knowledge.record import ALIAS, DESCRIPTION, Record
@@ -32,14 +33,19 @@ _SUBJECT = re.compile(
 )
 
 
+@lru_cache(maxsize=16)
+def item_id(address: str) -> str | None:
+    about = _SUBJECT.match(address)
+    return f"wikidata:Q{about[1]}" if about else None
+
+
 def drafts(triples: Iterable[Triple]) -> list[Record]:
     triples = list(triples)
     deprecated = {triple.subject for triple in triples if triple.value == DEPRECATED}
     found: dict[str, Record] = {}
     for triple in triples:
-        about = _SUBJECT.match(triple.value if triple.predicate == ABOUT else triple.subject)
-        if about and triple.subject not in deprecated:
-            item = f"wikidata:Q{about[1]}"
+        item = item_id(triple.value if triple.predicate == ABOUT else triple.subject)
+        if item and triple.subject not in deprecated:
             _add(found.get(item) or found.setdefault(item, Record(item)), triple)
     return list(found.values())
 

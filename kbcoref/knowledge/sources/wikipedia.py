@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from mwparserfromhell.wikicode import Wikicode
@@ -16,8 +17,9 @@ from kbcoref.knowledge.sources.wikipedia_infobox import infobox_facts
 
 _NO_ENTITY_TITLE = re.compile(r"(?:Lists?|Index|Outline|Timeline|Glossary) of .*|.* \(disambiguation\)")
 _NO_ENTITY_TEXT = re.compile(
-    r"__DISAMBIG__|\{\{\s*(?:(?!italic)(?:[\w -]+ )?disambiguation(?: cleanup)?|disambig|disamb|dab|hndis|geodis|"
-    r"numberdis|surname|given name|set index(?: article)?|sia|(?:ship|lake|river|mountain|road) ?index)\s*[|}]",
+    r"__DISAMBIG__|\{\{\s*(?:(?!italic)(?:[\w -]+ )?disambiguation(?: cleanup)?|disambig|disamb|dab|hndis|"
+    r"geodis|numberdis|surname|given name|set index(?: article)?|sia|(?:ship|lake|river|mountain) ?index)"
+    r"\s*[|}]",
     re.IGNORECASE,
 )
 _QUALIFIER = re.compile(r" \(([^()]*)\)$")
@@ -52,8 +54,9 @@ def page_draft(title: str, text: str, categories: list[str], length: int, date: 
     draft.facts.extend(infobox_facts(lead))
     draft.add(kinds.ALIAS, *_bold_names(opening))
     draft.add(kinds.DESCRIPTION, _short_description(lead) or _definition(opening))
-    kinds_of_thing = sorted(category for category in categories if category not in (title, label))
-    draft.add(kinds.CATEGORY, *(word for category in kinds_of_thing for word in category_words(category)))
+    own = sorted(set(categories) - {title, label})
+    words = Counter(word for category in own for word in category_words(category))
+    draft.add(kinds.CATEGORY, *(word for word, _ in words.most_common()))
     if not draft.values(kinds.ENTITY_TYPE) and any(map(is_of_people, categories)):
         draft.add(kinds.ENTITY_TYPE, PERSON)
     if PERSON in draft.values(kinds.ENTITY_TYPE):

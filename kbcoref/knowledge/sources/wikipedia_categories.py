@@ -12,8 +12,9 @@ _AFTER_HEAD = re.compile(
 )
 _NATIONALITY = re.compile(
     r"((?:(?:North|South|East|West|Northern|Central|New|Saudi|Sri|Costa|Puerto|Sierra) )?"
-    r"(?:[A-Z][a-z]+(?:an|ish|ese|[^aeiou]i|ai)|French|Dutch|Welsh|Swiss|Greek|Czech|Slovak|Icelandic|"
-    r"Argentine|Filipino|Soviet|Cypriot|Kazakh|Uzbek|Zealand))(?= [a-z]| \w+s$)"
+    r"(?:[A-Z][a-z]+(?:an|ish|ese|stani|shi|[aeo]li|aqi)|Saudi|Thai|"
+    r"Yemeni|Kuwaiti|Qatari|Omani|Emirati|Bahraini|Azerbaijani|French|Dutch|Welsh|Swiss|Greek|"
+    r"Czech|Slovak|Icelandic|Argentine|Filipino|Soviet|Cypriot|Kazakh|Uzbek|Zealand))(?= [a-z]| \w+s$)"
 )
 _IRREGULAR_PLURALS = {"people": "person", "men": "man", "wives": "wife", "children": "child"}
 _ALSO_SINGULAR = frozenset({"series", "species", "aircraft", "spacecraft"})

@@ -16,7 +16,7 @@ from kbcoref.knowledge.sources.wikitext import template_name, text_of, unstyled
 _FIELDS = {
     kinds.FULL_NAME: "birthname fullname officialname legalname conventionallongname realname",
     kinds.SHORT_NAME: "abbreviation abbrev acronym shortname commonname",
-    kinds.ALIAS: "othername aliase alia aka alsoknowna altname alternatename alternativename tradename "
+    kinds.ALIAS: "name othername aliase alia aka alsoknowna altname alternatename alternativename tradename "
     "tradingname pseudonym penname stagename ringname",
     kinds.NICKNAME: "nickname",
     kinds.FORMER_NAME: "formername formerly formerlycalled previousname",
@@ -97,7 +97,10 @@ def _field_facts(field: str, text: str) -> Iterator[Fact]:
     if not kind:
         return
     values = _BETWEEN_VALUES.split(_ASIDE.sub("", text))
-    if kind not in (kinds.FULL_NAME, kinds.POSITION):
+    if kind == kinds.POSITION or field == "name":
+        # Further lines go on from the first: "Member of Parliament", "for Leeds".
+        values = _ASIDE.sub("", text).strip().split("\n")[:1]
+    elif kind != kinds.FULL_NAME:
         values = [part for value in values for part in _COMMA.split(value)]
     if kind in (kinds.OCCUPATION, kinds.CLASS):
         values = [part.lower() for value in values for part in value.split(" and ")]

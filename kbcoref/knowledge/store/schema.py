@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 import sqlite3
 from pathlib import Path
@@ -58,6 +59,15 @@ def unpack_record(record_id: str, popularity: int | None, date: str, packed: str
     same_as = by_kind.pop(_SAME_AS, [])
     facts = [Fact(kind, value) for kind, values in by_kind.items() for value in values]
     return Record(record_id, facts, same_as, popularity, date)
+
+
+def staging_file(cache: Path, run: str) -> Path:
+    """Where a build from dumps keeps its work."""
+    return Path(f"{cache}.{run}.partial")
+
+
+def staging_files(cache: Path) -> list[Path]:
+    return sorted(cache.parent.glob(staging_file(Path(glob.escape(cache.name)), "*").name))
 
 
 def checked_version(connection: sqlite3.Connection, path: Path) -> int:
