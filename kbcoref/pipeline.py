@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from kbcoref.document import Document, Span
 from kbcoref.inputs import InputDocument
@@ -14,12 +14,16 @@ from kbcoref.mentions.attributes import add_attributes
 from kbcoref.mentions.detection import find_phrases
 from kbcoref.mentions.speakers import find_speakers
 from kbcoref.options import Options
+from kbcoref.parsing.model import paused_collector
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.scheme import apply_scheme
 from kbcoref.sieves.table import run_sieves
+
+if TYPE_CHECKING:
+    from kbcoref.ranker.engine import Ranker
 
 
 class Pipeline:
@@ -36,9 +40,20 @@ class Pipeline:
             self.options.parser, true_case=knowledge.true_case, is_given_name=knowledge.is_given_name
         )
 
+    @cached_property
+    def ranker(self) -> Ranker | None:
+        if self.options.engine == "sieves":
+            return None
+        from kbcoref.ranker.engine import load_ranker
+
+        return load_ranker(self.options)
+
     def varied(self, **changes: Any) -> Pipeline:
         """A pipeline with some options changed, to resolve this one's parses."""
-        return Pipeline(replace(self.options, **changes))
+        varied = Pipeline(replace(self.options, **changes))
+        if changes.keys().isdisjoint({"engine", "weights", "encoder"}):
+            varied.ranker = self.ranker
+        return varied
 
     def __call__(self, document: InputDocument) -> Document:
         return self.resolve(document.id, self.parse(document))
@@ -53,7 +68,17 @@ class Pipeline:
         enrich_names(parse, phrases, self.knowledge)
         return Context(parse, phrases, find_speakers(parse, phrases), self.knowledge, self.options)
 
-    def resolve(self, document_id: str, parse: Parse, given_mentions: list[Span] | None = None) -> Document:
+    def sift(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
+        """The mentions, clustered by the sieves."""
         context = self.prepare(parse, given_mentions)
         run_sieves(context)
-        return make_document(document_id, context, apply_scheme(context))
+        return context
+
+    def resolve(self, document_id: str, parse: Parse, given_mentions: list[Span] | None = None) -> Document:
+        with paused_collector():
+            context = self.sift(parse, given_mentions)
+            if self.ranker is None:
+                groups = apply_scheme(context)
+            else:
+                groups = self.ranker.resolve(context, given_mentions=given_mentions is not None)
+            return make_document(document_id, context, groups)

@@ -160,7 +160,7 @@ def load_pipeline(options: Options) -> Pipeline:
     from kbcoref.pipeline import Pipeline
 
     pipeline = Pipeline(options)
-    _ = pipeline.parser
+    _ = pipeline.ranker, pipeline.parser
     return pipeline
 
 

@@ -1,0 +1,64 @@
+"""Tools for features that are small whole numbers, one column each."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+# A column's values, and how many there can be.
+Column = tuple[np.ndarray, int]
+
+
+@dataclass(slots=True)
+class Codes:
+    """A byte for each feature of each row: a twentieth of the size of the matrix that the network wants."""
+
+    # [column, row]
+    values: np.ndarray
+    sizes: tuple[int, ...]
+
+    @classmethod
+    def of(cls, columns: Iterable[Column | np.ndarray]) -> Codes:
+        """A bare array is a yes-or-no column."""
+        rows, sizes = [], []
+        for column in columns:
+            values, size = column if isinstance(column, tuple) else (column, 2)
+            rows.append(values.astype(np.uint8))
+            sizes.append(size)
+        return cls(np.stack(rows), tuple(sizes))
+
+    @property
+    def width(self) -> int:
+        return sum(self.sizes) - len(self.sizes)
+
+    def one_hot(self, rows: slice = slice(None)) -> np.ndarray:
+        """Zero, the usual value of most columns, has no place of its own."""
+        column = np.repeat(np.arange(len(self.sizes)), [size - 1 for size in self.sizes])
+        value = np.concatenate([np.arange(1, size, dtype=np.uint8) for size in self.sizes])
+        return (self.values[column, rows] == value[:, None]).astype(np.float32).T
+
+
+def bucketed(values: np.ndarray, *limits: float) -> Column:
+    """Each value becomes the number of limits that it reaches."""
+    return np.searchsorted(limits, values, side="right"), len(limits) + 1
+
+
+def numbered(values: Iterable[Hashable], known: dict[Hashable, int] | None = None) -> np.ndarray:
+    """Equal values get equal numbers from 1, and None or "" gets 0."""
+    known = {} if known is None else known
+    return np.array(
+        [0 if v is None or v == "" else known.setdefault(v, len(known) + 1) for v in values], np.int32
+    )
+
+
+def compared(one: np.ndarray, other: np.ndarray) -> Column:
+    """0 where either is unknown, 1 where they are equal, 2 where they differ."""
+    return ((one != 0) & (other != 0)) * (1 + (one != other)), 3
+
+
+def ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Ragged ranges laid end to end: each item's range number, and the item."""
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, starts[owner] + np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]

@@ -1,0 +1,60 @@
+"""What the ranker may not overrule: the lexicon, the speakers, people's names and hard agreement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kbcoref.mentions.phrase import LINKED_ENTITY, NAME, Phrase
+from kbcoref.sieves.agreement import names_conflict
+from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.sieves.context import Context
+from kbcoref.sieves.discourse import discourse
+from kbcoref.sieves.scheme import is_hidden
+
+_SURE_SPEAKERS = frozenset(
+    {"narrator", "same-speech", "same-speaker", "speaker-label", "labelled-speaker", "quoted-speaker"}
+)
+
+
+def binding_matches(sifted: Context, ranked: Context) -> Iterator[Match]:
+    """The sieves' links that stand whatever the ranker thinks. Each must be merged before the next."""
+    made = {(match.phrase, match.antecedent): match for match in sifted.clusters.matches}
+    # The sieve runs again because its bans must fall on the ranker's clusters.
+    for found in discourse(ranked):
+        match = made.get((found.phrase, found.antecedent))
+        if match is not None and found.rule in _SURE_SPEAKERS:
+            yield match
+    is_full = sifted.options.scheme == "full"
+    for match in sifted.clusters.matches:
+        if (
+            is_full
+            if is_hidden(match)
+            else _is_sure(match) and may_join(ranked, match.phrase, match.antecedent)
+        ):
+            yield match
+
+
+def _is_sure(match: Match) -> bool:
+    phrase, antecedent = match.phrase, match.antecedent
+    if phrase.excluded or antecedent.excluded:
+        return False
+    if phrase.kind != NAME or antecedent.kind != NAME:
+        return match.sieve == "lexical-chain" and any(fact.source == "lexicon" for fact in match.evidence)
+    # One misplaced link must not cut a character of a novel in two.
+    is_one_person = phrase.person_name is not None and phrase.person_name == antecedent.person_name
+    return (
+        is_one_person or match.sieve == "alias" or bool(phrase.referent and phrase.referent.is_from_lexicon)
+    )
+
+
+def may_join(context: Context, phrase: Phrase, antecedent: Phrase) -> bool:
+    clusters = context.clusters
+    if not clusters.may_merge(phrase, antecedent):
+        return False
+    one, other = clusters[phrase], clusters[antecedent]
+    return not _genders_clash(one, other) and not names_conflict(one, other, context.knowledge)
+
+
+def _genders_clash(one: Cluster, other: Cluster) -> bool:
+    a, b = one.profile.gender, other.profile.gender
+    return bool(a and b and min(a.rank, b.rank) >= LINKED_ENTITY and a.values.isdisjoint(b.values))

@@ -1,0 +1,100 @@
+"""The learned engines: rank the antecedents of every phrase, once the sieves have had their say."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from kbcoref.mentions.phrase import Phrase
+from kbcoref.options import Options
+from kbcoref.parsing.model import one_thread
+from kbcoref.parsing.tree import Parse
+from kbcoref.ranker.decoding import EAGERNESS, decode
+from kbcoref.ranker.edges import describe_edges
+from kbcoref.ranker.encoder import Encoder, Encoding
+from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.features import Features, describe
+from kbcoref.ranker.network import Network
+from kbcoref.ranker.prediction import Prediction, best_edges, predict
+from kbcoref.ranker.reasons import Reasons
+from kbcoref.ranker.weights import Weights, load_weights
+from kbcoref.sieves.context import Context
+from kbcoref.sieves.scheme import Group, apply_scheme
+
+# A mention that the user gives is far likelier to be in a chain than a candidate is.
+_EAGERNESS_WHEN_GIVEN = 30.0
+
+
+def load_ranker(options: Options) -> Ranker:
+    weights = load_weights(options.engine, options.weights)
+    return Ranker(weights, Encoder(options.encoder) if options.engine == "accurate" else None)
+
+
+class Ranker:
+    def __init__(self, weights: Weights, encoder: Encoder | None = None) -> None:
+        self.weights = weights
+        self.network = Network(weights.arrays, weights.sizes)
+        self._encoder = encoder
+        self._encoded: tuple[Parse, Encoding] | None = None
+
+    def resolve(self, context: Context, *, given_mentions: bool = False) -> list[Group]:
+        if not context.phrases:
+            return []
+        facts = Facts(context)
+        features = describe(facts, self.weights.vocabulary, self._encoding(context.parse))
+        return self.link(facts, features, given_mentions=given_mentions)
+
+    def link(self, facts: Facts, features: Features, *, given_mentions: bool = False) -> list[Group]:
+        with one_thread():
+            return self._link(facts, features, given_mentions)
+
+    def _link(self, facts: Facts, features: Features, given_mentions: bool) -> list[Group]:
+        prediction = predict(self.network, features)
+        reasons = Reasons(facts, self.weights.calibration)
+        eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else EAGERNESS
+        ranked = decode(facts, features, prediction, reasons, eagerness)
+        groups = apply_scheme(ranked)
+        if given_mentions or not groups or not self.network.knows_edges:
+            return groups
+        moved = self._moved_edges(ranked, features, prediction, groups)
+        return [_with_phrases(group, moved) for group in groups]
+
+    def _encoding(self, parse: Parse) -> Encoding | None:
+        """The latest is kept, because a comparison resolves one parse many times."""
+        if self._encoder is None:
+            return None
+        encoded = self._encoded
+        if encoded is None or encoded[0] is not parse:
+            self._encoded = encoded = parse, self._encoder([token.text for token in parse.tokens])
+        return encoded[1]
+
+    def _moved_edges(
+        self, context: Context, features: Features, prediction: Prediction, groups: list[Group]
+    ) -> dict[Phrase, Phrase]:
+        """Copies of the phrases that begin or end elsewhere than the rules say. No two get one span."""
+        reported = sorted((phrase for group in groups for phrase in group.phrases), key=lambda p: p.index)
+        # The edges that were learned are OntoNotes', which take in appositives.
+        is_full = context.options.scheme == "full"
+        movable = [p for p in reported if not is_full or p is context.phrases[p.index]]
+        firsts, lasts = (
+            edges.inside[best_edges(self.network, prediction, side, edges)].tolist()
+            for side, edges in describe_edges(context.parse, features.words, movable).items()
+        )
+        taken = {(phrase.first, phrase.last) for phrase in reported}
+        moved = {}
+        for phrase, first, last in zip(movable, firsts, lasts, strict=True):
+            if (first, last) not in taken and not (is_full and last > phrase.last):
+                taken.add((first, last))
+                core_last = last if phrase.core_last == phrase.last else min(phrase.core_last, last)
+                text = context.parse.words(first, last)
+                moved[phrase] = replace(phrase, first=first, last=last, core_last=core_last, text=text)
+        return moved
+
+
+def _with_phrases(group: Group, new: dict[Phrase, Phrase]) -> Group:
+    if new.keys().isdisjoint(group.phrases):
+        return group
+    matches = {
+        new.get(p, p): replace(m, phrase=new.get(p, p), antecedent=new.get(m.antecedent, m.antecedent))
+        for p, m in group.matches.items()
+    }
+    return Group([new.get(phrase, phrase) for phrase in group.phrases], matches, group.entity)

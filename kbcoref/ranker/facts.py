@@ -1,0 +1,173 @@
+"""All that is known of each phrase once the sieves have run, as columns that pairs can be compared on."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+
+from kbcoref.mentions.phrase import NAME, PRONOUN, Phrase, Trait
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
+from kbcoref.pronouns.binding import subject_of
+from kbcoref.pronouns.roles import is_verb, own_salience, role_of
+from kbcoref.ranker.columns import numbered
+from kbcoref.sieves.context import Context
+from kbcoref.sieves.describing import describe_phrases
+from kbcoref.sieves.profile import Pool
+
+ATTRIBUTES = ("number", "gender", "animacy", "person", "entity_type")
+
+_CONTENT_TAGS = deps.NOUN_TAGS | {"JJ", "JJR", "JJS", "CD", "VBN", "VBG", "FW"}
+_MOST_WORDS = 10
+_MOST_CLIMBS = 6
+
+
+class Facts:
+    """Arrays have one item for each phrase. In those made by `numbered`, 0 is "none"."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.phrases = phrases = context.phrases
+        self.clusters = [context.clusters[phrase] for phrase in phrases]
+        self.cluster = np.array([cluster.first.index + 1 for cluster in self.clusters])
+        self.is_mention = np.array([phrase.excluded is None for phrase in phrases])
+        self.is_pronoun = np.array([phrase.kind == PRONOUN for phrase in phrases])
+        self.is_name = np.array([phrase.kind == NAME for phrase in phrases])
+        self._place()
+        self._syntax()
+        self._wording()
+        self._attributes()
+        self._voices()
+        self._knowledge()
+
+    def _place(self) -> None:
+        sentences = self.context.parse.sentences
+        self.first, self.head, self.last, self.sentence = np.array(
+            [(p.first, p.head.index, p.last, p.head.sentence) for p in self.phrases]
+        ).T
+        self.paragraph = np.array([sentence.paragraph for sentence in sentences])[self.sentence]
+
+    def _syntax(self) -> None:
+        phrases = self.phrases
+        self.roles = [role_of(phrase) for phrase in phrases]
+        self.role = numbered(self.roles)
+        self.salience = np.array([own_salience(phrase) for phrase in phrases])
+        governors = [phrase.head.head or phrase.head for phrase in phrases]
+        self.governor_lemma = numbered([governor.lemma for governor in governors])
+        self.governor, self.governed_first, self.governed_last = np.array(
+            [(governor.index, governor.left_edge, governor.right_edge) for governor in governors]
+        ).T
+        verbs = [_verb_above(phrase.head) for phrase in phrases]
+        subjects = {verb: subject_of(verb) for verb in set(verbs) if verb is not None}
+        self.verb = _indices(verbs)
+        self.verb_lemma = numbered([verb and verb.lemma for verb in verbs])
+        self.outer_verb = _indices([verb and _verb_above(verb) for verb in verbs])
+        self.subject = _indices([verb and subjects[verb] for verb in verbs])
+        cluster_at = dict(zip(self.head.tolist(), self.cluster.tolist(), strict=True))
+        owners = [phrase.head.child(deps.POSSESSOR) for phrase in phrases]
+        self.owner = np.array([cluster_at.get(owner.index, 0) if owner else 0 for owner in owners])
+        self.is_coordination = np.array([bool(phrase.members) for phrase in phrases])
+
+    def _wording(self) -> None:
+        phrases, tokens = self.phrases, self.context.parse.tokens
+        self.lemmas = [p.pronoun.base if p.pronoun else p.head.lemma for p in phrases]
+        self.lemma = numbered(self.lemmas)
+        self.word = numbered([phrase.head.lower for phrase in phrases])
+        self.text = numbered([phrase.text.lower().removesuffix("'s").rstrip("' ") for phrase in phrases])
+        self.name = numbered([phrase.name.lower() for phrase in phrases])
+        self.name_words = [phrase.name.lower().split()[:_MOST_WORDS] for phrase in phrases]
+        self.title = numbered([phrase.title for phrase in phrases])
+        people = [phrase.person_name for phrase in phrases]
+        self.given_name = numbered([name and name.given and name.given[0] or None for name in people])
+        self.surname = numbered([name and name.last for name in people])
+        short_forms: dict[Hashable, int] = {}
+        self.initials = numbered([_initials(phrase) for phrase in phrases], short_forms)
+        self.acronym = numbered([_acronym(phrase) for phrase in phrases], short_forms)
+
+        # Sets of words are kept as the bits of one integer. Two words share a bit now and then, harmlessly.
+        order: dict[str, int] = {}
+        bit = [
+            1 << order.setdefault(token.lemma, len(order)) % 63 if token.tag in _CONTENT_TAGS else 0
+            for token in tokens
+        ]
+        bits = np.array([*bit, 0], np.int64)
+        is_number = np.array([token.tag == "CD" for token in tokens] + [False])
+        before = self.head[:, None] - np.arange(1, _MOST_WORDS)
+        before = np.where(before >= self.first[:, None], before, -1)
+        after = self.head[:, None] + np.arange(1, _MOST_WORDS)
+        after = np.where(after <= self.last[:, None], after, -1)
+        self.head_bit = bits[self.head]
+        self.bits_before = np.bitwise_or.reduce(bits[before], axis=1)
+        self.bits_after = np.bitwise_or.reduce(bits[after], axis=1)
+        around = np.hstack([before, after])
+        self.number_bits = np.bitwise_or.reduce(bits[around] * is_number[around], axis=1)
+
+    def _attributes(self) -> None:
+        """Each value is a bit, and unknown is 0."""
+        self.own: dict[str, np.ndarray] = {}
+        self.pooled: dict[str, np.ndarray] = {}
+        profiles = [cluster.profile if len(cluster.phrases) > 1 else None for cluster in self.clusters]
+        self.profiles = profiles
+        for name in ATTRIBUTES:
+            masks = _Masks()
+            own = [masks[getattr(phrase, name)] for phrase in self.phrases]
+            self.own[name] = np.array(own)
+            self.pooled[name] = np.array(
+                [masks[getattr(p, name)] if p else mask for p, mask in zip(profiles, own, strict=True)]
+            )
+
+    def _voices(self) -> None:
+        dialogue = self.context.dialogue
+        spoken = [dialogue.utterance(phrase) for phrase in self.phrases]
+        self.speaker = np.array([self.cluster[u.speaker.index] if u and u.speaker else 0 for u in spoken])
+        self.is_vocative = np.array([phrase in dialogue.vocatives for phrase in self.phrases])
+        self.stands_for = np.zeros(len(self.phrases), int)
+        for voice, names in dialogue.named_by.items():
+            self.stands_for[[name.index for name in names]] = voice + 1
+        self.voice = np.array([phrase.voice + 1 for phrase in self.phrases])
+        self.utterance = numbered([phrase.utterance for phrase in self.phrases])
+        self.addressee = np.array([u.addressee + 1 if u and u.addressee is not None else 0 for u in spoken])
+        self.settings = ["" if u is None else "quoted" if u.quoted else "spoken" for u in spoken]
+
+    def _knowledge(self) -> None:
+        self.entity = numbered([cluster.entity and cluster.entity.id for cluster in self.clusters])
+        self.descriptions = describe_phrases(self.context)
+
+
+class _Masks(dict[Trait | Pool | None, int]):
+    def __init__(self) -> None:
+        super().__init__({None: 0})
+        self._bits: dict[str, int] = {}
+
+    def __missing__(self, key: Trait | Pool) -> int:
+        values = key.values if isinstance(key, Pool) else [key.value]
+        self[key] = mask = sum(1 << self._bits.setdefault(value, len(self._bits)) % 62 for value in values)
+        return mask
+
+
+def _indices(tokens: Iterable[Token | None]) -> np.ndarray:
+    return np.array([-1 if token is None else token.index for token in tokens])
+
+
+def _verb_above(token: Token) -> Token | None:
+    for _ in range(_MOST_CLIMBS):
+        if token.head is None:
+            break
+        token = token.head
+        if is_verb(token):
+            return token
+    return None
+
+
+def _initials(phrase: Phrase) -> str:
+    if " " not in phrase.name:
+        return ""
+    return "".join(
+        [word[0] for word in phrase.text.split()[:_MOST_WORDS] if word[0].isupper() and word != "The"]
+    )
+
+
+def _acronym(phrase: Phrase) -> str:
+    word = phrase.head.text
+    return word.replace(".", "") if len(word) > 1 and word.isupper() else ""

@@ -1,0 +1,1 @@
+"""Train a ranker. Only this package needs PyTorch for the hybrid engine."""
