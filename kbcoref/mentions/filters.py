@@ -85,7 +85,7 @@ def _stop_word(phrase: Phrase, host: Phrase | None) -> bool:
     head = phrase.head
     if head.lower == "guys" and phrase.text.lower() in ("guys", "you guys") and head.dep == deps.APPOSITIVE:
         return True
-    return head.lower in _STOP_WORDS and phrase.first == phrase.last or not any(map(str.isalnum, head.text))
+    return (head.lower in _STOP_WORDS and phrase.first == phrase.last) or not any(map(str.isalnum, head.text))
 
 
 _PRONOUN_FILTERS: dict[str, Filter] = {

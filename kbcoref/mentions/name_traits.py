@@ -8,6 +8,7 @@ from kbcoref import entity_types
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.names import PersonName, split_name
 from kbcoref.mentions.phrase import (
+    BARE,
     DEFINITE,
     GUESS,
     LINKED_ENTITY,
@@ -18,13 +19,14 @@ from kbcoref.mentions.phrase import (
     Phrase,
     Trait,
 )
-from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.mentions.titles import COURTESY_TITLES, GIVEN_NAME_TITLES, TITLE_GENDERS
 from kbcoref.mentions.traits import set_type, trait
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
 # "Mr. Hill" and "Mr. John Hill" are two men where a text uses each form this often.
 _HABITUAL = 4
+_BEFORE_SURNAMES = TITLE_GENDERS.keys() - GIVEN_NAME_TITLES
 
 
 def describe_names(parse: Parse, names: list[Phrase], knowledge: Knowledge) -> None:
@@ -85,7 +87,7 @@ def _describe(parse: Parse, phrase: Phrase, label: str | None, knowledge: Knowle
 def _describe_by_head(phrase: Phrase, label: str | None, knowledge: Knowledge) -> None:
     """A name with "the" is seldom a person's, and its last word often says what it is: "the Grand Hotel"."""
     head = phrase.head
-    if label and head.child(deps.ADJECTIVE, deps.NOUN_MODIFIER) or (label and head.tag == "NNPS"):
+    if (label and head.child(deps.ADJECTIVE, deps.NOUN_MODIFIER)) or (label and head.tag == "NNPS"):
         set_type(phrase, label, PARSER_LABEL, "parser")
     elif (facts := knowledge.noun(head.lower)).entity_type:
         set_type(phrase, facts.entity_type, PARSER_LABEL, "wordnet")
@@ -97,9 +99,14 @@ def _may_be_person(phrase: Phrase, kind: str | None, knowledge: Knowledge) -> bo
 
 
 def _describe_person(phrase: Phrase, knowledge: Knowledge) -> None:
+    if phrase.head.lower in TITLE_GENDERS and (
+        phrase.definiteness != BARE or phrase.head.child(deps.PREPOSITION)
+    ):
+        # "The Queen" and "President of Chile" are offices, and hold no part of a person's name.
+        return
     phrase.person_name = split_name(phrase.title, phrase.name)
     given, _, rest = phrase.name.partition(" ")
-    if phrase.gender is None and (rest or not phrase.title):
+    if phrase.gender is None and (rest or phrase.title not in _BEFORE_SURNAMES):
         if gender := knowledge.given_name_gender(given):
             phrase.gender = Trait(gender, GUESS, "names", f"{given} is usually a {gender} name")
             if phrase.entity_type is None:
@@ -108,27 +115,19 @@ def _describe_person(phrase: Phrase, knowledge: Knowledge) -> None:
 
 def _share_personhood(names: list[Phrase], knowledge: Knowledge) -> None:
     """After "Ann Castell", a lone "Castell" is a person whatever its label, and no given name."""
-    given, surnames = set(), set()
+    given: set[str] = set()
+    surnames: set[str] = set()
     for phrase in names:
-        name = phrase.person_name
-        if name and (name.given or name.title) and phrase.entity_type:
+        if (name := phrase.person_name) and phrase.entity_type:
             given.update(name.given[:1])
-            if name.given or name.title not in (
-                "sir",
-                "dame",
-                "aunt",
-                "uncle",
-                "king",
-                "queen",
-                "prince",
-                "princess",
-            ):
+            if name.given or name.title in _BEFORE_SURNAMES:
                 surnames.add(name.last)
+    places = {phrase.name for phrase in names if _is_used_as_place(phrase)}
     for phrase in names:
         word = phrase.name.lower()
         if (word in surnames or word in given) and not phrase.title and phrase.definiteness != DEFINITE:
             kind = phrase.entity_type
-            if kind is None or (kind.rank == PARSER_LABEL and not _is_used_as_place(phrase)):
+            if kind is None or (kind.rank == PARSER_LABEL and phrase.name not in places):
                 phrase.gender = None
                 set_type(phrase, entity_types.PERSON, PARSER_LABEL, "text")
                 phrase.number, phrase.collective = trait(SINGULAR, GUESS, "grammar"), False
@@ -138,10 +137,10 @@ def _share_personhood(names: list[Phrase], knowledge: Knowledge) -> None:
 
 
 def _is_used_as_place(phrase: Phrase) -> bool:
-    head = phrase.head
-    if phrase.entity_type is None or phrase.entity_type.value != entity_types.PLACE:
+    kind, above = phrase.entity_type, phrase.head.head
+    if kind is None or kind.value != entity_types.PLACE:
         return False
-    return head.head is not None and head.head.lower in ("in", "at", "near") or head.dep == deps.APPOSITIVE
+    return above is not None and above.lower in ("in", "at", "near", "across", "throughout")
 
 
 def _reserve_short_forms(names: list[Phrase]) -> None:

@@ -72,6 +72,8 @@ def _continues(tokens: list[Token], index: int, head: Token, is_person: bool) ->
 
 
 def split_name(title: str, name: str) -> PersonName:
-    words = [bare(word) for word in name.replace(",", " ").split() if word[0].isalpha()] or [name.lower()]
+    words = [
+        bare(word) for word in name.partition(" of ")[0].replace(",", " ").split() if word[0].isalpha()
+    ] or [name.lower()]
     generation = words.pop() if len(words) > 1 and words[-1] in GENERATIONS else ""
     return PersonName(title, tuple([w for w in words[:-1] if w not in PARTICLES]), words[-1], generation)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from kbcoref import entity_types
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
@@ -20,7 +21,6 @@ _AFTER = frozenset(
         deps.APPOSITIVE,
         deps.POSSESSIVE_MARK,
         deps.NUMBER,
-        deps.ADJECTIVE,
         deps.NOUN_MODIFIER,
         deps.COMPOUND,
     }
@@ -81,9 +81,37 @@ def _belongs(opening: Token, head: Token, child: Token, mark: str) -> bool:
         # A name, or a noun with "this", needs nothing more to pick out its referent.
         if is_name or opening.lower in ("this", "that", "these"):
             return child.lower == "of" or (child.lower == "for" and is_name)
-    return not (
-        child.dep == deps.APPOSITIVE and mark == "(" and is_name and child.tag not in deps.PROPER_TAGS
-    )
+    elif child.dep == deps.APPOSITIVE:
+        return not mark or _is_true_appositive(head, child, mark)
+    elif child.dep == deps.RELATIVE_CLAUSE:
+        # Without a subject, it is the main verb mistaken.
+        return child.tag == "VB" or child.child(*deps.SUBJECTS) is not None
+    elif child.dep == deps.NOUN_CLAUSE:
+        return not is_name
+    return True
+
+
+def _is_true_appositive(head: Token, child: Token, mark: str) -> bool:
+    """The parser gives the label to addresses, lists and asides too."""
+    is_name = head.tag in deps.PROPER_TAGS
+    if child.tag in deps.PROPER_TAGS:
+        return (
+            not is_name
+            or mark != ","
+            or child.child(deps.DETERMINER, deps.PREPOSITION) is not None
+            or (
+                head.child(deps.POSSESSOR, deps.DETERMINER) is not None
+                and child.entity is not None
+                and child.entity.type == entity_types.PERSON
+            )
+        )
+    if mark == '"':
+        return True
+    if child.tag not in deps.COMMON_TAGS:
+        return not (is_name and mark == "(")
+    if (is_name and mark == "(") or (child.tag == "NNS") != (head.tag in deps.PLURAL_TAGS):
+        return False
+    return child.child(deps.DETERMINER, deps.PREPOSITION, deps.POSSESSOR) is not None
 
 
 def tidy(tokens: list[Token], first: int, head: int, last: int) -> tuple[int, int]:

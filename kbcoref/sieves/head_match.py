@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 
 from kbcoref.mentions.phrase import (
     BARE,
     DEFINITE,
     DEMONSTRATIVE,
     GUESS,
+    INDEFINITE,
+    LINKED_ENTITY,
     NAME,
     NOUN,
-    POSSESSED,
     QUANTIFIED,
     Phrase,
 )
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.wording import (
+    NOUN_REACH,
     content_words,
     is_nested,
     is_person,
@@ -36,7 +38,8 @@ from kbcoref.sieves.wording import (
 _CANDIDATES = 8
 # How many sentences back a common noun looks.
 _REACH = 11
-_NEAR = 2
+_SHORT_REACH = 5
+_NEAR = 1
 
 Test = Callable[[Context, Phrase, Phrase], str | None]
 
@@ -64,7 +67,11 @@ def _match_heads(context: Context, test: Test) -> Iterator[Match]:
             continue
         earlier = by_head[mention.head.lower]
         cluster = context.clusters[mention]
-        if earlier and (cluster, mention.head.lower) not in seen and may_refer_back(mention):
+        seeks = mention.definiteness in (DEFINITE, DEMONSTRATIVE) or (mention.kind, mention.definiteness) == (
+            NAME,
+            BARE,
+        )
+        if earlier and seeks and (cluster, mention.head.lower) not in seen and may_refer_back(mention):
             for candidate in reversed(earlier):
                 if _is_candidate(context, mention, candidate) and (rule := test(context, mention, candidate)):
                     yield Match(mention, candidate, rule)
@@ -74,78 +81,88 @@ def _match_heads(context: Context, test: Test) -> Iterator[Match]:
 
 
 def _is_candidate(context: Context, mention: Phrase, candidate: Phrase) -> bool:
-    if mention.sentence - candidate.sentence > _REACH and NAME not in (mention.kind, candidate.kind):
+    if mention.sentence - candidate.sentence > _reach(mention, candidate):
         return False
     if is_nested(mention, candidate) or not context.clusters.may_merge(mention, candidate):
         return False
-    if mention.kind == NAME and mention.definiteness == BARE:
-        # "York" is not short for "New York", as "the Commission" is for "the European Commission".
-        if " " not in mention.name and mention.name != candidate.name:
-            return False
-    if mention.kind == NAME and places_differ(
-        modifiers(context.parse, mention), modifiers(context.parse, candidate)
-    ):
+    if mention.kind == NOUN:
+        return candidate.definiteness != QUANTIFIED
+    if mention.name == candidate.name and candidate.excluded:
+        return True
+    # "York" is not short for "New York", as "the Commission" is for "the European Commission".
+    if mention.definiteness == BARE and " " not in mention.name:
         return False
-    return candidate.definiteness != QUANTIFIED and mention.definiteness != POSSESSED
+    if places_differ(modifiers(context.parse, mention), modifiers(context.parse, candidate)):
+        return False
+    return not clash(context.clusters[mention], context.clusters[candidate], LINKED_ENTITY)
 
 
-def _feat(m, c):
-    d = m.sentence - c.sentence
-    return f"{m.kind}-{m.definiteness[:3]}-{c.kind}-{c.definiteness[:3]}{c.head.tag if c.kind == NOUN and c.definiteness == BARE else ''}-{0 if d < 2 else 2 if d < 5 else 5 if m.kind == c.kind == NOUN else 2}"
+def _reach(mention: Phrase, candidate: Phrase) -> float:
+    if mention.kind == NAME:
+        return math.inf if candidate.kind == NAME else _REACH
+    if candidate.kind == NAME:
+        return NOUN_REACH
+    return _SHORT_REACH if candidate.definiteness in (BARE, INDEFINITE) else _REACH
 
 
 def _adds_no_word(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
-    if content_words(context.parse, mention) <= content_words(context.parse, candidate):
-        return _feat(mention, candidate)
-    return None
+    if not content_words(context.parse, mention) <= content_words(context.parse, candidate):
+        return None
+    if NAME in (mention.kind, candidate.kind):
+        return "name" if mention.kind == NAME else "noun-for-name"
+    return "noun" if mention.sentence - candidate.sentence <= _NEAR else "distant-noun"
 
 
 def _adds_no_word_to_chain(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
-    words = set(content_words(context.parse, mention))
-    for phrase in context.clusters[candidate].phrases[:_CANDIDATES]:
-        words -= content_words(context.parse, phrase)
-    return None if words else mention.kind
+    chain = context.clusters[candidate].phrases[:_CANDIDATES]
+    if len(chain) == 1:
+        return None
+    words = content_words(context.parse, mention).difference(
+        *[content_words(context.parse, p) for p in chain]
+    )
+    return None if words else "words-of-chain"
 
 
 def _adds_no_modifier(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
     parse = context.parse
-    if mention.sentence - candidate.sentence > _NEAR:
+    if mention.sentence - candidate.sentence > _NEAR or candidate.definiteness == BARE:
         return None
-    if content_words(parse, candidate) <= content_words(parse, mention) and modifiers(
-        parse, mention
-    ) <= modifiers(parse, candidate):
-        return mention.kind + mention.definiteness + candidate.definiteness
     if mention.definiteness == DEMONSTRATIVE:
-        return "this"
+        # "This" points back by itself, so its adjectives only comment: "a plan", "this bold plan".
+        return None if modifiers(parse, candidate) or mention.head.child(deps.NUMBER) else "demonstrative"
+    if mention.head.child(deps.PREPOSITION) or not modifiers(parse, mention) <= modifiers(parse, candidate):
+        return None
+    if candidate.definiteness == INDEFINITE and mention.head.child(deps.RELATIVE_CLAUSE, deps.NOUN_CLAUSE):
+        return "added-clause"
     return None
 
 
 def same_possessor(context: Context) -> Iterator[Match]:
     """ "His parents" and "Moreno's parents", once it is known that he is Moreno."""
     by_head = {phrase.head: phrase for phrase in context.mentions}
-    owned: dict[tuple[object, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=_CANDIDATES))
+    latest: dict[tuple[Cluster, str], tuple[Phrase, frozenset[str]]] = {}
     for mention in context.mentions:
         word = possessor(mention)
-        if word not in by_head or mention.members or mention.kind == NAME and is_person(mention):
+        if word is None or word not in by_head or mention.members or is_person(mention):
             continue
-        earlier = owned[context.clusters[by_head[word]], mention.head.lower]
-        words = _words_after(context, mention, word.right_edge)
-        for candidate in reversed(earlier):
-            if words <= content_words(context.parse, candidate) and not is_nested(mention, candidate):
-                d = mention.sentence - candidate.sentence
-                if not clash(context.clusters[mention], context.clusters[candidate], GUESS):
-                    yield Match(
-                        mention,
-                        candidate,
-                        "same-possessor"
-                        + str(0 if d < 5 else 5 if d < 20 else 20)
-                        + str(words == _words_after(context, candidate, possessor(candidate).right_edge)),
-                    )
-                break
-        earlier.append(mention)
+        key = context.clusters[by_head[word]], mention.head.lower
+        words = content_words(context.parse, mention, word.right_edge + 1)
+        if key in latest:
+            earlier, its_words = latest[key]
+            distance = mention.sentence - earlier.sentence
+            fits = (
+                distance <= NOUN_REACH
+                if words == its_words
+                else words < its_words and distance <= _SHORT_REACH
+            )
+            if fits and not is_nested(mention, earlier) and _can_be_one(context, mention, earlier):
+                yield Match(mention, earlier, "same-possessor")
+        latest[key] = mention, words
 
 
-def _words_after(context: Context, mention: Phrase, index: int) -> frozenset[str]:
-    return content_words(context.parse, mention) - {
-        t.lower for t in context.parse.tokens[mention.first : index + 1]
-    }
+def _can_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+    """One person has many friends, so a late link must not join two chains that each have a name."""
+    one, other = context.clusters[mention], context.clusters[earlier]
+    if one.profile.representative.kind == NAME and other.profile.representative.kind == NAME:
+        return False
+    return not clash(one, other, GUESS)

@@ -11,10 +11,17 @@ from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, Phrase
 from kbcoref.sieves.agreement import clash, names_conflict
 from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import is_nested, is_person, modifiers, nominals, places_differ
+from kbcoref.sieves.wording import is_nested, is_person, modifiers, nominals
 
 # How many earlier bearers of one word are tried.
 _BEARERS = 12
+_NEVER_SHORTENED = (entity_types.TIME, entity_types.NATIONALITY, entity_types.LANGUAGE)
+_COMPANY_WORDS = frozenset("inc corp corporation co company ltd limited plc llc group holdings gmbh".split())
+_INSTITUTIONS = frozenset(
+    """university college school academy hall house abbey castle palace hotel theatre museum bank airlines airways
+    motors systems technologies industries records magazine""".split()
+)
+_WATERS = frozenset("river ocean sea".split())
 
 
 def _forms(context: Context) -> list[Phrase]:
@@ -73,10 +80,8 @@ def _may_follow(context: Context, mention: Phrase, earlier: Phrase) -> bool:
         return True
     if name.given:
         roots = context.parse.sentences[earlier.sentence].roots
-        return (
-            not any(root.tag.startswith("VB") for root in roots)
-            or earlier.sentence == 0
-            and len(context.parse.sentences) > 8
+        return not any(root.tag.startswith("VB") for root in roots) or (
+            earlier.sentence == 0 and len(context.parse.sentences) > 8
         )
     return name.title not in ("mrs", "miss", "lady")
 
@@ -90,7 +95,13 @@ def _person_rule(name: PersonName, antecedent: Phrase) -> str:
 def _is_same_name(context: Context, mention: Phrase, earlier: Phrase) -> bool:
     """They begin alike, and one only leaves words out: "Hubble Telescope", "Hubble Space Telescope"."""
     short, long = sorted((mention.name.lower().split(), earlier.name.lower().split()), key=len)
-    if len(short) < 2 or short[0] != long[0] or short[-1] != long[-1] or not set(short) <= set(long):
+    if (
+        "and" in long
+        or len(short) < 2
+        or short[0] != long[0]
+        or short[-1] != long[-1]
+        or not set(short) <= set(long)
+    ):
         return False
     if {mention.definiteness, earlier.definiteness} - {BARE, DEFINITE}:
         return False
@@ -109,9 +120,9 @@ def relaxed_head(context: Context) -> Iterator[Match]:
             things[phrase.name.partition(" ")[0].lower()].append(phrase)
     for mention in forms:
         word = mention.name.partition(" ")[0].lower()
-        if word in people and (match := _given_name(context, mention, people[word])):
-            yield match
-        elif word in things and (match := _first_words(context, mention, things[word])):
+        if (word in people and (match := _given_name(context, mention, people[word]))) or (
+            word in things and (match := _first_words(context, mention, things[word]))
+        ):
             yield match
 
 
@@ -122,17 +133,33 @@ def _given_name(context: Context, mention: Phrase, bearers: Iterable[Phrase]) ->
     fitting = [other for other in bearers if other.name.startswith(mention.name + " ")]
     if full := _likeliest(context, mention, [other for other in fitting if other.index < mention.index]):
         return Match(mention, full, "given-name")
-    if full := _likeliest(context, mention, fitting):
-        return Match(full, mention, "given-name-first")
+    if " " not in mention.name and is_person(mention):
+        # Only a known given name, lest "Tulsa" become the "Tulsa Transit" that the parser took for a person.
+        if mention.gender is not None and (full := _likeliest(context, mention, fitting)):
+            return Match(full, mention, "given-name-first")
     return None
 
 
 def _first_words(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -> Match | None:
+    """Only words that say what kind of thing it is may be left out: "Island", "Inc."."""
+    if mention.entity_type is not None and mention.entity_type.value in _NEVER_SHORTENED:
+        return None
     fitting = [
         other
         for other in bearers
-        if other.index < mention.index and other.name.startswith(mention.name + " ")
+        if other.index < mention.index
+        and other.name.startswith(mention.name + " ")
+        and _is_designator(mention, other.name[len(mention.name) + 1 :].lower().strip(".,"))
     ]
     full = _likeliest(context, mention, fitting)
-    t = lambda p: p.entity_type and p.entity_type.value[:4]
-    return Match(mention, full, f"first-words{t(mention)}{t(full)}") if full else None
+    return Match(mention, full, "first-words") if full else None
+
+
+def _is_designator(mention: Phrase, words: str) -> bool:
+    if words in _COMPANY_WORDS:
+        return True
+    # "Boston" alone is the city, and not "Boston College" or "Boston Harbor".
+    is_place = mention.entity_type is not None and mention.entity_type.value == entity_types.PLACE
+    if is_place:
+        return words in ("island", "city") or (words in _WATERS and mention.definiteness == DEFINITE)
+    return words in _INSTITUTIONS or words in _WATERS or words == "island"

@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from kbcoref import entity_types
 from kbcoref.document import Evidence
 from kbcoref.mentions.name_traits import role_noun
-from kbcoref.mentions.phrase import BARE, GUESS, INANIMATE, NAME, NOUN, PRONOUN, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INANIMATE, NAME, NOUN, PRONOUN, QUANTIFIED, Phrase
 from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
+from kbcoref.sieves.wording import is_person
 
 _COPULAS = frozenset({"be", "become", "remain"})
 _DENIALS = frozenset({"not", "n't", "never", "no", "hardly", "neither"})
 # How far a relative pronoun may lie below the verb of its clause: "the roof of which".
 _RELATIVE_DEPTH = 5
+_NEAR = 5
 
 
 def precise_constructs(context: Context) -> Iterator[Match]:
@@ -46,7 +49,7 @@ def _agree(context: Context, one: Phrase, other: Phrase) -> bool:
 
 def _appositive(context: Context, phrase: Phrase, host: Phrase) -> Iterator[Match]:
     """ "Ann Hill, a lawyer". Two names side by side are usually an address or a list."""
-    if not host.contains(phrase) and phrase.first > host.last + 2 or phrase.head.tag == "CD":
+    if (not host.contains(phrase) and phrase.first > host.last + 2) or phrase.head.tag == "CD":
         return
     if phrase in context.dialogue.vocatives or host in context.dialogue.vocatives:
         return
@@ -117,26 +120,33 @@ def _initials(name: str) -> set[str]:
 
 
 def _acronyms(context: Context) -> Iterator[Match]:
+    """Each acronym with the nearest name that it spells."""
     names = [p for p in context.phrases if p.kind == NAME and p.excluded in (None, "appositive")]
-    short: dict[str, Phrase] = {}
+    acronyms: dict[str, Phrase] = {}
     for phrase in names:
         letters = phrase.name.replace(".", "")
         if len(letters) > 1 and letters.isupper() and letters.isalpha() and not phrase.title:
-            short.setdefault(letters, phrase)
-    for phrase in names if short else ():
-        for letters in sorted(_initials(phrase.name) & short.keys()):
-            acronym = short[letters]
-            if letters in phrase.name.split() or (
-                phrase.person_name and phrase.entity_type and len(letters) < 3
-            ):
-                continue
-            del short[letters]
-            earlier, later = sorted((phrase, acronym), key=lambda p: p.index)
-            evidence = (Evidence("text", f"{acronym.name} is the initials of {phrase.name}"),)
-            if later.excluded and earlier.contains(later):
-                yield Match(later, earlier, "appositive", evidence)
-            else:
-                yield Match(later, earlier, "acronym", evidence)
+            acronyms.setdefault(letters, phrase)
+    spelled: dict[Phrase, list[Phrase]] = defaultdict(list)
+    for phrase in names if acronyms else ():
+        for letters in sorted(_initials(phrase.name) & acronyms.keys()):
+            if _may_abbreviate(acronyms[letters], phrase):
+                spelled[acronyms[letters]].append(phrase)
+    for acronym, full_names in spelled.items():
+        full = min([(abs(name.index - acronym.index), name.index, name) for name in full_names])[-1]
+        earlier, later = (full, acronym) if full.index < acronym.index else (acronym, full)
+        evidence = (Evidence("text", f"{acronym.name} is the initials of {full.name}"),)
+        yield Match(later, earlier, "appositive" if earlier.contains(later) else "acronym", evidence)
+
+
+def _may_abbreviate(acronym: Phrase, full: Phrase) -> bool:
+    if acronym.name in full.name.split():
+        return False
+    if len(acronym.name) > 2:
+        return True
+    # Two letters fit too much by chance: "BC" is seldom British Columbia.
+    is_near = abs(acronym.sentence - full.sentence) <= _NEAR
+    return not is_person(full) and (is_near or acronym.definiteness == full.definiteness == DEFINITE)
 
 
 def _demonyms(context: Context) -> Iterator[Match]:

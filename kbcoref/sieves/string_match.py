@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INDEFINITE, NAME, POSSESSED, PRONOUN, Phrase
+from kbcoref import entity_types
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, PRONOUN, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 from kbcoref.sieves.agreement import clash, names_conflict
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import is_nested, is_person, may_refer_back, possessor
+from kbcoref.sieves.wording import NOUN_REACH, is_nested, is_person, may_refer_back, possessor
 
-# Names link across any distance, but "the room" of a later chapter is another room.
-NOUN_REACH = 50
+_NEAR = 11
 
 
 def exact_string(context: Context) -> Iterator[Match]:
@@ -24,24 +24,24 @@ def exact_string(context: Context) -> Iterator[Match]:
         if mention.kind == PRONOUN or _has_pronoun_possessor(mention):
             continue
         key = mention.text.lower().removesuffix("'s").rstrip("' ")
-        earlier = latest.get(key)
-        if not may_refer_back(mention):
-            if earlier is not None and _is_date(mention):
-                yield Match(mention, earlier, "date")
-            if mention.head.tag == "CD":
-                latest[key] = mention
+        if not (_is_year(mention) or may_refer_back(mention)):
             continue
-        latest[key] = mention
+        earlier, latest[key] = latest.get(key), mention
         if earlier is None:
             continue
         if mention.kind == NAME or (mention.members and mention.members[0].kind == NAME):
             yield Match(mention, earlier, _name_rule(mention, earlier))
+        elif _is_year(mention):
+            yield Match(mention, earlier, "year")
         elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH:
-            yield Match(mention, earlier, "noun" if distance < 12 else "distant-noun")
+            yield Match(mention, earlier, "noun" if distance <= _NEAR else "distant-noun")
 
 
-def _is_date(mention: Phrase) -> bool:
-    return False
+def _is_year(mention: Phrase) -> bool:
+    head = mention.head
+    if head.tag != "CD" or len(head.text) != 4 or head.dep != deps.PREPOSITION_OBJECT:
+        return False
+    return head.entity is not None and head.entity.type == entity_types.TIME
 
 
 def _name_rule(mention: Phrase, earlier: Phrase) -> str:
@@ -62,7 +62,11 @@ def relaxed_string(context: Context) -> Iterator[Match]:
     """The same name, whatever article, title, clause or appositive goes with it."""
     bearers: dict[tuple[str, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:
-        if mention.kind != NAME or (key := _name_key(context.parse, mention)) is None:
+        if (
+            mention.kind != NAME
+            or not may_refer_back(mention)
+            or (key := _name_key(context.parse, mention)) is None
+        ):
             continue
         cluster = context.clusters[mention]
         for earlier in reversed(bearers[key]):
@@ -90,4 +94,6 @@ def _name_key(parse: Parse, mention: Phrase) -> tuple[str, str] | None:
         if is_restrictive and mention.first <= child.index <= mention.last and child.lower not in name:
             if not (child.tag == "NN" or (child.tag in ("JJ", "VBN") and mention.definiteness == DEFINITE)):
                 return None
+        if child.dep == deps.APPOSITIVE and child.tag == "CD" and child.index <= mention.last:
+            return None
     return "", name

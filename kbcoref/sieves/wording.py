@@ -3,7 +3,17 @@
 from __future__ import annotations
 
 from kbcoref import entity_types
-from kbcoref.mentions.phrase import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, PRONOUN, Phrase
+from kbcoref.mentions.phrase import (
+    BARE,
+    DEFINITE,
+    DEMONSTRATIVE,
+    INDEFINITE,
+    NAME,
+    POSSESSED,
+    PRONOUN,
+    QUANTIFIED,
+    Phrase,
+)
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.sieves.context import Context
@@ -19,7 +29,8 @@ _DIRECTIONS = frozenset(
 _IDIOMATIC = frozenset(
     "time way moment fact end rest other same whole case hand contrary point thing one".split()
 )
-_CONTRASTS = frozenset("other another next previous following different".split())
+# Names link across any distance, but "the room" of a later chapter is another room.
+NOUN_REACH = 50
 # A phrase is compared by this many of its words at most.
 _MOST_WORDS = 40
 
@@ -37,9 +48,11 @@ def nominals(context: Context) -> list[Phrase]:
     ]
 
 
-def content_words(parse: Parse, phrase: Phrase) -> frozenset[str]:
-    last = min(phrase.core_last, phrase.first + _MOST_WORDS)
-    return frozenset([token.lower for token in parse.tokens[phrase.first : last + 1]]) - _STOP_WORDS
+def content_words(parse: Parse, phrase: Phrase, first: int | None = None) -> frozenset[str]:
+    """Those before any appositive, and from token `first` if that is given."""
+    first = phrase.first if first is None else first
+    last = min(phrase.core_last, first + _MOST_WORDS)
+    return frozenset([token.lower for token in parse.tokens[first : last + 1]]) - _STOP_WORDS
 
 
 def modifiers(parse: Parse, phrase: Phrase) -> frozenset[str]:
@@ -60,9 +73,12 @@ def is_person(phrase: Phrase) -> bool:
 
 def may_refer_back(phrase: Phrase) -> bool:
     """Indefinite and bare nouns bring in something new, and predicates only describe."""
-    if phrase.kind == NAME:
-        return True
     head = phrase.head
+    if phrase.kind == NAME:
+        # "Canadians" and "a Canadian" are no particular ones.
+        if phrase.definiteness == BARE and head.tag == "NNPS":
+            return head.entity is None or head.entity.type != entity_types.NATIONALITY
+        return phrase.definiteness not in (INDEFINITE, QUANTIFIED)
     if phrase.definiteness not in (DEFINITE, DEMONSTRATIVE, POSSESSED):
         return False
     if head.dep == deps.PREDICATE_NOUN and phrase.definiteness == DEFINITE:
