@@ -171,8 +171,13 @@ class Catalogue:
 
     def _claims(self, record: Record) -> Iterator[Claim]:
         source = source_of(record)
-        for text in record.values(facts.DESCRIPTION):
-            yield from self._read_claims(text, source)
+        described = [c for text in record.values(facts.DESCRIPTION) for c in self._read_claims(text, source)]
+        yield from described
+        has_main_line = bool(described) and types.PERSON in record.values(facts.ENTITY_TYPE)
+        for claim in self._listed_claims(record, source):
+            yield claim._replace(is_sideline=True) if has_main_line else claim
+
+    def _listed_claims(self, record: Record, source: str) -> Iterator[Claim]:
         for value in record.values(facts.POSITION, facts.OCCUPATION, facts.CLASS):
             if value.startswith("wordnet:"):
                 if sense := self._nouns.named(value.removeprefix("wordnet:")):

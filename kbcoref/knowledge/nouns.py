@@ -154,6 +154,17 @@ class Nouns:
         genders = {sense.gender for sense, _ in self.senses(noun)}
         return genders.pop() if len(genders) == 1 else None
 
+    def is_concrete(self, noun: str) -> bool:
+        """Whether it usually stands for a being, a body, a place or an object."""
+        return sum(share for sense, share in self.senses(noun) if self._is_concrete(sense)) >= 0.5
+
+    def _is_concrete(self, sense: Sense) -> bool:
+        if sense.kind != THING:
+            return sense.kind not in (types.TIME, types.QUANTITY, GROUP)
+        while sense.parents and sense.name not in ("object.n.01", "matter.n.03"):
+            sense = self._sense(sense.parents[0])
+        return bool(sense.parents)
+
     def is_plural(self, noun: str) -> bool:
         return noun.endswith("s") and not self.senses(noun) and bool(self.senses(noun[:-1]))
 

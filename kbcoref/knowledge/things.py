@@ -19,6 +19,8 @@ class Claim(NamedTuple):
     sense: Sense | None = None
     # How many superclasses above the thing's own class.
     steps: int = 0
+    # Not what it is known for: Stephen Hawking is listed as an actor too.
+    is_sideline: bool = False
 
 
 class Fit(NamedTuple):

@@ -2,17 +2,205 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import math
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 
-from kbcoref.mentions.phrase import DEFINITE, DEMONSTRATIVE, GUESS, NAME, NOUN, Phrase
+from kbcoref import entity_types
+from kbcoref.knowledge.nouns import THING
+from kbcoref.knowledge.things import Fit
+from kbcoref.mentions.phrase import BARE, DEMONSTRATIVE, GUESS, NOUN, PLURAL, POSSESSED, QUANTIFIED, Phrase
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.anaphors import Anaphor, as_anaphor
+from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.describing import Description, describe_phrases, head_noun
+from kbcoref.sieves.describing import Description, describe_phrases
+
+# In sentences.
+_NEAR = 1
+_REACH = 3
+_FAR = 7
+_MOST_CANDIDATES = 40
+_MENTIONS_OF_A_MAIN_SUBJECT = 3
+
+
+@dataclass(eq=False, slots=True)
+class _Bearer:
+    """A named thing, as far as the text has been read."""
+
+    description: Description
+    latest: Phrase
+    mentions: int = 0
+
+
+class _Stage:
+    """The named things so far, the latest last."""
+
+    def __init__(self) -> None:
+        self._bearers: dict[int, _Bearer] = {}
+        self.main_subject: _Bearer | None = None
+
+    def see(self, mention: Phrase, description: Description) -> None:
+        bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention)
+        self._bearers[id(description)] = bearer
+        bearer.latest = mention
+        # A text that opens with a name as its subject is usually about it.
+        opens = mention.sentence == 0 and mention.head.dep in deps.SUBJECTS and not bearer.mentions
+        bearer.mentions += _MENTIONS_OF_A_MAIN_SUBJECT if opens else 1
+        leader = self.main_subject
+        if bearer.mentions >= (leader.mentions + 1 if leader else _MENTIONS_OF_A_MAIN_SUBJECT):
+            self.main_subject = bearer
+
+    def candidates(self) -> list[_Bearer]:
+        latest = list(islice(reversed(self._bearers.values()), _MOST_CANDIDATES))
+        return [*latest, self.main_subject] if self.main_subject else latest
 
 
 def lexical_chain(context: Context) -> Iterator[Match]:
-    yield from ()
+    descriptions = describe_phrases(context)
+    clusters, stage = context.clusters, _Stage()
+    named = {clusters[p]: descriptions[p.index] for p in context.phrases if _is_true_name(context, p)}
+    for mention in context.mentions:
+        cluster = clusters[mention]
+        if cluster not in named and (anaphor := as_anaphor(mention, context.knowledge)):
+            if found := _after_name(context, anaphor, stage):
+                yield found[0]
+                named[clusters[mention]] = found[1]
+            elif cluster.first is mention and (match := _after_noun(context, anaphor, descriptions)):
+                if (description := named.get(clusters[match.antecedent])) is None:
+                    yield match
+        if description := named.get(clusters[mention]):
+            stage.see(mention, description)
+
+
+def _is_true_name(context: Context, phrase: Phrase) -> bool:
+    """Not "the Company", unless it is known as a name."""
+    if phrase.referent is None or phrase.excluded not in (None, "appositive"):
+        return False
+    if phrase.definiteness == BARE or " " in phrase.referent.name or context.clusters[phrase].entity:
+        return True
+    word = phrase.head.lower
+    return not (context.knowledge.nouns.senses(word) or context.knowledge.demonym_places(word))
+
+
+def _after_name(context: Context, anaphor: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
+    mention = anaphor.phrase
+    if mention.head.tag in deps.PLURAL_TAGS:
+        return None
+    options = []
+    for bearer in stage.candidates():
+        fit = bearer.description.nouns.get(anaphor.noun)
+        if fit and _suits(context, anaphor, bearer, fit):
+            if rule := _rule(context, anaphor, bearer, fit, bearer is stage.main_subject):
+                options.append((_salience(anaphor, bearer, fit), bearer, rule))
+    if not options:
+        return None
+    _, bearer, rule = max(options, key=lambda option: option[0])
+    description = bearer.description
+    evidence = description.evidence(anaphor.noun)
+    if anaphor.origin in description.origins:
+        evidence += description.evidence(anaphor.origin)
+    return Match(mention, bearer.latest, rule, evidence), description
+
+
+def _suits(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
+    origins = bearer.description.origins
+    if anaphor.origin and anaphor.origin not in origins and (origins or fit.claim.source != "text"):
+        return False
+    if anaphor.epithets and anaphor.phrase.definiteness != DEMONSTRATIVE:
+        # "The lantern festival" is a kind of festival, and may well be another one.
+        nouns = bearer.description.nouns
+        if fit.steps or any(
+            word.tag in deps.NOUN_TAGS and word.lower not in nouns for word in anaphor.epithets
+        ):
+            return False
+    # WordNet's guess at the noun's type cannot overrule a source that says the bearer is one.
+    allowed = ("type", "animacy", "gender") if _is_certain(context, anaphor, bearer, fit) else ("type",)
+    return _may_link(context, anaphor.phrase, bearer.latest, allowed)
+
+
+def _is_certain(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
+    is_alone = len(context.clusters[anaphor.phrase].phrases) == 1
+    return not fit.steps and is_alone and not context.knowledge.noun(anaphor.noun).gender
+
+
+def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main: bool) -> str | None:
+    """The looser the fit, the nearer the name must be."""
+    mention = anaphor.phrase
+    distance = mention.sentence - bearer.latest.sentence
+    kinds = context.clusters[bearer.latest].profile.entity_type
+    kind = min(kinds.values) if kinds and kinds.rank >= GUESS else None
+    nouns = context.knowledge.nouns
+    is_usual_sense = not nouns.senses(anaphor.noun) or nouns.share(anaphor.noun, kind) >= 0.4
+    is_first = context.clusters[mention].first is mention
+    if kind == entity_types.TIME or fit.steps > 3:
+        return None
+    if mention.definiteness == POSSESSED and bearer.mentions < 2:
+        return None
+    if is_main and is_usual_sense and fit.steps <= 1:
+        return "main-subject"
+    if distance <= _NEAR and (is_usual_sense or fit.steps <= 1) and (is_first or not fit.steps):
+        return "described-name"
+    if not (is_usual_sense and is_first) or anaphor.epithets or fit.steps > 1:
+        return None
+    if distance <= _REACH or (distance <= _FAR and not fit.steps and bearer.mentions > 1):
+        return "distant-name"
+    return None
+
+
+def _salience(anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> float:
+    distance = anaphor.phrase.sentence - bearer.latest.sentence
+    return (
+        math.log2(bearer.mentions) * 0.6
+        - min(distance, _FAR)
+        + 0.5 * (bearer.latest.head.dep in deps.SUBJECTS)
+        - 1.2 * fit.steps
+        - 1.8 * fit.claim.is_sideline
+    )
+
+
+def _after_noun(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
+    """A synonym or a hypernym of a noun. Abstract nouns are related in too many ways to be trusted."""
+    mention = anaphor.phrase
+    if anaphor.epithets or anaphor.origin or mention.kind != NOUN or mention.definiteness == POSSESSED:
+        return None
+    if not context.knowledge.nouns.is_concrete(anaphor.noun):
+        return None
+    for other in islice(context.antecedents(mention, _REACH), _MOST_CANDIDATES):
+        description = descriptions[other.index]
+        fit = None if description.is_name else description.nouns.get(anaphor.noun)
+        if fit is None or other.definiteness == QUANTIFIED or other.head.dep in _NO_THING:
+            continue
+        is_near = mention.sentence - other.sentence <= _NEAR or mention.definiteness == DEMONSTRATIVE
+        is_near = is_near or other.head.dep in deps.SUBJECTS
+        if is_near and _may_link(context, mention, other, ()):
+            return Match(
+                mention, other, "hypernym" if fit.steps else "synonym", description.evidence(anaphor.noun)
+            )
+    return None
+
+
+_NO_THING = (deps.ADVERBIAL_NOUN, deps.PREDICATE_NOUN)
+
+
+def _may_link(context: Context, mention: Phrase, other: Phrase, allowed: tuple[str, ...]) -> bool:
+    if other.contains(mention) or mention.contains(other) or not context.clusters.may_merge(mention, other):
+        return False
+    if _are_set_against_each_other(mention, other):
+        return False
+    return clash(context.clusters[mention], context.clusters[other], GUESS) in (None, *allowed)
+
+
+def _are_set_against_each_other(mention: Phrase, other: Phrase) -> bool:
+    """Two arguments of one verb, or two members of a list: "Lufthansa sued the airline"."""
+    above = mention.head.head
+    if above is None or mention.head.dep == deps.POSSESSOR:
+        return False
+    if mention.head.dep == deps.CONJUNCT:
+        return above is other.head
+    if mention.head.dep == deps.PREPOSITION_OBJECT:
+        above = above.head
+    return above is other.head.head and other.head.dep in (*deps.SUBJECTS, deps.OBJECT)

@@ -1,0 +1,79 @@
+"""Which noun phrases may stand for something that was introduced in other words."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.mentions.phrase import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, PRONOUN, Phrase
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
+
+# These set a thing apart from the one before, or take a part of it.
+_CONTRASTS = frozenset(
+    """other new old former latter next last previous subsequent following same only first second third
+    different particular whole entire right wrong main current future original actual real local rival
+    neighbouring neighboring nearby opposing inner outer upper lower northern southern eastern western
+    central modern ancient late early typical average ideal""".split()
+)
+# Nouns that fit almost anything, or live in idioms.
+_VAGUE = frozenset(
+    """time way day period moment case fact thing one point end side area place part work subject community
+    people world idea concept centre center middle heart water power line house set lot""".split()
+)
+_HOMELANDS = frozenset({"country", "nation"})
+# A plural or an adjective, whatever its tag: "the French".
+_PEOPLES = ("ish", "ch", "ese", "ss")
+_NOT_ANAPHORIC = frozenset({deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE, deps.APPOSITIVE, deps.ADVERBIAL_NOUN})
+_NO_MODIFIER = frozenset({deps.DETERMINER, deps.POSSESSOR, deps.POSSESSIVE_MARK, deps.PUNCTUATION})
+
+
+class Anaphor(NamedTuple):
+    """The parts of "the struggling German airline"."""
+
+    phrase: Phrase
+    noun: str
+    origin: str | None
+    # Its other modifiers.
+    epithets: tuple[Token, ...]
+
+
+def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
+    """None unless it is definite, and nothing in it picks out a thing of its own."""
+    head = phrase.head
+    noun = head.lemma.lower()
+    if phrase.kind == PRONOUN or phrase.members or head.dep in _NOT_ANAPHORIC or noun in _VAGUE:
+        return None
+    if not _is_definite(phrase, noun) or not _is_plain_noun(phrase, knowledge):
+        return None
+    origin, epithets = None, []
+    for word in head.children:
+        if word.dep in _NO_MODIFIER or not phrase.first <= word.index <= phrase.core_last:
+            continue
+        if word.index > head.index and not word.lower.endswith("self") or _sets_apart(word):
+            return None
+        if word.text[0].isupper() and knowledge.demonym_places(word.text):
+            origin = word.lower
+        elif word.index < head.index:
+            epithets.append(word)
+    return Anaphor(phrase, noun, origin, tuple(epithets))
+
+
+def _is_definite(phrase: Phrase, noun: str) -> bool:
+    if phrase.definiteness == POSSESSED:
+        return noun in _HOMELANDS and phrase.text.lower().startswith(("our ", "my "))
+    return phrase.definiteness in (DEFINITE, DEMONSTRATIVE)
+
+
+def _is_plain_noun(phrase: Phrase, knowledge: Knowledge) -> bool:
+    """Capitals make no name of "the Company" or "the Argentine"."""
+    word = phrase.head.lower
+    if knowledge.demonym_places(word):
+        return not word.endswith(_PEOPLES) and phrase.head.tag not in deps.PLURAL_TAGS
+    return phrase.kind != NAME or " " not in phrase.name
+
+
+def _sets_apart(word: Token) -> bool:
+    if word.lower in _CONTRASTS or word.tag in ("JJS", "JJR", "CD", "PDT"):
+        return True
+    return any(child.tag in ("RBS", "RBR") for child in word.children)
