@@ -14,8 +14,8 @@ StrPath = str | PathLike[str]
 ENGINES = ("sieves", "hybrid", "accurate")
 DEFAULT_ENGINE = "sieves"
 SCHEMES = ("ontonotes", "full")
-PRONOUN_ALGORITHMS = ("stanford", "hobbs", "lappin-leass", "centering")
-DEFAULT_PRONOUNS = "stanford"
+PRONOUN_ALGORITHMS = ("salience", "stanford", "hobbs", "lappin-leass", "centering")
+DEFAULT_PRONOUNS = "salience"
 SIEVE_NAMES = (
     "discourse",
     "exact-string",

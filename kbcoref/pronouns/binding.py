@@ -27,7 +27,8 @@ _SHARE_A_SUBJECT = frozenset(
     {deps.CONJUNCT, deps.OPEN_CLAUSE, deps.ADVERBIAL_CLAUSE, deps.PREPOSITION_CLAUSE}
     | {deps.PREDICATE_ADJECTIVE, deps.PREPOSITION}
 )
-_SEPARATE_CLAUSES = frozenset({deps.CONJUNCT, deps.PARATAXIS, deps.UNKNOWN})
+# What hangs by one of these is as often a new clause that the parser has misplaced.
+_LOOSE_LINKS = frozenset({deps.CONJUNCT, deps.APPOSITIVE, deps.PARATAXIS, deps.UNKNOWN})
 
 
 def binding(one: Phrase, other: Phrase) -> str:
@@ -100,16 +101,20 @@ def subject_of(verb: Token) -> Token | None:
 
 
 def _may_be_nested(inner: Phrase, outer: Phrase) -> bool:
-    """ "A driver in his truck" may be his, but not "the driver of his truck" nor "his driver"."""
+    """The truck of "a driver in his truck" may be the driver's, but not that of "the driver of his truck"."""
+    word = inner.head
     if inner.kind != PRONOUN:
-        return inner.head.dep == deps.APPOSITIVE
+        return word.dep == deps.APPOSITIVE
+    if outer.members or word.head is None:
+        return False
     for branch in outer.head.children:
-        if branch.left_edge <= inner.first <= branch.right_edge and not outer.members:
-            is_adjunct = branch.dep == deps.PREPOSITION and branch.lower != "of"
-            if is_adjunct:
-                return inner.head.dep == deps.POSSESSOR
+        if branch.left_edge <= word.index <= branch.right_edge:
+            if branch.dep == deps.PREPOSITION:
+                return branch.lower != "of" and word.dep == deps.POSSESSOR
+            if branch.dep == deps.APPOSITIVE:
+                return word.head is not branch
             is_clause = branch.dep in (deps.RELATIVE_CLAUSE, deps.NOUN_CLAUSE)
-            return is_clause and _shared_domain(inner.head, outer) is None
+            return is_clause and _shared_domain(word, outer) is None
     return False
 
 
@@ -151,9 +156,9 @@ def _commands(phrase: Phrase, other: Phrase) -> bool:
 def _is_under(word: Token, top: Token) -> bool:
     """Whether a word is an argument or adjunct of `top`, at any depth."""
     for _ in range(MAX_CLIMB):
-        if word.head is None:
+        if word.head is None or word.dep in _LOOSE_LINKS:
             break
         if word.head is top:
-            return word.dep not in _SEPARATE_CLAUSES
+            return True
         word = word.head
     return False

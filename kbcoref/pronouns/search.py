@@ -6,11 +6,10 @@ from bisect import bisect_left
 from collections.abc import Iterable
 
 from kbcoref.document import Evidence
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.phrase import NAME, STATED, Phrase
 from kbcoref.pronouns.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
-from kbcoref.pronouns.binding import binds, is_reflexive, why_disjoint
-from kbcoref.sieves.agreement import names_conflict
-from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.pronouns.binding import NESTED, binds, is_reflexive, why_disjoint
+from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 
 # These bounds keep the cost linear, however long a sentence is.
@@ -59,22 +58,25 @@ class Search:
             return "it is in the pronoun's chain already"
         if attribute := disagreement(pronoun, candidate, chain):
             return f"wrong {attribute}"
-        return self.ban(pronoun, chain)
+        return self.ban(pronoun, candidate)
 
-    def ban(self, pronoun: Phrase, chain: Cluster) -> str | None:
+    def ban(self, pronoun: Phrase, candidate: Phrase) -> str | None:
         """The obstacles other than agreement: syntax, for any mention of the chain, and earlier sieves."""
-        own = self.clusters[pronoun]
+        own, chain = self.clusters[pronoun], self.clusters[candidate]
         if self._disjoint[0] is not pronoun:
             neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
             reasons = [(other, why_disjoint(pronoun, other)) for other in neighbours]
             self._disjoint = pronoun, [(other, reason) for other, reason in reasons if reason]
         for other, reason in self._disjoint[1]:
-            if self.clusters[other] is chain:
+            # In "Ann is a friend of her mother", the chain of the phrase around the pronoun is free.
+            only_itself = reason == NESTED and pronoun.head.head is not other.head
+            if other is candidate or (self.clusters[other] is chain and not only_itself):
                 return reason
         if chain in own.apart:
             return "the discourse sieve keeps the two apart"
-        if own.profile.names and names_conflict(own, chain, self.context.knowledge):
-            return "the pronoun's chain names someone else"
+        # A speaker's "he" may bring a name with it, and no pronoun is proof that two names are one.
+        if own.profile.representative.kind == NAME == chain.profile.representative.kind:
+            return "the pronoun's chain has another name"
         return None
 
     def binders(self, pronoun: Phrase) -> list[Phrase]:
@@ -82,7 +84,17 @@ class Search:
         if not is_reflexive(pronoun):
             return []
         neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
-        return [other for other in neighbours if binds(other, pronoun) and not self.obstacle(pronoun, other)]
+        binders = [other for other in neighbours if binds(other, pronoun)]
+        if agreeing := [other for other in binders if not self.obstacle(pronoun, other)]:
+            return agreeing
+        # "George Eliot taught herself" overrules whatever a name suggests.
+        return [
+            other
+            for other in binders
+            if other.kind == NAME
+            and not disagreement(pronoun, other, self.clusters[other], STATED)
+            and not self.ban(pronoun, other)
+        ]
 
     def bind_reflexive(self, pronoun: Phrase) -> Match | None:
         for binder in self.binders(pronoun):

@@ -1,0 +1,219 @@
+"""What speaks for and against each candidate of a pronoun. `weights.py` says how loudly.
+
+A factor that is listed twice counts twice.
+"""
+
+from __future__ import annotations
+
+from kbcoref import entity_types
+from kbcoref.mentions.phrase import (
+    ANIMATE,
+    BARE,
+    DEMONSTRATIVE,
+    FEMALE,
+    GUESS,
+    INANIMATE,
+    MALE,
+    NAME,
+    NEUTER,
+    NONBINARY,
+    NOUN,
+    PARSER_LABEL,
+    PRONOUN,
+    QUANTIFIED,
+    SINGULAR,
+    Phrase,
+)
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse, Token
+from kbcoref.pronouns import roles
+from kbcoref.pronouns.binding import subject_of
+from kbcoref.sieves.profile import Profile
+
+_ROLE_FACTORS = {
+    roles.SUBJECT: "subject",
+    roles.EXISTENTIAL: "after 'there is'",
+    roles.OBJECT: "object",
+    roles.INDIRECT_OBJECT: "object",
+    roles.PREDICATE: "predicate",
+    roles.POSSESSOR: "possessor",
+}
+_DETERMINER_FACTORS = {BARE: "no determiner", QUANTIFIED: "quantified", DEMONSTRATIVE: "after 'this'"}
+_TYPE_FACTORS = {
+    entity_types.PERSON: "a person",
+    entity_types.ORGANIZATION: "an organisation",
+    entity_types.TIME: "a time",
+}
+_SETTING_PREPOSITIONS = frozenset("in at on as during from".split())
+_LIGHT_VERBS = frozenset("do make get".split())
+_BRACKET_REACH = 8
+
+
+def standing(phrase: Phrase, parse: Parse) -> list[str]:
+    """The factors that a mention has whatever the pronoun."""
+    factors = [_ROLE_FACTORS.get(roles.role_of(phrase)), *_place(phrase, parse), *_form(phrase)]
+    return [factor for factor in factors if factor]
+
+
+def _place(phrase: Phrase, parse: Parse) -> list[str]:
+    word, above = phrase.head, phrase.head.head
+    if above is None:
+        return ["stands alone"]
+    earlier = reversed(parse.tokens[max(0, phrase.first - _BRACKET_REACH) : phrase.first])
+    tests = {
+        "possessor of a subject": word.dep == deps.POSSESSOR and above.dep in deps.SUBJECTS,
+        "inside another phrase": roles.is_embedded(phrase),
+        "in a set-off adverbial": roles.is_adverbial(phrase),
+        "names a setting": above.lower in _SETTING_PREPOSITIONS,
+        "part of a coordination": roles.is_member(phrase),
+        "modifies a noun": word.dep in deps.PREMODIFIERS,
+        "in brackets": next((token.text for token in earlier if token.text in ("(", ")")), "") == "(",
+    }
+    return [factor for factor, applies in tests.items() if applies]
+
+
+def _form(phrase: Phrase) -> list[str | None]:
+    word = phrase.head
+    factors = [_TYPE_FACTORS.get(phrase.entity_type.value) if phrase.entity_type else None]
+    if phrase.kind == NOUN:
+        factors.append(_DETERMINER_FACTORS.get(phrase.definiteness))
+    elif phrase.kind == NAME:
+        factors.append("a name with an article" if word.child(deps.DETERMINER) else "a name")
+        if " " not in phrase.name:
+            factors.append("a one-word name")
+    if word.child(deps.APPOSITIVE, deps.RELATIVE_CLAUSE):
+        factors.append("described further")
+    return factors
+
+
+def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
+    """How well a chain agrees, or None if it cannot. Only a weak trait may be overruled."""
+    number = _number_fit(pronoun, profile)
+    if number is None:
+        return None
+    animacy, gender = profile.animacy, profile.gender
+    if pronoun.gender is None or pronoun.animacy is None:
+        return [*number, "animate"] if animacy and ANIMATE in animacy.values else number
+    clashing = [
+        pool
+        for pool, wanted in ((animacy, pronoun.animacy), (gender, pronoun.gender))
+        if pool and wanted.value not in pool.values
+    ]
+    for pool in clashing:
+        # "Paris" and "Chelsea" are guessed to be things, but may be people.
+        is_namesake = profile.representative.kind == NAME and pool.values <= {NEUTER, INANIMATE}
+        if pool.rank > (GUESS if is_namesake else PARSER_LABEL):
+            return None
+    if clashing:
+        return [*number, "seems the wrong kind of thing"]
+    if gender is None:
+        number.append("gender unknown")
+    if animacy and INANIMATE not in animacy.values:
+        number.append("animate")
+    return number
+
+
+def _number_fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
+    number, main = profile.number, profile.representative
+    if number is None or pronoun.number is None:
+        return ["number unknown"]
+    is_plural = pronoun.number.value != SINGULAR
+    if pronoun.number.value in number.values:
+        return ["a collective"] if is_plural and SINGULAR in number.values else []
+    if is_plural and profile.animacy and ANIMATE in profile.animacy.values:
+        genders = profile.gender.values if profile.gender else frozenset()
+        if NONBINARY in genders:
+            return []
+        if not genders.isdisjoint((MALE, FEMALE)):
+            return None
+        return ["singular 'they' for a name" if main.kind == NAME else "singular 'they'"]
+    return ["seems the wrong number"] if main.kind == NAME or main.collective else None
+
+
+class Position:
+    """Where a pronoun stands, and so how each candidate relates to it."""
+
+    def __init__(self, pronoun: Phrase, parse: Parse) -> None:
+        self.pronoun = pronoun
+        self.parse = parse
+        self.role = roles.role_of(pronoun)
+        self.is_possessive = pronoun.head.dep == deps.POSSESSOR
+        # Of the clauses around it, from the innermost outwards.
+        self.subjects = _subjects_above(pronoun.head)
+
+    def may_point_ahead_to(self, later: Phrase) -> bool:
+        """As in "After her speech, Ann left"."""
+        word = later.head
+        owner_of = word.head if word.dep == deps.POSSESSOR else None
+        return later.kind != PRONOUN and (word in self.subjects or owner_of in self.subjects)
+
+    def relation(self, candidate: Phrase, role: str) -> list[str]:
+        pronoun = self.pronoun
+        back = pronoun.sentence - candidate.sentence
+        factors = self._across_sentences(candidate, role, back) if back else self._within_sentence(candidate)
+        factors += ["distance in words"] * (max(0, pronoun.first - candidate.head.index) // 4).bit_length()
+        if role == self.role:
+            factors.append("same role")
+            mine, theirs = pronoun.head.head, candidate.head.head
+            if mine and theirs and mine is not theirs and mine.lemma == theirs.lemma != "be":
+                factors.append("same role with the same word")
+        if candidate.pronoun and pronoun.pronoun and candidate.pronoun.base == pronoun.pronoun.base:
+            factors.append("same pronoun" if back < 2 else "same pronoun, further back")
+        if candidate.voice != pronoun.voice:
+            factors.append("another voice" if pronoun.utterance is not None else "inside a quotation")
+        return factors
+
+    def _across_sentences(self, candidate: Phrase, role: str, back: int) -> list[str]:
+        factors = ["sentences back"] * min(back, 4)
+        sentences = self.parse.sentences
+        if sentences[candidate.sentence].paragraph != sentences[self.pronoun.sentence].paragraph:
+            factors.append("earlier paragraph")
+        if back == 1 and role == self.role == roles.SUBJECT and not self.subjects:
+            verb = roles.slot_of(candidate.head).head
+            if verb is not None and verb.head is None:
+                factors.append("main subject follows main subject")
+        return factors
+
+    def _within_sentence(self, candidate: Phrase) -> list[str]:
+        pronoun, word = self.pronoun, candidate.head
+        factors = ["same sentence"]
+        if candidate.index > pronoun.index:
+            factors.append("follows the pronoun")
+        elif candidate.contains(pronoun):
+            factors.append("contains the pronoun")
+        if word in self.subjects and not roles.is_member(candidate):
+            owns = self.is_possessive and word is self.subjects[0]
+            factors.append("subject of the possessive's clause" if owns else "subject of a clause above")
+        if self.is_possessive and (owned := pronoun.head.head) is not None:
+            after_and = self.parse.tokens[pronoun.first - 1].dep == deps.CONJUNCTION
+            is_next = after_and and 0 < pronoun.first - candidate.last <= 2
+            if is_next or (owned.dep == deps.CONJUNCT and owned.head is word and not candidate.members):
+                factors.append("as in 'Ann and her son'")
+        return factors
+
+    def nothing(self) -> list[str]:
+        """The factors of leaving the pronoun unresolved."""
+        word, row = self.pronoun.head, self.pronoun.pronoun
+        factors = ["threshold"]
+        if row is not None and row.demonstrative:
+            factors.append("a demonstrative")
+        if self.is_possessive:
+            factors.append("a possessive")
+        elif self.role == roles.OBJECT and word.head is not None:
+            factors.append("as in 'do it'" if word.head.lemma in _LIGHT_VERBS else "an object")
+        elif self.role == roles.SUBJECT and word.head is not None and word.head.lemma == "be":
+            factors.append("subject of 'be'")
+        return factors
+
+
+def _subjects_above(pronoun: Token) -> list[Token]:
+    subjects = []
+    word = pronoun
+    for _ in range(roles.MAX_CLIMB):
+        if word.head is None:
+            break
+        word = word.head
+        subject = subject_of(word) if roles.is_verb(word) else None
+        if subject is not None and not subject.left_edge <= pronoun.index <= subject.right_edge:
+            subjects.append(subject)
+    return subjects

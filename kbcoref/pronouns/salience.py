@@ -1,0 +1,178 @@
+"""The default: add up each candidate's factors, and take the best if it beats leaving the pronoun alone."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from kbcoref.mentions.phrase import GUESS, NAME, PRONOUN, STATED, Phrase
+from kbcoref.pronouns import roles
+from kbcoref.pronouns.agreement import disagreement, is_third_person
+from kbcoref.pronouns.factors import Position, fit, standing
+from kbcoref.pronouns.search import Search, quote
+from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
+from kbcoref.sieves.clusters import Cluster, Match
+
+SENTENCES_BACK = {PEOPLE: 4, THINGS: 3, PLURALS: 3}
+MENTIONS_BACK = 40
+# A link's rule says by how much it won, since its precision depends on that more than on anything.
+MARGINS = (("clear", 25), ("likely", 10), ("close", 0))
+
+_COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "this": THINGS, "they": PLURALS, "these": PLURALS}
+_SPECIAL_RULES = {
+    "a demonstrative": "demonstrative",
+    "follows the pronoun": "cataphora",
+    "singular 'they'": "singular-they",
+    "singular 'they' for a name": "singular-they",
+    "a collective": "collective-they",
+}
+_DOUBTS = frozenset(
+    {
+        "seems the wrong kind of thing",
+        "seems the wrong number",
+        "singular 'they'",
+        "singular 'they' for a name",
+    }
+)
+
+
+class Option(NamedTuple):
+    """An antecedent of None leaves the pronoun unresolved."""
+
+    antecedent: Phrase | None
+    factors: list[str]
+
+
+def salience(search: Search) -> Iterator[Match]:
+    return Salience(search).matches()
+
+
+def base_of(pronoun: Phrase) -> str:
+    return pronoun.pronoun.base if pronoun.pronoun else ""
+
+
+def column_of(pronoun: Phrase) -> str:
+    return _COLUMN_OF[base_of(pronoun)]
+
+
+class Salience:
+    def __init__(self, search: Search) -> None:
+        self.search = search
+        self.clusters = search.clusters
+        self.parse = parse = search.context.parse
+        self._standing = cache(lambda phrase: standing(phrase, parse))
+        self._role = cache(roles.role_of)
+        # The last "he" and the last "she" stay available at any distance.
+        self._latest: dict[str, Phrase] = {}
+
+    def matches(self) -> Iterator[Match]:
+        search = self.search
+        demonstratives = [m for m in search.context.mentions if m.pronoun and m.pronoun.demonstrative]
+        for pronoun in sorted(search.pronouns + demonstratives, key=lambda phrase: phrase.index):
+            if match := search.bind_reflexive(pronoun) or self._resolve(Position(pronoun, self.parse)):
+                yield match
+            if column_of(pronoun) == PEOPLE:
+                self._latest[base_of(pronoun)] = pronoun
+
+    def options(self, position: Position) -> list[Option]:
+        """Every mention that may be the antecedent, the nearest first, and last of all none."""
+        pronoun = position.pronoun
+        fits: dict[Cluster, list[str] | None] = {self.clusters[pronoun]: None}
+        rivals: set[Cluster] = set()
+        rival_subjects: set[Cluster] = set()
+        options = []
+        for candidate in self._candidates(position):
+            chain = self.clusters[candidate]
+            if chain not in fits:
+                fitting = fit(pronoun, chain.profile)
+                fits[chain] = None if fitting is None else fitting + self._history(chain)
+            of_chain = fits[chain]
+            if of_chain is None or not is_third_person(candidate) or self.search.ban(pronoun, candidate):
+                continue
+            role = self._role(candidate)
+            factors = self._standing(candidate) + position.relation(candidate, role) + of_chain
+            if candidate.index < pronoun.index:
+                factors += ["nearer rivals"] * min(len(rivals) - (chain in rivals), 4)
+                if len(rival_subjects) > (chain in rival_subjects):
+                    factors.append("a nearer subject fits")
+            if _DOUBTS.isdisjoint(of_chain):
+                rivals.add(chain)
+                if role == roles.SUBJECT:
+                    rival_subjects.add(chain)
+            options.append(Option(candidate, factors))
+        return [*options, Option(None, position.nothing())]
+
+    def _candidates(self, position: Position) -> list[Phrase]:
+        pronoun = position.pronoun
+        earlier = self.search.before(pronoun, SENTENCES_BACK[column_of(pronoun)], MENTIONS_BACK)
+        latest = self._latest.get(base_of(pronoun))
+        if latest is not None and latest not in earlier:
+            earlier.append(latest)
+        if any(subject.index > pronoun.first for subject in position.subjects):
+            earlier += filter(position.may_point_ahead_to, self.search.after(pronoun))
+        return earlier
+
+    def _history(self, chain: Cluster) -> list[str]:
+        factors = ["often mentioned"] * min(len(chain.phrases).bit_length() - 1, 5)
+        if chain.first.sentence == 0 and self._role(chain.first) == roles.SUBJECT:
+            factors.append("the text's first subject")
+        if chain.profile.representative.kind == PRONOUN:
+            factors.append("only pronouns so far")
+        return factors
+
+    def _resolve(self, position: Position) -> Match | None:
+        pronoun = position.pronoun
+        options = self.options(position)
+        weights = COLUMNS[column_of(pronoun)]
+        scores = [sum(map(weights.__getitem__, option.factors)) for option in options]
+        first, *others = sorted(range(len(options)), key=scores.__getitem__, reverse=True)
+        antecedent, factors = options[first]
+        if antecedent is None:
+            return self._bound_possessive(position)
+        chain = self.clusters[antecedent]
+        second = next(
+            i for i in others if (rival := options[i].antecedent) is None or self.clusters[rival] is not chain
+        )
+        rival = options[second].antecedent
+        terms = [(factor, count * weights[factor]) for factor, count in Counter(factors).items()]
+        listed = ", ".join([f"{factor} {weight:+}" for factor, weight in terms if weight])
+        reasoning = [
+            f"{quote(antecedent)} scores {scores[first]}: {listed}",
+            f"next best: {quote(rival) if rival else 'no antecedent'}, {scores[second]}",
+        ]
+        rule = _rule(pronoun, options[-1].factors + factors, scores[first] - scores[second])
+        return self.search.match(pronoun, antecedent, rule, "salience", reasoning)
+
+    def _bound_possessive(self, position: Position) -> Match | None:
+        """With nobody else about, "Evelyn Waugh sold his house" overrules what the name suggests."""
+        pronoun = position.pronoun
+        if not position.is_possessive or not position.subjects or column_of(pronoun) == THINGS:
+            return None
+        for subject in self.search.before(pronoun, 0, MENTIONS_BACK):
+            if subject.head is position.subjects[0] and self._may_be_overruled(pronoun, subject):
+                fact = f"{quote(subject)} is the subject of the possessive's clause, and nothing else fits"
+                return self.search.match(pronoun, subject, "bound-possessive", "grammar", [fact])
+        return None
+
+    def _may_be_overruled(self, pronoun: Phrase, subject: Phrase) -> bool:
+        chain = self.clusters[subject]
+        gender = chain.profile.gender
+        if subject.kind != NAME or gender is None or gender.rank >= STATED or roles.is_member(subject):
+            return False
+        if disagreement(pronoun, subject, chain, STATED) or self.search.ban(pronoun, subject):
+            return False
+        is_full_name = " " in subject.name
+        if gender.rank <= GUESS:
+            # "Helen took his hand" is about two people.
+            return is_full_name or column_of(pronoun) == PLURALS
+        return not is_full_name  # a surname may be a namesake's
+
+
+def _rule(pronoun: Phrase, factors: list[str], margin: int) -> str:
+    for factor, rule in _SPECIAL_RULES.items():
+        if factor in factors:
+            return rule
+    band = next(name for name, least in MARGINS if margin >= least)
+    return f"{column_of(pronoun)}-{band}"
