@@ -15,6 +15,7 @@ from kbcoref.cli.common import (
     Scheduler,
     Trees,
     Workers,
+    complain,
     console,
     track,
     warn,
@@ -58,7 +59,8 @@ def evaluate(
     if by_sieve:
         if settings["engine"] not in (None, "sieves"):
             raise UsageError(
-                f"--by-sieve needs the engine 'sieves', not {settings['engine']!r}. Leave out one or the other."
+                f"--by-sieve needs the engine 'sieves', not {settings['engine']!r}. "
+                "Leave out one or the other."
             )
         settings["engine"] = "sieves"
     options = make_options(**settings)

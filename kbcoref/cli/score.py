@@ -44,7 +44,8 @@ def score(
         raise UsageError("--metric chooses the lines of --reference-output. Add that, or leave it out.")
     if metric not in (None, "all", *reference.REFERENCE_METRICS):
         raise UsageError(
-            f"There is no metric {metric!r} in scorer.pl. Choose from: {', '.join(reference.REFERENCE_METRICS)}, all."
+            f"There is no metric {metric!r} in scorer.pl. "
+            f"Choose from: {', '.join(reference.REFERENCE_METRICS)}, all."
         )
     if key == response == "-":
         raise UsageError("Only one of KEY and RESPONSE can be standard input.")

@@ -46,7 +46,7 @@ def _certain_pairs(similarities: Similarities) -> dict[int, int]:
 
 
 def _fold_leaves(similarities: Similarities) -> tuple[list[float], Similarities]:
-    """Bank the pair of each chain that has one possible partner, and charge it to that partner's other pairs."""
+    """Bank the pair of each chain with one possible partner, and charge it to that partner's other pairs."""
     # Key chains are numbered from 0 upwards here, and response chains from -1 downwards.
     partners: dict[int, dict[int, float]] = defaultdict(dict)
     for (k, r), value in similarities.items():

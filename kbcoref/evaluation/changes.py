@@ -11,6 +11,7 @@ from kbcoref.evaluation.gap import gap_answers, pronoun_mention
 from kbcoref.evaluation.key import Key, links
 from kbcoref.evaluation.mistakes import gap_example
 from kbcoref.inputs import GapQuestion
+from kbcoref.options import KNOWLEDGE_SOURCES
 
 ADDED_RIGHT, CORRECTED, REMOVED_WRONG = "right link added", "wrong link corrected", "wrong link removed"
 ADDED_WRONG, SPOILED, REMOVED_RIGHT = "wrong link added", "right link made wrong", "right link removed"
@@ -54,7 +55,9 @@ def _decisions(key: Key, result: Document) -> dict[Span, _Decision]:
 
 
 def _facts(mention: Mention) -> list[str]:
-    return [f"{item.fact} ({item.source})" for item in mention.link.evidence] if mention.link else []
+    """What knowledge said, without the rest of the link's reasoning."""
+    evidence = mention.link.evidence if mention.link else ()
+    return [f"{item.fact} ({item.source})" for item in evidence if item.source in KNOWLEDGE_SOURCES]
 
 
 def changed_answer(question: GapQuestion, informed: Document, plain: Document) -> Iterator[Example]:

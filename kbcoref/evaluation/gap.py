@@ -39,21 +39,23 @@ def pronoun_mention(question: GapQuestion, result: Document) -> Mention | None:
 
 
 def _is_name(mention: Mention, name: Span, text: str) -> bool:
-    """Whether the mention is headed by the name, or by the rest of it: GAP may mark "Ann" in "Ann Lee".
-
-    "Ann's brother", "the Ann Lee prize" and "Ann and Bob" are not Ann.
-    """
+    """Holding the name is not enough: "Ann's brother", "the Ann Lee prize" and "Ann and Bob" are not Ann."""
     if not _overlap(mention.span, name) or _is_plural(mention, name, text):
         return False
     if _overlap(mention.head, name):
         return True
-    if mention.kind != "name" or mention.head.start < name.end:
+    if name.end <= mention.head.start:
+        return mention.kind == "name" and _continues_name(text[name.end : mention.head.end])
+    # OntoNotes makes one mention of "her daughter, Ann".
+    before, after = text[mention.head.end : name.start], text[name.end : mention.end]
+    return mention.kind == "noun" and before.strip() == "," and after.strip()[:1] in ("", ",")
+
+
+def _continues_name(rest: str) -> bool:
+    """GAP may mark only "Ann" in "Ann Lee"."""
+    if re.match(r"s?\s?['’]|\s*,", rest):
         return False
-    rest = text[name.end : mention.head.end]
-    words = re.findall(r"\w+", rest)
-    return not re.match(r"s?\s?['’]|\s*,", rest) and all(
-        w[0].isupper() or w in _NAME_PARTICLES for w in words
-    )
+    return all(word[0].isupper() or word in _NAME_PARTICLES for word in re.findall(r"\w+", rest))
 
 
 def _is_plural(mention: Mention, name: Span, text: str) -> bool:

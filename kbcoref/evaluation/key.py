@@ -62,7 +62,7 @@ class Key:
 
 
 def _head(tokens: list[Token]) -> Token:
-    """A misparse may attach several tokens outside the span. The last noun among them is the likeliest head."""
+    """A misparse may attach several tokens outside the span. The last noun among them is the best guess."""
     first, last = tokens[0].index, tokens[-1].index
     roots = [token for token in tokens if token.head is None or not first <= token.head.index <= last]
     nouns = [token for token in roots if token.tag.startswith(("NN", "PRP"))]

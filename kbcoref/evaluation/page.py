@@ -12,8 +12,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from kbcoref.evaluation import labels
 from kbcoref.evaluation.bootstrap import RESAMPLES, Gain
 from kbcoref.evaluation.comparison import Comparison
-from kbcoref.evaluation.examples import spread
+from kbcoref.evaluation.examples import Example, spread
 
+_FIRST_LINKS = 6
 _MOST_LINKS = 500
 _TICKS = 5
 _SMALLEST_RANGE = 0.005
@@ -38,6 +39,23 @@ class Axis:
         return f"{100 * (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0]):.2f}%"
 
 
+@dataclass(frozen=True, slots=True)
+class _Listing:
+    """Changed links: a few on show, and more behind a fold."""
+
+    count: int
+    kinds: list[tuple[str, int]]
+    first: list[Example]
+    more: list[Example]
+
+    @classmethod
+    def of(cls, links: list[Example]) -> _Listing:
+        kept = spread(links, _MOST_LINKS)
+        first = spread(kept, _FIRST_LINKS)
+        kinds = Counter(link.kind for link in links).most_common()
+        return cls(len(links), kinds, first, [link for link in kept if link not in first])
+
+
 def render_page(found: Comparison, corpus: str, settings: str) -> str:
     environment = Environment(
         loader=PackageLoader("kbcoref.evaluation"),
@@ -57,8 +75,5 @@ def render_page(found: Comparison, corpus: str, settings: str) -> str:
         resamples=RESAMPLES,
         metric_axis=Axis.covering([found.gain, *found.gain_by_metric.values()]),
         part_axis=Axis.covering(part.gain for part in parts),
-        changes=[
-            (verb, len(links), Counter(link.kind for link in links).most_common(), spread(links, _MOST_LINKS))
-            for verb, links in (("mended", found.mended), ("broke", found.broken))
-        ],
+        changes={"mended": _Listing.of(found.mended), "broke": _Listing.of(found.broken)},
     )

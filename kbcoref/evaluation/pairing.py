@@ -41,9 +41,7 @@ def pair_documents(
     renamed = [(k.id, r.id) for k, r in pairs if r and k.id.removesuffix("_0") != r.id.removesuffix("_0")]
     if renamed:
         more = f", and {len(renamed) - 1:,} more likewise" if len(renamed) > 1 else ""
-        warn(
-            f"names differ: the key's {renamed[0][0]!r} is paired with the response's {renamed[0][1]!r}{more}."
-        )
+        warn(f"names differ: the key's {renamed[0][0]!r} goes with the response's {renamed[0][1]!r}{more}.")
     return pairs
 
 

@@ -27,15 +27,14 @@ def rulers(key: InputDocument, response: InputDocument, warn: Warn) -> tuple[Rul
     if letters(key) == letters(response):
         if both_tokenised and key_words != response_words:
             difference = _first_difference(key_words, response_words)
-            warn(
-                f"document {key.id!r} is tokenised differently: {difference}. Mentions are matched by letters."
-            )
+            warn(f"document {key.id!r} is tokenised differently: {difference}. Spans are matched by letters.")
         return _in_letters(key.text), _in_letters(response.text)
     if both_tokenised and len(key_words) == len(response_words):
         count = sum(one != other for one, other in zip(key_words, response_words, strict=True))
         difference = _first_difference(key_words, response_words)
         warn(
-            f"document {key.id!r} differs in {count:,} of its tokens: {difference}. They are paired by position."
+            f"document {key.id!r} differs in {count:,} of its tokens: {difference}. "
+            "Tokens are paired by position."
         )
         return _in_tokens(key.tokens or []), _in_tokens(response.tokens or [])
     if both_tokenised:

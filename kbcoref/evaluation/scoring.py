@@ -98,7 +98,8 @@ def _distinct(document: InputDocument, side: str, warn: Warn, singletons: bool) 
         more = f", and {len(repeats) - 1:,} more" if len(repeats) > 1 else ""
         where = f"document {document.id!r} of the {side}"
         warn(
-            f"{where} repeats the mention {_place(document, repeats[0])}{more}. Each counts once, in its first chain."
+            f"{where} repeats the mention {_place(document, repeats[0])}{more}. "
+            "Each counts once, in its first chain."
         )
     return [chain for chain in chains if singletons or len(chain) > 1]
 
