@@ -1,4 +1,119 @@
 """The spaCy component. spaCy imports this module whenever it loads any model, so it must stay light."""
 
+from __future__ import annotations
 
-def make_component() -> None: ...
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from kbcoref.document import Document
+from kbcoref.options import Options, make_options
+
+_PREFIX = "coref_clusters_"
+# fastcoref's two, and the chains' names. Plain values, so that a Doc can be stored or sent to a worker.
+_EXTENSIONS = {"coref_clusters": None, "resolved_text": "", "coref_names": None}
+
+
+@Language.factory(
+    "kbcoref",
+    assigns=["doc.spans", *(f"doc._.{name}" for name in _EXTENSIONS)],
+    requires=["token.tag", "token.dep", "token.head"],
+    default_config={
+        "cache": None,
+        "no_knowledge": False,
+        "lexicon": None,
+        "engine": None,
+        "scheme": Options.scheme,
+        "singletons": False,
+        "sieves": None,
+        "pronouns": None,
+        "weights": None,
+        "encoder": None,
+        "min_confidence": Options.min_confidence,
+        "descriptions": False,
+    },
+)
+def make_component(
+    nlp: Language,
+    name: str,
+    cache: str | None,
+    no_knowledge: bool,
+    lexicon: Any,
+    engine: str | None,
+    scheme: str,
+    singletons: bool,
+    sieves: str | list[str] | None,
+    pronouns: str | None,
+    weights: str | None,
+    encoder: str | None,
+    min_confidence: float,
+    descriptions: bool,
+) -> Component:
+    return Component(
+        make_options(
+            cache=cache,
+            knowledge=not no_knowledge,
+            lexicon=lexicon,
+            engine=engine,
+            scheme=scheme,
+            singletons=singletons,
+            sieves=sieves,
+            pronouns=pronouns,
+            weights=weights,
+            encoder=encoder,
+            min_confidence=min_confidence,
+            descriptions=descriptions,
+        )
+    )
+
+
+class Component:
+    """Resolves a Doc from the parse that the pipeline has already made."""
+
+    def __init__(self, options: Options) -> None:
+        from kbcoref.pipeline import Pipeline
+
+        self._options = options
+        self._pipeline = Pipeline(options)
+        # Loaded now, so that wrong weights fail here and forked workers share them.
+        self._is_learned = self._pipeline.ranker is not None
+        _register_extensions()
+
+    def __reduce__(self) -> tuple[type[Component], tuple[Options]]:
+        return Component, (self._options,)
+
+    def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
+        """`resolve_text` is there for code written for fastcoref. The text is always resolved."""
+        _annotate(doc, self.resolve(doc))
+        return doc
+
+    def pipe(self, docs: Iterable[Doc], batch_size: int = 0, resolve_text: bool = True) -> Iterator[Doc]:
+        return map(self, docs)
+
+    def resolve(self, doc: Doc) -> Document:
+        """The whole result, with the reason for each link. The Doc is not changed."""
+        from kbcoref.parsing.foreign import parse_from_doc
+
+        return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned))
+
+
+def _register_extensions() -> None:
+    for name, default in _EXTENSIONS.items():
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, default=default)
+
+
+def _annotate(doc: Doc, result: Document) -> None:
+    for key in [key for key in doc.spans if key.removeprefix(_PREFIX).isdigit() and key.startswith(_PREFIX)]:
+        del doc.spans[key]
+    for number, chain in enumerate(result.chains, 1):
+        doc.spans[f"{_PREFIX}{number}"] = [
+            span
+            for mention in chain.mentions
+            if (span := doc.char_span(*mention.span, label=chain.name, alignment_mode="expand")) is not None
+        ]
+    doc._.coref_clusters = [[(m.start, m.end) for m in chain.mentions] for chain in result.chains]
+    doc._.coref_names = [chain.name for chain in result.chains]
+    doc._.resolved_text = result.resolved_text

@@ -115,8 +115,15 @@ class Document:
     @property
     def resolved_text(self) -> str:
         """The text with its pronouns replaced by their chains' names."""
-        pieces, position = [], 0
+        pieces: list[str] = []
+        position = 0
         for edit in self.edits:
             pieces += self.text[position : edit.start], edit.replacement
             position = edit.end
         return "".join(pieces) + self.text[position:]
+
+    def _repr_html_(self) -> str:
+        """How a notebook shows it."""
+        from kbcoref.rendering.html import notebook_frame
+
+        return notebook_frame(self)

@@ -8,7 +8,7 @@ from kbcoref.document import Attribute, Chain, Document, Link, Mention, RunnerUp
 from kbcoref.mentions.phrase import Phrase
 from kbcoref.parsing.tree import Parse
 from kbcoref.rendering.labels import Labeller
-from kbcoref.rendering.naming import Namer, Naming, chain_type, speaker_name
+from kbcoref.rendering.naming import Namer, Naming, chain_type, name_of_pronouns
 from kbcoref.rendering.rewriting import Rewriter
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
@@ -37,7 +37,7 @@ def _chain(context: Context, group: Group, naming: Naming, labeller: Labeller) -
     elif naming.phrase:
         name = labeller.name(naming.phrase)
     else:
-        name = speaker_name(context, group.phrases) or mentions[0].text
+        name = name_of_pronouns(context, group.phrases)
     others = tuple([other.text for other in naming.names[1:]])
     return Chain(name, mentions, group.entity, others, chain_type(group.phrases))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from kbcoref import entity_types
-from kbcoref.mentions.phrase import ANIMATE, NAME, NOUN, PARSER_LABEL, PRONOUN, Phrase
+from kbcoref.mentions.phrase import ANIMATE, NAME, NOUN, PRONOUN, Phrase
 from kbcoref.mentions.quotations import Quotation
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
@@ -28,16 +28,7 @@ _VERBS_WITH_HEARER = frozenset(
 _SHARE_A_SUBJECT = frozenset(
     {deps.CONJUNCT, deps.OPEN_CLAUSE, deps.ADVERBIAL_CLAUSE, deps.PREPOSITION_CLAUSE, deps.PREPOSITION}
 )
-_TERMS_OF_ADDRESS = frozenset(
-    """aunt auntie babe baby boss boy boys bro brother buddy captain child children colleagues comrades dad
-    daddy darling dear doctor dude everybody everyone father fellow folks friend friends gentlemen girl girls
-    grandma grandpa guys honey kid kids lad ladies lady lord lords love ma'am madam madame mama mamma master
-    mate miss mister mom mommy monsieur mother mum mummy officer papa professor sir sister son sweetheart
-    sweetie uncle""".split()
-)
-_BEFORE_ADDRESS = frozenset("ah dear dearest good-bye goodbye hello hey hi o oh please thanks you".split())
-_NEVER_ADDRESSED = frozenset("christ god gosh heaven heavens jesus lord".split())
-_BREAKS = frozenset({",", ".", "!", "?", ";", ":", '"', "'", "-", "--", "—", "–", "...", "…"})
+BREAKS = frozenset({",", ".", "!", "?", ";", ":", '"', "'", "-", "--", "—", "–", "...", "…"})
 _LONGEST_TAG = 12
 _LONGEST_LEAD_IN = 40
 
@@ -71,14 +62,14 @@ class Attributor:
         """The person who acts in a sentence of narration: 'Ann stood up. "I am going."'"""
         for root in self._parse.sentences[sentence].roots:
             subject = self._subject(root, quotation)
-            if subject and _is_person(subject):
+            if subject and is_person(subject):
                 return subject
         return None
 
     def _tag_after(self, quotation: Quotation) -> Attribution | None:
         words = self._narration(quotation, range(quotation.last + 1, quotation.last + 1 + _LONGEST_TAG))
         ending = self._tokens[quotation.last - 1].text[-1]
-        while words and words[0].text in _BREAKS and words[0].text not in ".;:":
+        while words and words[0].text in BREAKS and words[0].text not in ".;:":
             ending = "," if words.pop(0).text == "," else ending
         if not words or self._paragraph(words[0].index) != self._paragraph(quotation.last):
             return None
@@ -91,14 +82,16 @@ class Attributor:
         for position, word in enumerate(words):
             if word.lower in ("and", "but", "which", "that", ";", ".") and position == 0:
                 break
-            if position == 0 and (_reports(word) or (runs_on and word.tag == "VBD")):
+            if position == 0 and (
+                _reports(word) or (runs_on and (word.tag == "VBD" or word.lower.endswith("ed")))
+            ):
                 speaker = self._inverted_subject(word) or self._subject(word, quotation)
                 return self._attribute(speaker, word, quotation)
             if _reports(word) or (runs_on and word.tag in ("VBD", "VBZ") and word.lemma != "be"):
                 speaker = self._subject(word, quotation) or self._starting.get(words[0].index)
                 if not runs_on and _has_own_report(word, quotation):
                     return None
-                if speaker and speaker.first == words[0].index and (_reports(word) or _is_person(speaker)):
+                if speaker and speaker.first == words[0].index and (_reports(word) or is_person(speaker)):
                     return self._attribute(speaker, word, quotation)
         return None
 
@@ -166,40 +159,12 @@ class Attributor:
                 head = child.child(deps.PREPOSITION_OBJECT)
             elif child.dep in (deps.OBJECT, deps.INDIRECT_OBJECT) and verb.lemma in _VERBS_WITH_HEARER:
                 head = child
-            if head and (phrase := self._headed.get(head.index)) and _is_person(phrase):
+            if head and (phrase := self._headed.get(head.index)) and is_person(phrase):
                 return phrase
         return None
 
     def _paragraph(self, token: int) -> int:
         return self._parse.sentences[self._tokens[token].sentence].paragraph
-
-
-def is_vocative(parse: Parse, phrase: Phrase) -> bool:
-    """Whether a phrase calls to the hearer: "Come in, Ann." """
-    head, tokens = phrase.head, parse.tokens
-    if phrase.kind == PRONOUN or phrase.last - phrase.first > 4 or phrase.members:
-        return False
-    sentence = parse.sentences[head.sentence]
-    before = tokens[phrase.first - 1].lower if phrase.first > sentence.first else '"'
-    after = tokens[phrase.last + 1].lower if phrase.last < sentence.last else "."
-    if after not in _BREAKS or not (before in _BREAKS or before in _BEFORE_ADDRESS):
-        return False
-    if tokens[phrase.first].tag == "DT" or phrase.text.lower() in _NEVER_ADDRESSED or after == ":":
-        return False
-    if head.lower not in _TERMS_OF_ADDRESS and not (phrase.kind == NAME and _may_be_person(phrase)):
-        return False
-    if before in ('"', "'") and after in (".", "!", "?", '"', "'") and head.lower not in _TERMS_OF_ADDRESS:
-        # A name on its own is as often an answer.
-        return after == "!" and bool(phrase.gender)
-    if head.dep == deps.CONJUNCT or head.child(deps.CONJUNCT):
-        return bool(head.head and head.head.tag[0] != "N" and not head.child(deps.CONJUNCT))
-    if head.dep == deps.APPOSITIVE:
-        # "Meet my brother, Tom" names the brother; "Shut the door, Tom" does not name the door.
-        return head.head is not None and (head.head.tag == "PRP" or head.head.lower not in _TERMS_OF_ADDRESS)
-    if head.dep in deps.SUBJECTS:
-        verb = head.head
-        return bool(verb and (verb.tag == "VB" or sum(c.dep in deps.SUBJECTS for c in verb.children) > 1))
-    return head.dep not in (deps.PREPOSITION_OBJECT, deps.POSSESSOR, deps.COMPOUND)
 
 
 def _reports(word: Token) -> bool:
@@ -212,13 +177,7 @@ def _has_own_report(verb: Token, quotation: Quotation) -> bool:
     return clause is not None and clause.index > max(verb.index, quotation.last)
 
 
-def _may_be_person(name: Phrase) -> bool:
-    """The parser's label for a lone name is little better than chance."""
-    guessed = name.animacy is not None and name.animacy.rank == PARSER_LABEL
-    return _is_person(name) or (guessed and name.head.dep == deps.ADVERBIAL_NOUN)
-
-
-def _is_person(phrase: Phrase) -> bool:
+def is_person(phrase: Phrase) -> bool:
     if phrase.kind == PRONOUN:
         return phrase.pronoun is not None and phrase.pronoun.base in ("i", "we", "he", "she", "they")
     if phrase.animacy:

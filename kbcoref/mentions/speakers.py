@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import defaultdict
 from itertools import count
 
-from kbcoref.mentions.attribution import Attributor, is_vocative
+from kbcoref.mentions.attribution import Attributor
 from kbcoref.mentions.exchanges import Speeches
 from kbcoref.mentions.phrase import NAME, PRONOUN, Phrase
 from kbcoref.mentions.quotations import Quotation, find_quotations
@@ -19,6 +20,7 @@ from kbcoref.mentions.utterances import (
     Dialogue,
     Utterance,
 )
+from kbcoref.mentions.vocatives import find_vocatives
 from kbcoref.parsing.tree import Parse
 
 __all__ = ["Dialogue", "find_speakers"]
@@ -26,11 +28,12 @@ __all__ = ["Dialogue", "find_speakers"]
 
 def find_speakers(parse: Parse, phrases: list[Phrase]) -> Dialogue:
     """Set each phrase's `voice` and `utterance`."""
-    cast = _Cast(parse)
     quotations = find_quotations(parse)
     quoted: list[Quotation | None] = [None] * len(parse.tokens)
     for quotation in quotations:
         quoted[quotation.first : quotation.last + 1] = [quotation] * (quotation.last + 1 - quotation.first)
+    spoken = [p for p in phrases if quoted[p.head.index] or parse.sentences[p.sentence].speaker is not None]
+    cast = _Cast(parse, find_vocatives(parse, spoken))
     labels_quotations = _speakers_belong_to_quotations(parse, quoted)
     if not labels_quotations:
         cast.add_turns()
@@ -52,8 +55,12 @@ def _speakers_belong_to_quotations(parse: Parse, quoted: list[Quotation | None])
 class _Cast:
     """Hands out voices, and remembers the utterance of every token."""
 
-    def __init__(self, parse: Parse) -> None:
+    def __init__(self, parse: Parse, vocatives: list[Phrase]) -> None:
         self.parse = parse
+        self._vocatives = vocatives
+        # The words that each voice has called others by, and those of its own name.
+        self._calls: defaultdict[int, set[str]] = defaultdict(set)
+        self._own_names: dict[int, str] = {}
         self.dialogue = Dialogue()
         self._utterance_at: list[int | None] = [None] * len(parse.tokens)
         self._new_voices = count(NARRATOR + 1)
@@ -82,6 +89,7 @@ class _Cast:
                 label = self.parse.sentences[self.parse.tokens[speech.first].sentence].speaker
                 if labelled and parent is None and label is not None:
                     speech.basis, speech.voice = LABEL, self._labelled_voice(label)
+                    _answer(speech)
                 else:
                     self._give_voice(speech)
                 self.dialogue.utterances.append(speech)
@@ -93,6 +101,7 @@ class _Cast:
     def place(self, phrases: list[Phrase]) -> None:
         dialogue = self.dialogue
         labels = []
+        vocatives = set(self._vocatives)
         for phrase in phrases:
             phrase.utterance = self._utterance_at[phrase.head.index]
             utterance = dialogue.utterance(phrase)
@@ -101,7 +110,7 @@ class _Cast:
                 labels.append(phrase)
             elif utterance:
                 utterance.phrases.append(phrase)
-                if not phrase.excluded and is_vocative(self.parse, phrase):
+                if phrase in vocatives:
                     utterance.vocatives.append(phrase)
                     dialogue.vocatives.add(phrase)
         in_text = [phrase for phrase in phrases if not self.parse.sentences[phrase.sentence].is_speaker_label]
@@ -113,14 +122,29 @@ class _Cast:
 
     def _give_voice(self, speech: Utterance) -> None:
         speaker, previous = speech.speaker, speech.previous
+        start, stop = (
+            bisect_left(self._vocatives, t, key=lambda p: p.first) for t in (speech.first, speech.last)
+        )
+        calls = {vocative.name or vocative.head.lower for vocative in self._vocatives[start:stop]}
         if speaker is not None:
             speech.voice = self._voice_of(speaker)
+            self._own_names[speech.voice] = speaker.name
         elif previous and speech.basis == CONTINUATION:
             speech.voice = previous.voice
-        elif previous and previous.previous and previous.previous.voice != previous.voice:
-            speech.basis, speech.voice = ALTERNATION, previous.previous.voice
+        elif previous and previous.addressee is not None:
+            speech.basis, speech.voice = ALTERNATION, previous.addressee
+            if self._cannot_call(speech.voice, previous.voice, calls):
+                speech.voice = previous.voice
         else:
             speech.voice = next(self._new_voices)
+        self._calls[speech.voice] |= calls
+        _answer(speech)
+
+    def _cannot_call(self, voice: int, other: int, calls: set[str]) -> bool:
+        """Nobody calls their own name, and it is always the same one of the two who says "Papa"."""
+        if self._own_names.get(voice) in calls:
+            return True
+        return not calls.isdisjoint(self._calls[other]) and calls.isdisjoint(self._calls[voice])
 
     def _voice_of(self, speaker: Phrase) -> int:
         if speaker.kind == PRONOUN and speaker.head.lower == "i":
@@ -156,17 +180,20 @@ def _alternate_backwards(speeches: list[Utterance]) -> None:
             speech.basis, speech.voice = ALTERNATION, renamed[speech.voice]
 
 
+def _answer(utterance: Utterance) -> None:
+    """Take it as said to the last other voice of its exchange."""
+    if previous := utterance.previous:
+        utterance.addressee = previous.addressee if previous.voice == utterance.voice else previous.voice
+
+
 def _find_addressees(dialogue: Dialogue) -> None:
     """A speaker addresses whoever they call by name, or else the one who spoke last, or else next."""
     named = {phrase: voice for voice, phrases in dialogue.named_by.items() for phrase in phrases}
     for utterance in dialogue.utterances:
+        _answer(utterance)
         previous = utterance.previous
-        if previous and previous.voice != utterance.voice:
-            utterance.addressee = previous.voice
-            if previous.addressee is None:
-                previous.addressee = utterance.voice
-        elif previous:
-            utterance.addressee = previous.addressee
+        if previous and previous.addressee is None and previous.voice != utterance.voice:
+            previous.addressee = utterance.voice
         for vocative in utterance.vocatives:
             if named.get(vocative, utterance.voice) != utterance.voice:
                 utterance.addressee = named[vocative]

@@ -12,7 +12,9 @@ from kbcoref.rendering import grammar
 from kbcoref.rendering.naming import Namer, Naming
 from kbcoref.rendering.wording import is_person, is_plural, name_extent, noun_extent, spelling
 
-_INDEFINITE = frozenset("a an another some several many most few one both all".split())
+_REPLACED_BY_THE = frozenset(
+    "a an another some several many most few one both all such certain this that these those".split()
+)
 _NOBODY_IN_PARTICULAR = frozenset(
     """anybody anyone anything everybody everyone everything nobody none nothing one ones other others
     somebody someone something""".split()
@@ -82,7 +84,7 @@ class Labeller:
             return None
         if head.tag not in deps.NOUN_TAGS or last - first > _LONGEST_LABEL:
             return None
-        start = self._after_indefinite(first, head)
+        start = self._after_determiners(first, head)
         words = self._words(start, last, phrase, other_voice, depth)
         if words is None:
             return None
@@ -94,17 +96,15 @@ class Labeller:
             "the " + text if needs_article and not determined else text, is_plural(phrase), words.voice
         )
 
-    def _after_indefinite(self, first: int, head: Token) -> int:
-        """Skip "a", "a few", "about" and the like."""
+    def _after_determiners(self, first: int, head: Token) -> int:
+        """Skip what "the" replaces: "a", "just a few", "this", and the "about" before a number."""
         while first < head.index:
-            word = self._tokens[first]
-            hedge = word.dep in (deps.QUANTIFIER, deps.ADVERB, deps.PREDETERMINER) and word.tag != "$"
-            if not (word.lower in _INDEFINITE or hedge) or not word.space_after:
+            word, following = self._tokens[first], self._tokens[first + 1]
+            hedge = word.tag in ("RB", "IN", "PDT") and following.tag in ("DT", "CD")
+            superlative = word.lower == "most" and word.dep == deps.ADVERB
+            if not (word.lower in _REPLACED_BY_THE or hedge) or superlative or not word.space_after:
                 break
-            if word.lower in ("a", "an") or word.dep != deps.ADVERB or (word.head and word.head.tag == "CD"):
-                first += 1
-            else:
-                break
+            first += 1
         return first
 
     def _coordination(self, phrase: Phrase, other_voice: bool, depth: int) -> Label | None:
@@ -127,7 +127,8 @@ class Labeller:
 
     def _words(self, first: int, last: int, phrase: Phrase, other_voice: bool, depth: int) -> Label | None:
         """These tokens with the pronouns among them replaced."""
-        text, pieces, voice = self._parse.text, [], None
+        text, voice = self._parse.text, None
+        pieces: list[str] = []
         position = self._tokens[first].start
         for word in self._tokens[first : last + 1]:
             if word.tag not in ("PRP", "PRP$"):

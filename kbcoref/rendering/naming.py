@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from kbcoref import entity_types
-from kbcoref.mentions.phrase import NAME, NOUN, Phrase
+from kbcoref.mentions.phrase import LEXICON, NAME, NOUN, PARSER_LABEL, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.rendering.wording import Extent, name_extent, noun_extent, spelling
@@ -16,6 +16,7 @@ _PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
 _STRAY = 5
 # Later nouns are rarely more informative, and a chain may have thousands.
 _MOST_NOUNS = 8
+_ENOUGH_PRONOUNS = 4
 
 
 @dataclass(slots=True)
@@ -96,18 +97,26 @@ class Namer:
 
 
 def chain_type(phrases: list[Phrase]) -> str | None:
-    """The best-founded type. "He", "she" and "I" outweigh the parser's label."""
+    """The best-founded type. One "she" outweighs the parser's label, and several outweigh knowledge."""
     best = None
     for phrase in phrases:
         if phrase.entity_type and (best is None or phrase.entity_type.rank > best.rank):
             best = phrase.entity_type
-    if not (best and best.rank) and any(p.pronoun and p.pronoun.base in ("he", "she", "i") for p in phrases):
+    bases = [phrase.pronoun.base for phrase in phrases if phrase.pronoun]
+    human = sum(base in ("he", "she", "i") for base in bases)
+    needed = _ENOUGH_PRONOUNS if best and best.rank > PARSER_LABEL else 1
+    if human >= needed and human > bases.count("it") and not (best and best.rank == LEXICON):
         return entity_types.PERSON
     return best.value if best else None
 
 
-def speaker_name(context: Context, phrases: list[Phrase]) -> str | None:
-    """For a chain of "I" or "you", the name that the input gives that speaker."""
+def name_of_pronouns(context: Context, phrases: list[Phrase]) -> str:
+    """The name that the input gives the speaker whom "I" or "you" means, or else the plainest pronoun."""
+    plainest = next((p for p in phrases if p.pronoun and p.pronoun.base == p.head.lower), phrases[0])
+    return _speaker_name(context, phrases) or spelling(context.parse, plainest.first, plainest.last)
+
+
+def _speaker_name(context: Context, phrases: list[Phrase]) -> str | None:
     dialogue = context.dialogue
     for phrase in phrases:
         if phrase.pronoun and phrase.pronoun.base == "i" and phrase.voice in dialogue.names:

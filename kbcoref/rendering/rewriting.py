@@ -130,7 +130,12 @@ class Rewriter:
         if phrase.kind != NOUN or phrase.members or phrase.definiteness not in (DEFINITE, DEMONSTRATIVE):
             return
         explains = head.dep == deps.APPOSITIVE or head.child(deps.APPOSITIVE) or head.head in heads
-        if explains or not self._namer.is_referring(phrase) or _introduces(head, heads):
+        if (
+            explains
+            or label.text == self._written(head)
+            or not self._namer.is_referring(phrase)
+            or _introduces(head, heads)
+        ):
             return
         first, last = noun_extent(self._parse, phrase)
         following = self._tokens[last + 1] if last + 1 < len(self._tokens) else None

@@ -11,6 +11,7 @@ from kbcoref.parsing.tree import Parse, Token
 
 # Without these, a full name would be someone else's: "Mrs. John Hill", "Queen Mary".
 _INSEPARABLE_TITLES = frozenset("mrs lady lord sir dame king queen prince princess pope emperor".split())
+_ENDEARMENTS = frozenset("dear dearest poor oh".split())
 _LONGEST_NAME = 16
 _LONGEST_COMPLEMENT = 8
 _CLAUSES = frozenset({deps.RELATIVE_CLAUSE, deps.NOUN_CLAUSE, deps.APPOSITIVE, deps.PREPOSITION_CLAUSE})
@@ -38,6 +39,8 @@ def name_extent(parse: Parse, phrase: Phrase) -> Extent:
             break
     while last + 1 < len(tokens) and name.startswith(parse.words(first, last + 1)):
         last += 1
+    while first < head and tokens[first].lower in _ENDEARMENTS:
+        first += 1
     last = next((i - 1 for i in range(head + 1, last + 1) if tokens[i].text == "("), last)
     while last > head and tokens[last].tag in ("POS", ",", ".", ":", "HYPH"):
         last -= 1
@@ -63,6 +66,8 @@ def noun_extent(parse: Parse, phrase: Phrase) -> Extent:
         last += 1
     while first < head.index and not tokens[first].text[0].isalnum() and tokens[first].tag != "$":
         first += 1
+    if last < phrase.last and tokens[last + 1].text == '"' and any(t.text == '"' for t in tokens[first:last]):
+        last += 1
     return Extent(first, last)
 
 
