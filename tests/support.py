@@ -7,6 +7,7 @@ from functools import cache
 
 import pytest
 
+from kbcoref.document import Span
 from kbcoref.inputs import InputDocument
 from kbcoref.options import make_options
 from kbcoref.parsing.parser import Parser
@@ -26,6 +27,14 @@ def parser():
 
 def parse(text):
     return parser().parse(InputDocument("test", text))
+
+
+def tokenised(*sentences):
+    """A document with fixed tokens and sentences, from sentences with a space between their tokens."""
+    text = " ".join(filter(None, sentences))
+    tokens = [Span(*match.span()) for match in re.finditer("[^ ]+", text)]
+    lengths = [len(re.findall("[^ ]+", sentence)) for sentence in sentences]
+    return InputDocument("test", text, tokens, [0, *itertools.accumulate(lengths)][:-1])
 
 
 def pipeline(**options):

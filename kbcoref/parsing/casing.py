@@ -25,8 +25,9 @@ _VOWEL = re.compile(r"[^bcdfghj-np-tv-xz]")
 _BEFORE_COMMON_NOUN = frozenset("DT PRP$ WP$ POS JJ JJR JJS CD NN NNS HYPH PRP MD".split())
 # Given names that are also nouns which need no determiner.
 _BARE_NOUNS = frozenset(
-    """love hope faith joy grace art charity honor honour justice liberty destiny harmony patience mercy chance
-    peace summer autumn winter dawn sky rain honey candy ginger pepper amber crystal ivory cash will""".split()
+    """love hope faith joy grace art charity honor honour justice liberty destiny harmony patience mercy
+    chance peace summer autumn winter dawn sky rain honey candy ginger pepper amber crystal ivory cash
+    will""".split()
 )
 _LOWER_ABBREVIATIONS = frozenset({"a.m.", "p.m.", "e.g.", "i.e."})
 

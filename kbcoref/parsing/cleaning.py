@@ -50,7 +50,9 @@ _NOT_PROSE = re.compile(
 )
 _LINE_BREAK_TAG = re.compile(r"<br ?/?>")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[0-9a-fA-F]{2,5});")
-_LINK = re.compile(r"\[(?P<inner>[^\[\]]{1,500})\](?:\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)|\[\w{0,40}\])")
+_LINK = re.compile(
+    r"(?<!!)\[(?P<inner>[^\[\]]{1,500})\](?:\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)|\[\w{0,40}\])"
+)
 _EMPHASIS = re.compile(r"(?<![^\W_])(\*{1,3}|_{1,3}|~~|`)(?P<inner>[^\s*_~`][^*_~`]{0,2000}+)(?<! )\1")
 _TYPEWRITER_QUOTE = re.compile(r"``|''")
 

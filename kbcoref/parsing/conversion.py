@@ -45,6 +45,9 @@ class ParseBuilder:
         """`doc` has the piece's tokens, annotated."""
         tokens = self._tokens(piece, doc)
         heads, flags = doc.to_array(["HEAD", "SENT_START"]).view("int64").T.tolist()
+        # The parser saw nothing after the piece, but the text may go on.
+        end = tokens[-1].end
+        tokens[-1].space_after |= piece.is_label or self.parse.text[end : end + 1].isspace()
         if piece.is_label:
             heads = self._make_name(tokens)
         else:

@@ -51,7 +51,8 @@ async def download(channel: str, spec: str, folder: Path) -> None:
     with archive.open("rb") as file:
         if hashlib.file_digest(file, "sha256").digest() != record.sha256:
             raise ValueError("the download does not match its checksum")
-    (extract if archive.suffix == ".conda" else extract_tar_bz2)(archive, folder / "package")
+    unpack: Callable[..., object] = extract if archive.suffix == ".conda" else extract_tar_bz2
+    unpack(str(archive), str(folder / "package"))
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from kbcoref.parsing.fetch import DEFAULT_MODEL
 from kbcoref.parsing.language import language_warnings
 from kbcoref.parsing.pieces import Piece
 from kbcoref.parsing.repairs import repair
-from kbcoref.parsing.states import join_states, states_of
+from kbcoref.parsing.states import copy_norms, join_states, states_of
 from kbcoref.parsing.tree import Parse
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def _pieces(doc: Doc, text: str) -> Iterator[Piece]:
     starts: list[int] = []
     starts_paragraph, end = True, 0
     for sentence in doc.sents if text.strip() else ():
-        tokens = [token for token in sentence if not token.is_space]
+        tokens = [token for token in sentence if not token.text.isspace()]
         for first in range(0, len(tokens), SENTENCE_TOKENS):
             part = tokens[first : first + SENTENCE_TOKENS]
             new_paragraph = "\n" in text[end : part[0].idx] and _is_paragraph_break(text, end, part[0].idx)
@@ -89,12 +89,13 @@ def _piece(words: list[Token], sentence_starts: list[int], text: str, starts_par
         deps=[word.dep_ or "dep" for word in words],
         ents=list(_entity_tags(words)),
     )
+    copy_norms(words, copy)
     return Piece(copy, [word.idx for word in words], ends, starts_paragraph, sentence_starts)
 
 
 def _word_head(word: Token) -> Token:
     """The nearest ancestor that is not whitespace, or else the word itself."""
-    return next((ancestor for ancestor in word.ancestors if not ancestor.is_space), word)
+    return next((ancestor for ancestor in word.ancestors if not ancestor.text.isspace()), word)
 
 
 def _entity_tags(words: list[Token]) -> Iterator[str]:

@@ -13,7 +13,7 @@ from kbcoref.parsing.cleaning import INVISIBLE, PICTURES
 from kbcoref.parsing.words import ABBREVIATIONS, FUNCTION_WORDS, LEADING_WORDS
 
 _BREAKS = "\n\r\v\f\x1c-\x1e\x85\u2028\u2029"
-_LINE = re.compile(rf"([^{_BREAKS}]*)(\r+\n|[{_BREAKS}]|\Z)")
+_LINE = re.compile(rf"([^{_BREAKS}]*)(\r\r?\n|[{_BREAKS}]|\Z)")
 _MARGIN = re.compile(rf"[\s{INVISIBLE}]*+(?:>[ >]*+)?")
 _HEADING = re.compile(r"#{1,6} +")
 _ITEM = re.compile(r"(?:[-*+•◦▪‣·–]|\d{1,3}[.)])\s+(?:\[[ xX]\] +)?")

@@ -9,7 +9,7 @@ from kbcoref.parsing.model import default_model, one_thread
 
 if TYPE_CHECKING:
     import numpy as np
-    from spacy.tokens import Doc
+    from spacy.tokens import Doc, Token
 
 STATE_WIDTH = 96
 
@@ -21,13 +21,17 @@ def states_of(doc: Doc) -> np.ndarray:
     nlp = default_model()
     if doc.vocab is not nlp.vocab or len(doc.tensor) != len(doc):
         same_words = Doc(nlp.vocab, [token.text for token in doc], [bool(token.whitespace_) for token in doc])
-        for ours, theirs in zip(same_words, doc, strict=True):
-            # The tokeniser's expansions ("n't" is "not") are among the network's inputs.
-            if theirs.norm != theirs.lex.norm:
-                ours.norm_ = theirs.norm_
+        copy_norms(doc, same_words)
         with one_thread():
             doc = nlp.get_pipe("tok2vec")(same_words)
     return doc.tensor.astype("float16")
+
+
+def copy_norms(source: Iterable[Token], target: Doc) -> None:
+    """The tokeniser's expansions ("n't" is "not") are among the network's inputs."""
+    for number, token in enumerate(source):
+        if token.norm != token.lex.norm:
+            target[number].norm_ = token.norm_
 
 
 def join_states(rows: list[np.ndarray]) -> np.ndarray:
