@@ -30,7 +30,7 @@ class _CountingWriter:
 async def download(channel: str, spec: str, folder: Path) -> None:
     from rattler import Gateway
     from rattler.networking import Client
-    from rattler.package_streaming import download_to_writer, extract, extract_tar_bz2
+    from rattler.package_streaming import download_to_writer, extract
     from rich.console import Console
     from rich.progress import BarColumn, DownloadColumn, Progress
 
@@ -51,8 +51,7 @@ async def download(channel: str, spec: str, folder: Path) -> None:
     with archive.open("rb") as file:
         if hashlib.file_digest(file, "sha256").digest() != record.sha256:
             raise ValueError("the download does not match its checksum")
-    unpack: Callable[..., object] = extract if archive.suffix == ".conda" else extract_tar_bz2
-    unpack(str(archive), str(folder / "package"))
+    extract(archive, folder / "package")
 
 
 def main() -> None:
