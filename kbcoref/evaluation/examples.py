@@ -46,7 +46,8 @@ def excerpt(text: str, *spans: Span) -> tuple[Piece, ...]:
     for span in spans:
         if all(span.end <= other.start or other.end <= span.start for other in marked):
             marked.append(span)
-    pieces, position = [], 0
+    pieces: list[Piece] = []
+    position = 0
     for start, end in sorted(marked):
         pieces.append(Piece(_between(text, position, start, _MARGIN if pieces else 0, _MARGIN), False))
         pieces.append(Piece(quote(text, Span(start, end)), True))

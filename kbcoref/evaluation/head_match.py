@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from kbcoref.document import Span
@@ -38,13 +37,14 @@ def _closest_first(pair: tuple[Span, Span]) -> tuple[int, tuple[Span, Span]]:
 
 
 def _same_head(key: Heads, response: Heads) -> Iterator[tuple[Span, Span]]:
-    by_head = defaultdict(list)
-    for span, head in response.items():
-        if head is not None:
-            by_head[head].append(span)
+    """Each must hold the other's head. That allows for schemes that head "Ann Lee" at different ends."""
+    headed = sorted((head, span) for span, head in response.items() if head is not None)
+    starts = [head.start for head, _ in headed]
     for span, head in key.items():
         if head is not None:
-            yield from ((span, other) for other in by_head.get(head, ()))
+            for _, other in headed[bisect_left(starts, span.start) : bisect_left(starts, span.end)]:
+                if other.start <= head.start and head.end <= other.end:
+                    yield span, other
 
 
 def _around_head(headed: Heads, others: Heads) -> Iterator[tuple[Span, Span]]:

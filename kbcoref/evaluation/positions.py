@@ -22,6 +22,8 @@ def letters(document: InputDocument) -> str:
 
 def rulers(key: InputDocument, response: InputDocument, warn: Warn) -> tuple[Ruler, Ruler]:
     """Count in letters where the two texts are the same, and in tokens where only their number is."""
+    if (key.text, key.tokens) == (response.text, response.tokens):
+        return _unchanged, _unchanged
     key_words, response_words = _words(key), _words(response)
     both_tokenised = key.tokens is not None and response.tokens is not None
     if letters(key) == letters(response):
@@ -43,6 +45,10 @@ def rulers(key: InputDocument, response: InputDocument, warn: Warn) -> tuple[Rul
     else:
         problem = f"has two different texts: {_first_different_letters(letters(key), letters(response))}"
     raise InputError(f"document {key.id!r} {problem}. Give both the same words.")
+
+
+def _unchanged(span: Span) -> Span:
+    return span
 
 
 def _words(document: InputDocument) -> list[str]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from kbcoref.document import Span
 from kbcoref.errors import InputError
 from kbcoref.evaluation.corpus import Warn, read_labelled
-from kbcoref.evaluation.gap import gender_metric, score_answers
+from kbcoref.evaluation.gap import Answers, gender_metric, score_answers
 from kbcoref.evaluation.head_match import Heads, match_heads
 from kbcoref.evaluation.metrics import Scores, score_corpus
 from kbcoref.evaluation.pairing import pair_documents
@@ -43,9 +43,7 @@ def score_files(
         raise InputError(f"{name_of(response)}: the key holds {wanted}.")
     pairs = pair_documents(keys, responses, warn)
     if is_gap:
-        answered = (
-            score_answers(row, given and given.question and given.question.answers) for row, given in pairs
-        )
+        answered = (score_answers(row, _answers(given)) for row, given in pairs)
         rows = Counter(name for row in keys for name in ("gap", gender_metric(row)) if name)
         return Scoring(len(keys), sum(answered, Scores()), rows)
     if head_match and not any(document.gold_heads for document in (*keys, *responses)):
@@ -60,13 +58,17 @@ def _read_response(path: StrPath) -> list[InputDocument]:
     if any(document.predicted is not None for document in documents):
         for document in documents:
             document.gold = document.predicted
-    answered = [d for d in documents if d.gold is not None or (d.question and d.question.answers)]
+    answered = [d for d in documents if d.gold is not None or _answers(d)]
     if not answered:
         raise InputError(
             f"{name_of(path)}: this holds no chains or answers. "
             "Give a system's output as CoNLL, CoNLL-U, e2e lines, kbcoref's JSON or GAP answers."
         )
     return answered
+
+
+def _answers(row: InputDocument | None) -> Answers | None:
+    return row.question.answers if row and row.question else None
 
 
 def _comparable(
@@ -88,7 +90,7 @@ def _distinct(document: InputDocument, side: str, warn: Warn, singletons: bool) 
     """The chains, with each mention kept only where it first stands."""
     seen: set[Span] = set()
     chains: _Chains = []
-    repeats = []
+    repeats: list[Span] = []
     for chain in document.gold or ():
         chains.append([])
         for span in chain:
