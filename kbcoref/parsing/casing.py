@@ -74,6 +74,8 @@ class CaseRecovery:
         for word, setting in open_words:
             if word.start() not in spellings and self._is_name(word, setting):
                 spellings[word.start()] = self._name_case(word[0])
+        for word in _spelt_out(words, spellings):
+            spellings.setdefault(word.start(), word[0].capitalize())
         self._initials.update(_initials(_respell(lower, spellings)))
         for word in words:
             if word[0] in self._initials and (_after_the(word) or word.start() in spellings):
@@ -140,6 +142,17 @@ class _Setting(NamedTuple):
 def _settings(tagged: list[tuple[int, str]]) -> dict[int, _Setting]:
     tags = ["", "", *(tag for _, tag in tagged), ""]
     return {start: _Setting(*tags[number : number + 4]) for number, (start, _) in enumerate(tagged)}
+
+
+def _spelt_out(words: list[re.Match[str]], spellings: dict[int, str]) -> Iterator[re.Match[str]]:
+    """The words of a name that is partly known, where its initials follow: "Harbour pilots union ... hpu"."""
+    content = [word for word in words if word[0] not in FUNCTION_WORDS]
+    initials = "".join([word[0][0] for word in content])
+    for number, word in enumerate(content):
+        first = initials.rfind(word[0], 0, number) if len(word[0]) >= 3 and _after_the(word) else -1
+        name = content[first : first + len(word[0])] if first >= 0 else []
+        if any(part.start() in spellings for part in name) and not is_dictionary_word(word[0]):
+            yield from name
 
 
 def _initials(text: str) -> Iterator[str]:

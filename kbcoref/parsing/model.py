@@ -61,8 +61,10 @@ def load_model(name: StrPath | None = None) -> Language:
         raise ModelError(f"The spaCy model {name} has no {' and no '.join(missing)}. {remedy}")
     if nlp.lang != "en":
         raise ModelError(f"The spaCy model {name} is for the language {nlp.lang!r}. {remedy}")
-    if "kbcoref" in nlp.pipe_names:
-        nlp.remove_pipe("kbcoref")
+    for pipe in nlp.pipe_names:
+        # Merging tokens would lose their offsets, and our own component would do the work twice.
+        if nlp.get_pipe_meta(pipe).retokenizes or nlp.get_pipe_meta(pipe).factory == "kbcoref":
+            nlp.disable_pipe(pipe)
     return nlp
 
 

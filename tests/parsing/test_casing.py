@@ -21,6 +21,7 @@ def recovered(document):
         "NASA wrote to the Bank of England. It lost an iPhone.",
         "Then I saw Mr. Okafor in the U.S. at 9 a.m. and I'm glad.",
         "She met Bill. He will pay the bill.",
+        "The Lisbon Tram Workers met. The LTW wants more.",
         "They had lived in hope.",
         '"Where is it?" she asked. He said, "Over there."',
     ],

@@ -13,10 +13,13 @@ def test_another_model_gets_the_default_models_lemmas_and_states(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("tagger").add_label("NNS")
     nlp.add_pipe("parser").add_label("dep")
+    nlp.add_pipe("merge_subtokens")
     nlp.initialize()
     nlp.to_disk(tmp_path)
     text = "Mice can't swim"
-    parsed = Parser(tmp_path).parse(InputDocument("test", text))
+    parser = Parser(tmp_path)
+    assert parser.nlp.pipe_names == ["tagger", "parser"]
+    parsed = parser.parse(InputDocument("test", text))
     assert parsed.tokens[0].lemma == "mouse"
     assert np.allclose(parsed.states, parse(text).states, atol=0.01)
 
