@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from kbcoref import entity_types
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.name_traits import describe_names
+from kbcoref.mentions.name_traits import describe_names, reserve_family_names
 from kbcoref.mentions.phrase import (
     ANIMATE,
     GUESS,
@@ -24,7 +24,7 @@ from kbcoref.mentions.phrase import (
 from kbcoref.mentions.pronoun_table import Pronoun
 from kbcoref.mentions.traits import set_type, trait
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse
+from kbcoref.parsing.tree import Parse, Token
 
 _SOMEBODY = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
 _THIRD = Trait(THIRD, STATED, "grammar")
@@ -41,17 +41,22 @@ def add_attributes(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) ->
         elif phrase.kind != NAME and not phrase.members:
             _describe_noun(phrase, knowledge)
     describe_names(parse, [phrase for phrase in phrases if phrase.kind == NAME], knowledge)
+    reserve_family_names(phrases)
     people = {p.head for p in phrases if p.entity_type and p.entity_type.value == entity_types.PERSON}
     for phrase in phrases:
         if phrase.members:
             _describe_coordination(phrase)
-        elif phrase.gender and phrase.pronoun and phrase.gender.value == NEUTER:
-            verb = phrase.head.head
-            if verb and phrase.head.dep == deps.SUBJECT and verb.lemma == "be":
-                # The "it" of "it was the postman" is whoever is being identified.
-                predicate = verb.child(deps.PREDICATE_NOUN)
-                if predicate in people and not any(c.lower in ("a", "an") for c in predicate.children):
-                    phrase.gender, phrase.animacy = None, trait(ANIMATE, STATED, "text")
+        elif phrase.pronoun and phrase.pronoun.gender == NEUTER and _identifies(phrase.head, people):
+            phrase.gender, phrase.animacy = None, trait(ANIMATE, STATED, "text")
+
+
+def _identifies(pronoun: Token, people: set[Token]) -> bool:
+    """The "it" of "it was the postman" is a person."""
+    verb = pronoun.head
+    if verb is None or verb.lemma != "be" or pronoun.dep != deps.SUBJECT:
+        return False
+    predicate = verb.child(deps.PREDICATE_NOUN)
+    return predicate in people and not any(child.lower in ("a", "an") for child in predicate.children)
 
 
 def _describe_pronoun(phrase: Phrase, pronoun: Pronoun) -> None:

@@ -8,7 +8,7 @@ from kbcoref import entity_types
 from kbcoref.document import Span
 from kbcoref.mentions import pronoun_table
 from kbcoref.mentions.filters import exclusion
-from kbcoref.mentions.names import bare, name_at
+from kbcoref.mentions.names import bare, name_at, named_place
 from kbcoref.mentions.phrase import (
     BARE,
     DEFINITE,
@@ -65,6 +65,7 @@ def _detected(parse: Parse) -> list[Phrase]:
     by_span = {(phrase.first, phrase.last): phrase for phrase in by_head.values()}
     for phrase in by_head.values():
         if len(members := _members(phrase, by_head)) > 1:
+            _share_surname(*members[:2])
             whole = _coordination(parse, members)
             by_span.setdefault((whole.first, whole.last), whole)
     for phrase in by_span.values():
@@ -141,6 +142,8 @@ def _phrase(parse: Parse, head: Token, first: int, last: int, core_last: int) ->
     if _is_name(head):
         phrase.kind = NAME
         phrase.title, phrase.name = name_at(parse, head, first, core_last)
+    elif (place := named_place(head)) and place.index <= core_last:
+        phrase.kind, phrase.name = NAME, name_at(parse, place, place.left_edge, core_last)[1]
     return phrase
 
 
@@ -160,6 +163,18 @@ def _members(phrase: Phrase, by_head: dict[Token, Phrase]) -> list[Phrase]:
         for member in members:
             members += [by_head[c] for c in member.head.children if c.dep == deps.CONJUNCT and c in by_head]
     return members
+
+
+def _share_surname(first: Phrase, second: Phrase) -> None:
+    """The "Mr." of "Mr. and Mrs. Hill" is Mr. Hill."""
+    title = bare(first.head.lower)
+    if (
+        first.first == first.last
+        and title in TITLE_GENDERS
+        and second.title
+        and second.first == first.last + 2
+    ):
+        first.kind, first.title, first.name = NAME, title, second.name
 
 
 def _coordination(parse: Parse, members: list[Phrase]) -> Phrase:

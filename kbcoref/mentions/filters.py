@@ -8,8 +8,10 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from kbcoref import entity_types
+from kbcoref.mentions.names import named_place
 from kbcoref.mentions.phrase import BARE, INDEFINITE, NAME, PRONOUN, Phrase
 from kbcoref.mentions.pleonastic import is_pleonastic
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.parsing import deps
 
 Filter = Callable[[Phrase, Phrase | None], bool]
@@ -37,9 +39,14 @@ def _nationality(phrase: Phrase, host: Phrase | None) -> bool:
 
 def _inside_name(phrase: Phrase, host: Phrase | None) -> bool:
     entity, above = phrase.head.entity, phrase.head.head
+    if above is not None and above.head is not None and named_place(above.head) is phrase.head:
+        return True
     if entity is None or above is None or above.entity is not entity or entity.type in _NUMERIC:
         return False
-    return phrase.head.dep not in (deps.POSSESSOR, deps.APPOSITIVE)
+    if above.lower == "of" and above.head is not None and above.head.lower in TITLE_GENDERS:
+        # "The King of Spain" is an office, and does speak of Spain.
+        return False
+    return phrase.head.dep not in (deps.POSSESSOR, deps.APPOSITIVE) and not (phrase.title or phrase.members)
 
 
 def _modifier(phrase: Phrase, host: Phrase | None) -> bool:

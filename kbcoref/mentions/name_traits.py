@@ -1,4 +1,4 @@
-"""The traits of names, from titles, role nouns, given names and the parser's labels over the whole text."""
+"""The traits of names, from titles, role nouns, given names and how the whole text uses each name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 from kbcoref import entity_types
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.names import PersonName, split_name
+from kbcoref.mentions.names import PersonName, named_place, split_name
 from kbcoref.mentions.phrase import (
     BARE,
     DEFINITE,
@@ -19,98 +19,116 @@ from kbcoref.mentions.phrase import (
     Phrase,
     Trait,
 )
-from kbcoref.mentions.titles import COURTESY_TITLES, GIVEN_NAME_TITLES, TITLE_GENDERS
+from kbcoref.mentions.titles import COURTESY_TITLES, SURNAME_TITLES, TITLE_GENDERS
 from kbcoref.mentions.traits import set_type, trait
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
+_LOCATIVES = frozenset("in at near across throughout".split())
+# A name is used as a place if one use in this many follows such a preposition. People are looked at, too.
+_PLACE_SHARE = 5
+# The parser gives these labels to people's names that it does not know.
+_DOUBTFUL_LABELS = (None, entity_types.ORGANIZATION, entity_types.PRODUCT, entity_types.WORK)
 # "Mr. Hill" and "Mr. John Hill" are two men where a text uses each form this often.
 _HABITUAL = 4
-_BEFORE_SURNAMES = TITLE_GENDERS.keys() - GIVEN_NAME_TITLES
 
 
 def describe_names(parse: Parse, names: list[Phrase], knowledge: Knowledge) -> None:
+    uses = Counter([phrase.name for phrase in names])
+    located = Counter([p.name for p in names if p.head.head is not None and p.head.head.lower in _LOCATIVES])
+    places = {name for name, count in located.items() if count * _PLACE_SHARE >= uses[name]}
     labels = _usual_labels(names)
     for phrase in names:
-        _describe(parse, phrase, labels.get(phrase.name), knowledge)
-    _share_personhood(names, knowledge)
-    _reserve_short_forms(names)
+        label = labels.get(phrase.name)
+        if phrase.name not in places:
+            if label in _DOUBTFUL_LABELS and _looks_personal(phrase, knowledge):
+                label = entity_types.PERSON
+        elif label == entity_types.PERSON and located[phrase.name] > 1 and not phrase.title:
+            label = label if _looks_personal(phrase, knowledge) else entity_types.PLACE
+        _give_type(parse, phrase, label, knowledge)
+        _give_number_and_name(phrase, knowledge)
+    _share_personhood(
+        [phrase for phrase in names if phrase.name not in places or phrase.person_name], knowledge
+    )
 
 
 def role_noun(phrase: Phrase) -> Token | None:
     """The common noun just before a name: "violinist" in "the violinist Ann Berg"."""
     for child in reversed(phrase.head.children):
-        if phrase.first <= child.index < phrase.head.index and child.dep in deps.PREMODIFIERS:
-            if child.tag == "NN" and child.text.islower():
-                return child
+        is_before = phrase.first <= child.index < phrase.head.index and child.dep in deps.PREMODIFIERS
+        if is_before and child.tag == "NN" and child.text not in phrase.name:
+            return child
     return None
 
 
 def _usual_labels(names: list[Phrase]) -> dict[str, str]:
     """The parser labels each occurrence afresh; its most frequent label for a name is more often right."""
-    votes = Counter(
-        [(p.name, p.head.entity.type) for p in names if p.head.entity and p.excluded != "inside-name"]
-    )
+    votes = Counter([(phrase.name, phrase.head.entity.type) for phrase in names if phrase.head.entity])
     labels: dict[str, str] = {}
     for (name, label), _ in votes.most_common():
         labels.setdefault(name, label)
     return labels
 
 
-def _describe(parse: Parse, phrase: Phrase, label: str | None, knowledge: Knowledge) -> None:
-    head = phrase.head
-    role = role_noun(phrase)
+def _looks_personal(phrase: Phrase, knowledge: Knowledge) -> bool:
+    """A given name, alone or with a word or two that name no kind of institution."""
+    words = phrase.name.split()
+    if phrase.definiteness == DEFINITE or not 0 < len(words) <= 3 or phrase.name.isupper():
+        return False
+    if not knowledge.given_name_gender(words[0]) or not all(word[0].isupper() for word in words):
+        return False
+    return len(words) == 1 or knowledge.noun(words[-1]).entity_type in (None, entity_types.PERSON)
+
+
+def _give_type(parse: Parse, phrase: Phrase, label: str | None, knowledge: Knowledge) -> None:
+    head, role = phrase.head, role_noun(phrase)
     if phrase.title or parse.sentences[head.sentence].is_speaker_label:
         set_type(phrase, entity_types.PERSON, STATED, "text")
         if gender := TITLE_GENDERS.get(phrase.title):
             phrase.gender = Trait(gender, STATED, "text", f"the title {phrase.title.title()} is {gender}")
+    elif named_place(head):
+        set_type(phrase, entity_types.PLACE, STATED, "text")
     elif role is not None and (facts := knowledge.noun(role.lemma)).entity_type == entity_types.PERSON:
         set_type(phrase, entity_types.PERSON, GUESS, "wordnet")
         if facts.gender:
             phrase.gender = Trait(facts.gender, LINKED_ENTITY, "wordnet", f"a {role.lemma} is {facts.gender}")
-    elif label in (entity_types.PERSON, None) and phrase.definiteness == DEFINITE:
-        _describe_by_head(phrase, label, knowledge)
+    elif label in (entity_types.PERSON, None) and _has_own_article(phrase):
+        # A name with "the" is seldom a person's, and its last word often says what it is: "the Grand Hotel".
+        if (facts := knowledge.noun(head.lower)).entity_type:
+            set_type(phrase, facts.entity_type, PARSER_LABEL, "wordnet")
+            phrase.gender = trait(facts.gender, GUESS, "wordnet") or phrase.gender
     elif label is not None:
         set_type(phrase, label, PARSER_LABEL, "parser")
+
+
+def _has_own_article(phrase: Phrase) -> bool:
+    """Not so "the young Mozart" or "the Smiths"."""
+    if phrase.definiteness != DEFINITE or (phrase.head.tag == "NNPS" and " " not in phrase.name):
+        return False
+    return not any(child.text.islower() and child.dep in deps.PREMODIFIERS for child in phrase.head.children)
+
+
+def _give_number_and_name(phrase: Phrase, knowledge: Knowledge) -> None:
     kind = phrase.entity_type.value if phrase.entity_type else None
-    is_plural = head.tag in deps.PLURAL_TAGS and kind != entity_types.PLACE
+    is_plural = phrase.head.tag in deps.PLURAL_TAGS and kind != entity_types.PLACE
     if kind == entity_types.PERSON and phrase.definiteness != DEFINITE:
         is_plural = False
     phrase.number = trait(PLURAL if is_plural else SINGULAR, GUESS, "grammar")
     phrase.collective = kind == entity_types.ORGANIZATION
-    if kind == entity_types.PERSON or (
-        phrase.definiteness != DEFINITE and _may_be_person(phrase, kind, knowledge)
-    ):
+    if not is_plural and (kind == entity_types.PERSON or (kind is None and phrase.definiteness != DEFINITE)):
         _describe_person(phrase, knowledge)
 
 
-def _describe_by_head(phrase: Phrase, label: str | None, knowledge: Knowledge) -> None:
-    """A name with "the" is seldom a person's, and its last word often says what it is: "the Grand Hotel"."""
-    head = phrase.head
-    if (label and head.child(deps.ADJECTIVE, deps.NOUN_MODIFIER)) or (label and head.tag == "NNPS"):
-        set_type(phrase, label, PARSER_LABEL, "parser")
-    elif (facts := knowledge.noun(head.lower)).entity_type:
-        set_type(phrase, facts.entity_type, PARSER_LABEL, "wordnet")
-        phrase.gender = trait(facts.gender, GUESS, "wordnet") or phrase.gender
-
-
-def _may_be_person(phrase: Phrase, kind: str | None, knowledge: Knowledge) -> bool:
-    return kind is None and phrase.excluded != "inside-name"
-
-
 def _describe_person(phrase: Phrase, knowledge: Knowledge) -> None:
-    if phrase.head.lower in TITLE_GENDERS and (
-        phrase.definiteness != BARE or phrase.head.child(deps.PREPOSITION)
-    ):
-        # "The Queen" and "President of Chile" are offices, and hold no part of a person's name.
+    is_office = phrase.definiteness != BARE or phrase.head.child(deps.PREPOSITION)
+    if phrase.head.lower in TITLE_GENDERS and is_office and not phrase.title:
+        # "The Queen" and "President of Chile" hold no part of a person's name.
         return
     phrase.person_name = split_name(phrase.title, phrase.name)
     given, _, rest = phrase.name.partition(" ")
-    if phrase.gender is None and (rest or phrase.title not in _BEFORE_SURNAMES):
-        if gender := knowledge.given_name_gender(given):
-            phrase.gender = Trait(gender, GUESS, "names", f"{given} is usually a {gender} name")
-            if phrase.entity_type is None:
-                set_type(phrase, entity_types.PERSON, PARSER_LABEL, "names")
+    may_be_given = bool(rest) or phrase.title not in SURNAME_TITLES
+    if phrase.gender is None and may_be_given and (gender := knowledge.given_name_gender(given)):
+        phrase.gender = Trait(gender, GUESS, "names", f"{given} is usually a {gender} name")
 
 
 def _share_personhood(names: list[Phrase], knowledge: Knowledge) -> None:
@@ -120,38 +138,33 @@ def _share_personhood(names: list[Phrase], knowledge: Knowledge) -> None:
     for phrase in names:
         if (name := phrase.person_name) and phrase.entity_type:
             given.update(name.given[:1])
-            if name.given or name.title in _BEFORE_SURNAMES:
+            if name.given or name.title in SURNAME_TITLES:
                 surnames.add(name.last)
-    places = {phrase.name for phrase in names if _is_used_as_place(phrase)}
     for phrase in names:
         word = phrase.name.lower()
-        if (word in surnames or word in given) and not phrase.title and phrase.definiteness != DEFINITE:
-            kind = phrase.entity_type
-            if kind is None or (kind.rank == PARSER_LABEL and phrase.name not in places):
+        is_part = (word in surnames or word in given) and not phrase.title and phrase.definiteness != DEFINITE
+        if is_part and (phrase.entity_type is None or phrase.entity_type.rank == PARSER_LABEL):
+            phrase.gender = None
+            set_type(phrase, entity_types.PERSON, PARSER_LABEL, "text")
+            _give_number_and_name(phrase, knowledge)
+            if word not in given:
                 phrase.gender = None
-                set_type(phrase, entity_types.PERSON, PARSER_LABEL, "text")
-                phrase.number, phrase.collective = trait(SINGULAR, GUESS, "grammar"), False
-                _describe_person(phrase, knowledge)
-                if word not in given:
-                    phrase.gender = None
 
 
-def _is_used_as_place(phrase: Phrase) -> bool:
-    kind, above = phrase.entity_type, phrase.head.head
-    if kind is None or kind.value != entity_types.PLACE:
-        return False
-    return above is not None and above.lower in ("in", "at", "near", "across", "throughout")
-
-
-def _reserve_short_forms(names: list[Phrase]) -> None:
-    uses = Counter([p.person_name for p in names if p.person_name and p.title in COURTESY_TITLES])
-    families: dict[tuple[str, str], list[PersonName]] = defaultdict(list)
+def reserve_family_names(phrases: list[Phrase]) -> None:
+    """Mark the forms of a surname that the text keeps for different people."""
+    uses = Counter([p.person_name for p in phrases if p.person_name and p.title in COURTESY_TITLES])
+    habits: dict[tuple[str, str], set[PersonName]] = defaultdict(set)
     for name, count in uses.items():
-        if count >= _HABITUAL:
-            families[name.title, name.last].append(name)
-    reserved = {
-        name: name._replace(reserved=True) for forms in families.values() if len(forms) > 1 for name in forms
-    }
-    for phrase in names:
+        if count >= _HABITUAL and len(name.given) < 2:
+            habits[name.title, name.last].add(name)
+    reserved = {name for forms in habits.values() if len(forms) > 1 for name in forms}
+    for phrase in phrases:
+        if len(phrase.members) == 2:
+            # "Colonel and Mrs. Hill".
+            one, other = (member.person_name for member in phrase.members)
+            if one and other and one != other and one.last == other.last and one.title and other.title:
+                reserved.update((one, other))
+    for phrase in phrases if reserved else ():
         if phrase.person_name in reserved:
-            phrase.person_name = reserved[phrase.person_name]
+            phrase.person_name = phrase.person_name._replace(reserved=True)

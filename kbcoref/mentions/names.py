@@ -11,6 +11,8 @@ from kbcoref.parsing.tree import Parse, Token
 
 PARTICLES = frozenset("de du da di del della van von der den la le bin ibn al el y".split())
 GENERATIONS = frozenset("jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
+# "The city of Oslo" is a name for Oslo.
+_KINDS_OF_PLACE = frozenset("city town village island state province county kingdom republic borough".split())
 _LINKS = PARTICLES | {"-", "&"}
 _NEVER_IN_NAME = frozenset({"DT", "POS", "PRP$", ",", "``", "''", "-LRB-", "-RRB-"})
 
@@ -30,6 +32,17 @@ def bare(word: str) -> str:
     return word.lower().rstrip(".")
 
 
+def named_place(head: Token) -> Token | None:
+    """ "Oslo", if this is the "city" of "the city of Oslo"."""
+    if head.text not in _KINDS_OF_PLACE or (of := head.child(deps.PREPOSITION)) is None:
+        return None
+    place = of.child(deps.PREPOSITION_OBJECT)
+    if of.lower != "of" or place is None or place.tag != "NNP" or place.child(deps.CONJUNCT):
+        return None
+    article = head.child(deps.DETERMINER)
+    return place if article and article.lower == "the" and not head.child(deps.ADJECTIVE) else None
+
+
 def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]:
     """The title and the name around a head, within tokens `first` to `last`."""
     tokens, entity = parse.tokens, head.entity
@@ -41,6 +54,8 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
     while end > head.index and tokens[end].tag in _NEVER_IN_NAME:
         end -= 1
     is_person = entity is not None and entity.type == entity_types.PERSON
+    while is_person and start < head.index and _is_epithet(tokens[start], head):
+        start += 1
     while start > first and _continues(tokens, start - 1, head, is_person):
         start -= 1
     while end < last and (tokens[end + 1].tag in ("NNP", "CD") and tokens[end + 1].head is head):
@@ -54,6 +69,18 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
             title, start = word, index + 1
             break
     return title, parse.words(start, end)
+
+
+def _is_epithet(token: Token, head: Token) -> bool:
+    """The parser takes the "dear" of "dear Ann" for part of her name."""
+    if token.lower in ("dear", "poor", "dearest"):
+        return True
+    return (
+        token.text.islower()
+        and not head.text.islower()
+        and token.lower not in PARTICLES
+        and bare(token.lower) not in TITLE_GENDERS
+    )
 
 
 def _end_of_complement(of: Token, last: int) -> int | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from kbcoref import entity_types
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
@@ -52,7 +53,7 @@ def extent(tokens: list[Token], head: Token) -> tuple[int, int, int]:
                 core_last = last
             last = child.right_edge
     first, last = tidy(tokens, first, index, last)
-    return first, last if core_last is None else tidy(tokens, first, index, core_last)[1], last
+    return first, last if core_last is None else min(last, tidy(tokens, first, index, core_last)[1]), last
 
 
 def _is_item_number(head: Token, child: Token) -> bool:
@@ -95,16 +96,11 @@ def _is_true_appositive(head: Token, child: Token, mark: str) -> bool:
     """The parser gives the label to addresses, lists and asides too."""
     is_name = head.tag in deps.PROPER_TAGS
     if child.tag in deps.PROPER_TAGS:
-        return (
-            not is_name
-            or mark != ","
-            or child.child(deps.DETERMINER, deps.PREPOSITION) is not None
-            or (
-                head.child(deps.POSSESSOR, deps.DETERMINER) is not None
-                and child.entity is not None
-                and child.entity.type == entity_types.PERSON
-            )
-        )
+        if not is_name or mark != "," or child.child(deps.DETERMINER, deps.PREPOSITION):
+            return True
+        # "Our Chair, Ann Hill".
+        is_office = head.lower in TITLE_GENDERS or head.child(deps.POSSESSOR, deps.DETERMINER) is not None
+        return is_office and child.entity is not None and child.entity.type == entity_types.PERSON
     if mark == '"':
         return True
     if child.tag not in deps.COMMON_TAGS:
@@ -120,16 +116,24 @@ def tidy(tokens: list[Token], first: int, head: int, last: int) -> tuple[int, in
         first += 1
     while last > head and tokens[last].tag in _MARKS:
         last -= 1
-    if 1 < last - first < _LONGEST_BALANCED:
-        awaited: list[str] = []
-        for token in tokens[first : last + 1]:
-            if awaited and token.text == awaited[-1]:
-                awaited.pop()
-            elif token.text in _CLOSERS:
-                awaited.append(_CLOSERS[token.text])
-        while awaited and last + 1 < len(tokens) and tokens[last + 1].text == awaited[-1]:
-            awaited.pop()
-            last += 1
-        if awaited == ['"'] and first > 0 and tokens[first - 1].text == '"':
-            first -= 1
+    if not 1 < last - first < _LONGEST_BALANCED:
+        return first, last
+    unclosed = _unclosed(tokens[first : last + 1])
+    while unclosed and last + 1 < len(tokens) and tokens[last + 1].text == _CLOSERS[unclosed[-1].text]:
+        unclosed.pop()
+        last += 1
+    if unclosed and unclosed[0].text == '"':
+        return (first - 1 if first > 0 and tokens[first - 1].text == '"' else first), last
+    if unclosed and unclosed[0].index > head:
+        return first, unclosed[0].index - 1
     return first, last
+
+
+def _unclosed(tokens: list[Token]) -> list[Token]:
+    opened: list[Token] = []
+    for token in tokens:
+        if opened and token.text == _CLOSERS[opened[-1].text]:
+            opened.pop()
+        elif token.text in _CLOSERS:
+            opened.append(token)
+    return opened

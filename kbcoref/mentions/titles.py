@@ -23,6 +23,7 @@ TITLE_GENDERS: dict[str, str | None] = {
 # These make a person of any name. The others also begin "General Motors" and "Prince Edward Island".
 COURTESY_TITLES = frozenset("mr mrs ms miss mx mister madam madame mme mlle monsieur sir dr prof rev".split())
 # A single name after one of these is a given name: "Sir Walter", "Aunt Polly".
-GIVEN_NAME_TITLES = frozenset(
+_GIVEN_NAME_TITLES = frozenset(
     "sir dame aunt auntie uncle king queen prince princess emperor empress pope brother sister".split()
 )
+SURNAME_TITLES = TITLE_GENDERS.keys() - _GIVEN_NAME_TITLES

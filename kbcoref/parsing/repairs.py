@@ -11,7 +11,7 @@ from kbcoref import entity_types
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token, connect
 
-_NOUNS_FOR_WORDS = frozenset("name word term title phrase nickname surname letter".split())
+NOUNS_FOR_WORDS = frozenset("name word term phrase nickname surname".split())
 _NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 
 
@@ -63,7 +63,7 @@ def _name_after_role(tokens: list[Token], name: Token) -> bool:
     role = name.head
     if role is None or name.tag not in deps.PROPER_TAGS or role.tag not in deps.NOUN_TAGS:
         return False
-    if name.left_edge != role.index + 1 or role.lemma in _NOUNS_FOR_WORDS or role.tag in deps.PLURAL_TAGS:
+    if name.left_edge != role.index + 1 or role.lemma in NOUNS_FOR_WORDS or role.tag in deps.PLURAL_TAGS:
         return False
     if tokens[name.left_edge].tag not in deps.PROPER_TAGS or (name.entity and name.entity.type in _NUMERIC):
         return False
@@ -89,7 +89,7 @@ def _list_as_apposition(tokens: list[Token], token: Token) -> bool:
 def _apposition_as_list(tokens: list[Token], token: Token) -> bool:
     """In "Ann Hill, a lawyer, left", nothing is coordinated."""
     host = token.head
-    if host is None or host.dep == deps.CONJUNCT or not {host.tag, token.tag} == {"NN", "NNP"}:
+    if host is None or host.dep == deps.CONJUNCT or {host.tag, token.tag} != {"NN", "NNP"}:
         return False
     if any(word.child(deps.CONJUNCTION) for word in (host, token)) or token.child(deps.CONJUNCT):
         return False
@@ -98,7 +98,35 @@ def _apposition_as_list(tokens: list[Token], token: Token) -> bool:
     return is_described and tokens[token.left_edge - 1].text == "," and _attach(token, host, deps.APPOSITIVE)
 
 
+def _shared_surname(tokens: list[Token], title: Token) -> bool:
+    """In "Mr. and Mrs. Hill", the two are coordinated; "Mr. and Mrs." is no modifier of one Hill."""
+    name, second = title.head, title.child(deps.CONJUNCT)
+    if name is None or second is None or second.lower.rstrip(".") not in ("mrs", "lady", "miss", "ms"):
+        return False
+    if second.index != title.index + 2 or name.index < second.index or name.tag not in deps.PROPER_TAGS:
+        return False
+    _attach(second, name, deps.COMPOUND)
+    _attach(title, name.head, name.dep)
+    return _attach(name, title, deps.CONJUNCT)
+
+
+def _word_as_word(tokens: list[Token], token: Token) -> bool:
+    """In 'the name "Peru"', the head is "name": the phrase is about a word and not a country."""
+    word = token.head
+    if word is None or token.lemma not in NOUNS_FOR_WORDS or token.index > word.index:
+        return False
+    if token.tag != "NN" or not (word.tag in deps.PROPER_TAGS or tokens[token.index + 1].text == '"'):
+        return False
+    for child in word.children:
+        if child.index < token.index and child.head is word:
+            child.head = token
+    _attach(token, word.head, word.dep)
+    return _attach(word, token, deps.APPOSITIVE)
+
+
 _REPAIRS = (
+    (_shared_surname, deps.PREMODIFIERS),
+    (_word_as_word, deps.PREMODIFIERS),
     (_split_name, deps.PREMODIFIERS),
     (_list_as_apposition, {deps.APPOSITIVE}),
     (_apposition_as_list, {deps.CONJUNCT}),

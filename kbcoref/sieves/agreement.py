@@ -29,7 +29,7 @@ def clash(one: Cluster, other: Cluster, min_rank: int = PARSER_LABEL) -> str | N
 
 def names_conflict(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
     """Whether they hold the names of two people: Mr. and Mrs. Hill, or Ann Hill and Eve Hill."""
-    return any(_are_two_people(a, b, knowledge) for a in one.profile.names for b in other.profile.names)
+    return any(are_two_people(a, b, knowledge) for a in one.profile.names for b in other.profile.names)
 
 
 def names_differ(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
@@ -41,19 +41,19 @@ def names_differ(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
     return not any(knowledge.are_nicknames(a, b) for a in ours for b in theirs)
 
 
-def _are_two_people(a: PersonName, b: PersonName, knowledge: Knowledge) -> bool:
-    if a == b:
+def are_two_people(a: PersonName | None, b: PersonName | None, knowledge: Knowledge) -> bool:
+    if a is None or b is None or a == b:
         return False
     if _titles_conflict(a.title, b.title) or (a.generation and b.generation and a.generation != b.generation):
+        return True
+    if a.reserved and b.reserved:
         return True
     if a.given and b.given:
         if a.given[0] in (*b.given, b.last) or b.given[0] in (*a.given, a.last):
             return False
         return not _same_given_name(a.given[0], b.given[0], knowledge)
     if a.title and a.title == b.title and a.title in COURTESY_TITLES:
-        if a.last != b.last:
-            return a.last not in b.given and b.last not in a.given
-        return a.reserved and b.reserved
+        return a.last != b.last and a.last not in b.given and b.last not in a.given
     return False
 
 

@@ -24,6 +24,8 @@ class Match:
     confidence: float = 0.0
     # A learned engine's second choice, where None is "nothing earlier", and its confidence.
     runner_up: tuple[Phrase | None, float] | None = None
+    # A person's name is surer than the guesses about speakers that bans come from.
+    overrules_bans: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -64,10 +66,10 @@ class Clustering:
             self[one].apart.add(self[other])
             self[other].apart.add(self[one])
 
-    def may_merge(self, one: Phrase, other: Phrase) -> bool:
+    def may_merge(self, one: Phrase, other: Phrase, despite_bans: bool = False) -> bool:
         """False for one cluster, and for two that are banned from joining or known to be different things."""
         a, b = self._clusters[one.index], self._clusters[other.index]
-        if a is b or b in a.apart:
+        if a is b or (b in a.apart and not despite_bans):
             return False
         return a.entity is None or b.entity is None or a.entity.id == b.entity.id
 
@@ -86,6 +88,8 @@ class Clustering:
         if absorbed.first.index < kept.first.index:
             kept.first = absorbed.first
         kept.entity = kept.entity or absorbed.entity
+        kept.apart.discard(absorbed)
+        absorbed.apart.discard(kept)
         for banned in absorbed.apart:
             banned.apart.remove(absorbed)
             banned.apart.add(kept)

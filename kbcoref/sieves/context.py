@@ -13,7 +13,6 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 from kbcoref.sieves.clusters import Clustering
 
-
 # Deeper mentions keep the order of the text, so that an endless sentence takes linear time.
 _MAX_DEPTH = 12
 _ONE_LEVEL = deps.SUBJECTS | {deps.POSSESSOR, deps.PREPOSITION_OBJECT, deps.CONJUNCT, deps.APPOSITIVE}

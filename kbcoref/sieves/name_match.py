@@ -11,10 +11,11 @@ from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, Phrase
 from kbcoref.sieves.agreement import clash, names_conflict
 from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import is_nested, is_person, modifiers, nominals
+from kbcoref.sieves.wording import is_nested, is_person, may_refer_back, modifiers, nominals
 
 # How many earlier bearers of one word are tried.
 _BEARERS = 12
+_WELL_ATTESTED = 12
 _NEVER_SHORTENED = (entity_types.TIME, entity_types.NATIONALITY, entity_types.LANGUAGE)
 _COMPANY_WORDS = frozenset("inc corp corporation co company ltd limited plc llc group holdings gmbh".split())
 _INSTITUTIONS = frozenset(
@@ -46,9 +47,12 @@ def _likeliest(context: Context, mention: Phrase, candidates: Iterable[Phrase]) 
         other = clusters[candidate]
         if other is cluster:
             return None
-        if clusters.may_merge(mention, candidate) and not is_nested(mention, candidate):
-            if not clash(cluster, other, GUESS) and not names_conflict(cluster, other, context.knowledge):
-                possible.append(candidate)
+        # In a long text, some wrong guess about a speaker has banned every pair of one person's names.
+        despite_bans = len(cluster.phrases) >= _WELL_ATTESTED
+        if not clusters.may_merge(mention, candidate, despite_bans) or is_nested(mention, candidate):
+            continue
+        if not clash(cluster, other, GUESS) and not names_conflict(cluster, other, context.knowledge):
+            possible.append(candidate)
     return max(possible, key=lambda candidate: len(clusters[candidate].phrases), default=None)
 
 
@@ -59,8 +63,8 @@ def proper_head(context: Context) -> Iterator[Match]:
         if (name := mention.person_name) is not None:
             bearers = people[name.last]
             fitting = [other for other in bearers if _may_follow(context, mention, other)]
-            if antecedent := _likeliest(context, mention, fitting):
-                yield Match(mention, antecedent, _person_rule(name, antecedent))
+            if may_refer_back(mention) and (antecedent := _likeliest(context, mention, fitting)):
+                yield Match(mention, antecedent, _person_rule(name, antecedent), overrules_bans=True)
             if is_person(mention):
                 bearers.append(mention)
                 continue
@@ -132,11 +136,11 @@ def _given_name(context: Context, mention: Phrase, bearers: Iterable[Phrase]) ->
         return None
     fitting = [other for other in bearers if other.name.startswith(mention.name + " ")]
     if full := _likeliest(context, mention, [other for other in fitting if other.index < mention.index]):
-        return Match(mention, full, "given-name")
-    if " " not in mention.name and is_person(mention):
-        # Only a known given name, lest "Tulsa" become the "Tulsa Transit" that the parser took for a person.
-        if mention.gender is not None and (full := _likeliest(context, mention, fitting)):
-            return Match(full, mention, "given-name-first")
+        return Match(mention, full, "given-name", overrules_bans=True)
+    # Only a known given name, lest "Tulsa" become a "Tulsa Transit" that the parser took for a person.
+    is_given = " " not in mention.name and is_person(mention) and mention.gender is not None
+    if is_given and (full := _likeliest(context, mention, fitting)):
+        return Match(full, mention, "given-name-first", overrules_bans=True)
     return None
 
 

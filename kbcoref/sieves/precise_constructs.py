@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kbcoref import entity_types
 from kbcoref.document import Evidence
 from kbcoref.mentions.name_traits import role_noun
-from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INANIMATE, NAME, NOUN, PRONOUN, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INANIMATE, NAME, PRONOUN, QUANTIFIED, Phrase
 from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
+from kbcoref.parsing.repairs import NOUNS_FOR_WORDS
 from kbcoref.parsing.tree import Token
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.clusters import Match
@@ -18,7 +18,7 @@ from kbcoref.sieves.context import Context
 from kbcoref.sieves.wording import is_person
 
 _COPULAS = frozenset({"be", "become", "remain"})
-_DENIALS = frozenset({"not", "n't", "never", "no", "hardly", "neither"})
+_DOUBTS = frozenset("not n't never no hardly neither if whether might could would may".split())
 # How far a relative pronoun may lie below the verb of its clause: "the roof of which".
 _RELATIVE_DEPTH = 5
 _NEAR = 5
@@ -27,15 +27,15 @@ _NEAR = 5
 def precise_constructs(context: Context) -> Iterator[Match]:
     # A coordination comes before its first member, so the member is what stays in `by_head`.
     by_head = {phrase.head: phrase for phrase in context.phrases}
-    wholes = {phrase.head: phrase for phrase in context.phrases if phrase.members}
+    outermost = {phrase.head: phrase for phrase in reversed(context.phrases)}
     for phrase in context.phrases:
         dep = phrase.head.dep
         if phrase.pronoun is not None and phrase.pronoun.relative:
             yield from _relative_pronoun(phrase, by_head)
         elif dep == deps.APPOSITIVE and phrase.head.head in by_head:
             yield from _appositive(context, phrase, by_head[phrase.head.head])
-        elif dep == deps.PREDICATE_NOUN:
-            yield from _predicate(context, phrase, by_head, wholes)
+        elif dep == deps.PREDICATE_NOUN and outermost[phrase.head] is phrase:
+            yield from _predicate(context, phrase, outermost)
         if phrase.person_name is not None:
             yield from _role(phrase, by_head)
     yield from _acronyms(context)
@@ -43,63 +43,52 @@ def precise_constructs(context: Context) -> Iterator[Match]:
 
 
 def _agree(context: Context, one: Phrase, other: Phrase) -> bool:
-    attribute = clash(context.clusters[one], context.clusters[other], GUESS)
-    return attribute in (None, "person", "type")
+    return clash(context.clusters[one], context.clusters[other], GUESS) in (None, "person", "type")
 
 
 def _appositive(context: Context, phrase: Phrase, host: Phrase) -> Iterator[Match]:
-    """ "Ann Hill, a lawyer". Two names side by side are usually an address or a list."""
-    if (not host.contains(phrase) and phrase.first > host.last + 2) or phrase.head.tag == "CD":
+    """ "Ann Hill, a lawyer". Two bare names side by side are usually an address or a list."""
+    if phrase.excluded != "appositive" or phrase.head.tag == "CD" or host.head.lemma in NOUNS_FOR_WORDS:
         return
     if phrase in context.dialogue.vocatives or host in context.dialogue.vocatives:
         return
-    if context.parse.tokens[phrase.first - 1].text == '"' or phrase.text[0] == '"':
-        if host.head.lemma in ("name", "word", "term"):
-            return
-    if phrase.kind == NAME and host.kind == NAME:
-        if (
-            phrase.definiteness == BARE
-            and host.definiteness == BARE
-            and phrase.head.lower not in TITLE_GENDERS
-        ):
-            return
-    if phrase.excluded == "appositive" and _agree(context, phrase, host):
-        if host.kind != NOUN or phrase.kind != NOUN or phrase.definiteness != BARE:
-            yield Match(phrase, host, "appositive")
+    are_bare_names = all(p.kind == NAME and p.definiteness == BARE for p in (phrase, host))
+    if are_bare_names and not any(p.head.lower in TITLE_GENDERS for p in (phrase, host)):
+        return
+    if _agree(context, phrase, host):
+        yield Match(phrase, host, "appositive")
 
 
-def _predicate(
-    context: Context, phrase: Phrase, by_head: dict[Token, Phrase], wholes: dict[Token, Phrase]
-) -> Iterator[Match]:
-    """ "Ann is a lawyer", unless it is denied, asked or supposed."""
+def _predicate(context: Context, phrase: Phrase, outermost: dict[Token, Phrase]) -> Iterator[Match]:
+    """ "Ann is a lawyer", unless it is denied or supposed."""
     verb = phrase.head.head
     if verb is None or verb.lemma not in _COPULAS or phrase.excluded or phrase.kind == PRONOUN:
         return
-    if phrase.definiteness == QUANTIFIED or any(_casts_doubt(child) for child in verb.children):
+    if any(child.lower in _DOUBTS for child in verb.children):
         return
     word = verb.child(deps.SUBJECT)
-    subject = wholes.get(word) or by_head.get(word) if word else None
-    if subject is None or subject.excluded or subject.definiteness == QUANTIFIED:
+    subject = None if word is None else outermost.get(word)
+    if subject is None or subject.excluded or QUANTIFIED in (subject.definiteness, phrase.definiteness):
+        return
+    # OntoNotes would lose a name that is a predicate, and it is usually a mention in its own right.
+    if phrase.kind == NAME and context.options.scheme != "full":
         return
     # A predicate that is already in a chain would fuse all who are said to be "the winner".
-    if context.clusters[phrase].first is phrase and _agree(context, phrase, subject):
-        if phrase.kind != NAME or context.options.scheme == "full":
-            yield Match(phrase, subject, "predicate")
-
-
-def _casts_doubt(word: Token) -> bool:
-    return word.lower in _DENIALS or word.lower in ("if", "whether", "might", "could", "would", "may")
+    is_free = phrase.kind == NAME or context.clusters[phrase].first is phrase
+    if is_free and _agree(context, phrase, subject):
+        yield Match(phrase, subject, "predicate")
 
 
 def _role(name: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:
     """ "Violinist Ann Berg", "President Lincoln"."""
     word = role_noun(name)
     if word is None and name.title and name.title not in COURTESY_TITLES:
-        word = next((c for c in name.head.children if c.lower == name.title), None)
-    role = by_head.get(word) if word else None
-    if role is not None and name.entity_type and name.entity_type.value == entity_types.PERSON:
-        if role.kind == NAME or role.animacy is None or role.animacy.value != INANIMATE:
-            yield Match(role, name, "role")
+        word = next((child for child in name.head.children if child.lower == name.title), None)
+    role = None if word is None else by_head.get(word)
+    if role is None or not is_person(name):
+        return
+    if role.kind == NAME or role.animacy is None or role.animacy.value != INANIMATE:
+        yield Match(role, name, "role")
 
 
 def _relative_pronoun(pronoun: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:

@@ -57,10 +57,10 @@ class Profile:
         self.names: tuple[PersonName, ...] = (phrase.person_name,) if phrase.person_name else ()
         if phrase.collective and phrase.number and (phrase.kind == NAME or phrase.number.value == SINGULAR):
             self.number = _pool(phrase.number.rank, SINGULAR, PLURAL)
-        if phrase.kind == NOUN and phrase.animacy and phrase.animacy.value == ANIMATE:
+        is_person = phrase.entity_type is not None and phrase.entity_type.value == entity_types.PERSON
+        if phrase.kind == NOUN and phrase.animacy and phrase.animacy.value == ANIMATE and not is_person:
             # An animal may be "it" as well as "he" or "she".
-            if phrase.entity_type is None or phrase.entity_type.value != entity_types.PERSON:
-                self.animacy = _pool(phrase.animacy.rank, ANIMATE, INANIMATE)
+            self.animacy = _pool(phrase.animacy.rank, ANIMATE, INANIMATE)
 
     def absorb(self, other: Profile) -> None:
         self.number = _joined(self.number, other.number)

@@ -6,13 +6,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from kbcoref import entity_types
+from kbcoref.mentions.names import named_place
 from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, PRONOUN, Phrase
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse
-from kbcoref.sieves.agreement import clash, names_conflict
+from kbcoref.parsing.tree import Token
+from kbcoref.sieves.agreement import are_two_people, clash
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import NOUN_REACH, is_nested, is_person, may_refer_back, possessor
+from kbcoref.sieves.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person, may_refer_back, possessor
 
 _NEAR = 11
 
@@ -24,13 +25,15 @@ def exact_string(context: Context) -> Iterator[Match]:
         if mention.kind == PRONOUN or _has_pronoun_possessor(mention):
             continue
         key = mention.text.lower().removesuffix("'s").rstrip("' ")
+        if mention.title and mention.first == mention.last:
+            key += " " + mention.name.lower()
         if not (_is_year(mention) or may_refer_back(mention)):
             continue
         earlier, latest[key] = latest.get(key), mention
         if earlier is None:
             continue
         if mention.kind == NAME or (mention.members and mention.members[0].kind == NAME):
-            yield Match(mention, earlier, _name_rule(mention, earlier))
+            yield Match(mention, earlier, _name_rule(mention, earlier), overrules_bans=is_person(mention))
         elif _is_year(mention):
             yield Match(mention, earlier, "year")
         elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH:
@@ -62,11 +65,7 @@ def relaxed_string(context: Context) -> Iterator[Match]:
     """The same name, whatever article, title, clause or appositive goes with it."""
     bearers: dict[tuple[str, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:
-        if (
-            mention.kind != NAME
-            or not may_refer_back(mention)
-            or (key := _name_key(context.parse, mention)) is None
-        ):
+        if mention.kind != NAME or not may_refer_back(mention) or (key := _name_key(mention)) is None:
             continue
         cluster = context.clusters[mention]
         for earlier in reversed(bearers[key]):
@@ -76,24 +75,34 @@ def relaxed_string(context: Context) -> Iterator[Match]:
                 break
             if is_nested(mention, earlier) or clash(cluster, other, GUESS) == "gender":
                 continue
-            if not names_conflict(cluster, other, context.knowledge):
-                yield Match(mention, earlier, "person" if is_person(mention) else "name")
+            if not are_two_people(mention.person_name, earlier.person_name, context.knowledge):
+                rule = "person" if is_person(mention) else "name"
+                yield Match(mention, earlier, rule, overrules_bans=rule == "person")
                 break
         bearers[key].append(mention)
 
 
-def _name_key(parse: Parse, mention: Phrase) -> tuple[str, str] | None:
+def _name_key(mention: Phrase) -> tuple[str, str] | None:
     """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
     name = mention.name.lower()
     if mention.person_name is not None and is_person(mention):
         return ("" if mention.person_name.given else mention.title), name
+    if named_place(mention.head):
+        return "", name
     if mention.definiteness not in (BARE, DEFINITE):
         return None
-    for child in mention.head.children:
-        is_restrictive = child.dep in deps.PREMODIFIERS or child.dep in (deps.NUMBER, deps.PREPOSITION)
-        if is_restrictive and mention.first <= child.index <= mention.last and child.lower not in name:
-            if not (child.tag == "NN" or (child.tag in ("JJ", "VBN") and mention.definiteness == DEFINITE)):
-                return None
-        if child.dep == deps.APPOSITIVE and child.tag == "CD" and child.index <= mention.last:
-            return None
-    return "", name
+    inside = (child for child in mention.head.children if mention.first <= child.index <= mention.last)
+    return (
+        None
+        if any(child.lower not in name and _restricts(child, mention) for child in inside)
+        else ("", name)
+    )
+
+
+def _restricts(word: Token, mention: Phrase) -> bool:
+    if word.dep not in deps.PREMODIFIERS:
+        return word.dep in (deps.NUMBER, deps.PREPOSITION) or word.tag == "CD"
+    is_comment = (
+        word.tag in ("JJ", "VBN") and mention.definiteness == DEFINITE and word.lower not in DIRECTIONS
+    )
+    return word.tag != "NN" and not is_comment

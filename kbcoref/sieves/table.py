@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from kbcoref.sieves.agreement import names_conflict, names_differ
 from kbcoref.sieves.alias import alias
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.confidence import confidence
@@ -42,6 +43,10 @@ SIEVES: dict[str, Sieve] = {
     "lexical-chain": lexical_chain,
     "pronouns": _pronouns_and_possessions,
 }
+# One stray link by these could join two people's names, and so every mention of both.
+_BLIND_TO_NAMES = frozenset(
+    {"discourse", "strict-head-a", "strict-head-b", "strict-head-c", "lexical-chain", "pronouns"}
+)
 
 
 def run_sieves(context: Context) -> None:
@@ -55,8 +60,19 @@ def run_sieves(context: Context) -> None:
 
 
 def run_sieve(context: Context, name: str) -> None:
+    clusters = context.clusters
     for match in SIEVES[name](context):
-        if context.clusters.may_merge(match.phrase, match.antecedent):
-            match.sieve = name
-            match.confidence = confidence(name, match.rule)
-            context.clusters.merge(match)
+        if not clusters.may_merge(match.phrase, match.antecedent, match.overrules_bans):
+            continue
+        if name in _BLIND_TO_NAMES and _fuses_people(context, match):
+            continue
+        match.sieve = name
+        match.confidence = confidence(name, match.rule)
+        clusters.merge(match)
+
+
+def _fuses_people(context: Context, match: Match) -> bool:
+    one, other = context.clusters[match.phrase], context.clusters[match.antecedent]
+    if not (one.profile.names and other.profile.names):
+        return False
+    return names_differ(one, other, context.knowledge) or names_conflict(one, other, context.knowledge)

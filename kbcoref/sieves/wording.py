@@ -21,7 +21,7 @@ from kbcoref.sieves.context import Context
 _STOP_WORDS = frozenset(
     """the this that these those a an 's ' " , - . ( ) same such said inc. ltd. corp.""".split()
 )
-_DIRECTIONS = frozenset(
+DIRECTIONS = frozenset(
     """north south east west northern southern eastern western northeast northwest southeast southwest
     northeastern northwestern southeastern southwestern central upper lower inner outer greater""".split()
 )
@@ -95,4 +95,4 @@ def is_nested(one: Phrase, other: Phrase) -> bool:
 
 def places_differ(one: frozenset[str], other: frozenset[str]) -> bool:
     """Whether just one of two sets of modifiers picks out a part: "Italy" and "northern Italy"."""
-    return not _DIRECTIONS.isdisjoint(one ^ other)
+    return not DIRECTIONS.isdisjoint(one ^ other)
