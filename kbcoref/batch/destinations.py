@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import os
+import stat
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
+from typing import IO
 
 from kbcoref.batch.outputs import FileOutput, Output, StreamOutput, header, read_header
 from kbcoref.errors import UsageError
@@ -30,11 +33,14 @@ def to_one_place(
     output: str | None, writer: Writer, protected: Iterable[str | Path], settings: str, resume: bool
 ) -> Output:
     if output is None:
+        if _identity_of_stream(sys.stdout) in _identities(protected):  # it would be read as it grew
+            raise UsageError("Standard output goes to a file that is also an input. Send it somewhere else.")
         return StreamOutput(writer)
     target = Path(output)
-    if target.exists() and (not target.is_file() or _identity(target) == _identity_of_stream(sys.stdout)):
-        return StreamOutput(writer, target)
     _check_targets([target], protected)
+    if target.exists() and _identity(target) in (None, _identity_of_stream(sys.stdout)):
+        return StreamOutput(writer, target)
+    _prepare(target.resolve().parent, target)
     return FileOutput(writer, target, settings, resume)
 
 
@@ -70,9 +76,18 @@ def _begin(folder: Path, settings: str, resume: bool) -> int:
     if resume and marker.is_file() and (fields := read_header(marker.read_bytes(), settings, folder)):
         return 0 if fields.get("adding") else marker.stat().st_mtime_ns
     adding = resume and not marker.exists()  # to the results of a run that finished
-    folder.mkdir(parents=True, exist_ok=True)
+    _prepare(folder, folder)
     marker.write_text(header(settings, adding=adding), encoding="utf-8")
     return 0 if adding else marker.stat().st_mtime_ns
+
+
+def _prepare(folder: Path, output: Path) -> None:
+    """Find out now, not after a whole book, that the output cannot be written."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UsageError(f"{output}: cannot be written ({error.strerror}). Choose another -o.") from None
 
 
 def _is_done(file: InputFile, target: Path, since: int) -> bool:
@@ -98,23 +113,27 @@ def _target_names(files: Sequence[InputFile], suffix: str) -> Iterator[str]:
 
 
 def _check_targets(targets: Iterable[Path], protected: Iterable[str | Path]) -> None:
-    """Files are compared by identity, which sees through links and other spellings."""
-    inputs = {_identity_of_stream(sys.stdin) if p == STANDARD_INPUT else _identity(p) for p in protected}
-    inputs.discard(None)
+    inputs = _identities(protected)
     for target in targets:
         if _identity(target) in inputs:
             raise UsageError(f"{target} is an input, and the output would replace it. Choose another -o.")
 
 
-def _identity(path: str | Path) -> tuple[int, int] | None:
+def _identities(paths: Iterable[str | Path]) -> set[tuple[int, int]]:
+    found = (_identity_of_stream(sys.stdin) if path == STANDARD_INPUT else _identity(path) for path in paths)
+    return {identity for identity in found if identity}
+
+
+def _identity(file: str | Path | int) -> tuple[int, int] | None:
+    """What a regular file is, whatever link, spelling or descriptor leads to it."""
     with suppress(OSError):
-        status = Path(path).stat()
-        return status.st_dev, status.st_ino
+        status = os.fstat(file) if isinstance(file, int) else Path(file).stat()
+        if stat.S_ISREG(status.st_mode):
+            return status.st_dev, status.st_ino
     return None
 
 
-def _identity_of_stream(stream: object) -> tuple[int, int] | None:
-    with suppress(OSError, AttributeError, ValueError):
-        status = os.fstat(stream.fileno())  # type: ignore[attr-defined]
-        return status.st_dev, status.st_ino
+def _identity_of_stream(stream: IO[str] | None) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        return None if stream is None else _identity(stream.fileno())
     return None

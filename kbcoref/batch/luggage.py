@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from kbcoref import __version__
 from kbcoref.batch.tasks import MakeTask, Task
 from kbcoref.errors import CacheError, InputError, ModelError
 from kbcoref.knowledge.store.location import find_user_cache
@@ -53,7 +54,7 @@ def pack(make_task: MakeTask, options: Options, scratch: Path) -> list[Parcel]:
     options = replace(options, cache=cache, starter_only=cache is None)
     parcels, names = [], {}
     for option in ("cache", "lexicon", "weights", "parser", "encoder"):
-        path = named_path(getattr(options, option))
+        path = _named_path(getattr(options, option))
         if path is None or not path.exists():
             if path is not None and option in _MISSING:
                 raise _MISSING[option](f"{path}: there is no such {option} file. Check the path.")
@@ -66,16 +67,18 @@ def pack(make_task: MakeTask, options: Options, scratch: Path) -> list[Parcel]:
             ]
         else:
             parcels.append(_parcel(names[option], _settled(path, scratch) if option == "cache" else path))
-    (scratch / SETUP).write_bytes(pickle.dumps((make_task, options, names)))
+    (scratch / SETUP).write_bytes(pickle.dumps((__version__, make_task, options, names)))
     return [*parcels, _parcel(SETUP, scratch / SETUP)]
 
 
 def unpack(folder: Path) -> Task:
-    make_task, options, names = pickle.loads((folder / SETUP).read_bytes())
+    version, make_task, options, names = pickle.loads((folder / SETUP).read_bytes())
+    if version != __version__:
+        raise ModelError(f"A Dask worker has kbcoref {__version__}. Install {version} there, as it is here.")
     return make_task(replace(options, **{option: folder / name for option, name in names.items()}))
 
 
-def named_path(value: Any) -> Path | None:
+def _named_path(value: Any) -> Path | None:
     """An option's value as a path, if it could be one."""
     return Path(value).expanduser() if isinstance(value, str) or hasattr(value, "__fspath__") else None
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -100,7 +102,7 @@ def resolve(
     if text is None:
         read = partial(read_file, format=input_format, tree_folder=trees, labels=False)
     else:
-        read = lambda _: [InputDocument("text", text)]  # noqa: E731
+        read = partial(_given_text, text)
 
     with (
         _sections(paths, files, read, output, writer, options, resume) as (sections, total),
@@ -111,6 +113,15 @@ def resolve(
         if report.seen > 1:
             common.say(f"{report.failed} of {report.seen} documents failed.")
         raise typer.Exit(common.FAILED)
+
+
+def _given_text(text: str, _: InputFile) -> list[InputDocument]:
+    """Bytes that the locale could not decode are read as a file's would be."""
+    from kbcoref.formats.decoding import decode
+
+    if re.search("[\udc80-\udcff]", text):
+        text = decode(os.fsencode(text))
+    return [InputDocument("text", text)]
 
 
 def _input_files(paths: list[str], text: str | None, input_format: str | None) -> list[InputFile]:
@@ -161,7 +172,7 @@ def _sections(
     from kbcoref.resolver import file_stamps
 
     stamps = file_stamps(options)
-    protected = [*(file.path for file in files), *stamps]
+    protected = [*(file.path for file in files), *map(str, stamps)]
     settings = f"{__version__} {options} {writer} {stamps}"
     if output is None or not destinations.is_folder(output, paths):
         target = destinations.to_one_place(output, writer, protected, settings, resume)

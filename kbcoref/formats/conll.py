@@ -41,7 +41,8 @@ class _Table:
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    first, held, begun, ended = 1, [], False, False
+    first, begun, ended = 1, False, False
+    held: list[str] = []
     for number, line in enumerate(lines, 1):
         begins = BEGIN.match(line) is not None
         if begun and (begins or (ended and line.strip() and not line.lstrip().startswith("#"))):
@@ -82,6 +83,8 @@ def _document_id(record: Record) -> str:
 def _cells(line: str) -> list[str]:
     line = line.strip()
     cells = [cell.strip() for cell in line.split("\t")] if "\t" in line else []
+    if not all(cells[:4]):  # several tabs line the columns up
+        cells = list(filter(None, cells))
     return cells if len(cells) > 2 else line.split()
 
 

@@ -33,7 +33,8 @@ class _Table:
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """A file may declare its entities' fields once, so later documents are handed the declaration."""
-    first, held, begun = 1, [], False
+    first, begun = 1, False
+    held: list[str] = []
     declaration: list[str] = []
     for number, raw in enumerate(lines, 1):
         line = raw.rstrip("\r\n").removeprefix("\ufeff")
@@ -54,7 +55,8 @@ def _is_declaration(line: str) -> bool:
 
 def _cells(line: str) -> list[str]:
     line = line.strip()
-    return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split(None, 9)
+    cells = [cell.strip() for cell in line.split("\t")]
+    return cells if len(cells) == 10 else line.split(None, 9)
 
 
 def parse(record: Record) -> InputDocument:

@@ -32,8 +32,8 @@ _SIGNATURES = (
     (b"\x1f\x8b", "compressed. Unpack it, or pipe it in: `gzip -dc FILE | kbcoref resolve -`."),
 )
 _CONTROLS = bytes([*range(9), *range(14, 26)])
-# As browsers read it: the five unassigned bytes stand for themselves.
-_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+# By each byte's escape. As in browsers, the five unassigned bytes stand for themselves.
+_WINDOWS_1252 = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(128, 256)}
 
 
 def name_of(path: StrPath) -> str:
@@ -81,7 +81,9 @@ def _decoded_lines(stream: IO[bytes], name: str) -> Iterator[str]:
         raise InputError(f"{name}: this is a binary file, not text. Save its words as UTF-8 text.")
     else:
         rest = b"" if head.endswith(b"\n") else stream.readline()
-        lines = (line for raw in chain([head + rest], stream) for line in _narrow_lines(raw))
+        lines = (
+            decode(line) for raw in chain([head + rest], stream) for line in raw.splitlines(keepends=True)
+        )
     if first := next(lines, "").removeprefix("\ufeff"):
         yield first
     yield from lines
@@ -105,19 +107,12 @@ def _wide_encoding(head: bytes) -> str | None:
     return None
 
 
-def _narrow_lines(raw: bytes) -> Iterator[str]:
-    """Each line is decoded by itself, since files joined by `cat` mix their encodings."""
-    for line in raw.splitlines(keepends=True):
-        try:
-            yield line.decode("utf-8")
-        except UnicodeDecodeError:
-            yield _mended(line)
-
-
-def _mended(line: bytes) -> str:
-    """Keep what is valid UTF-8, and read every other byte as Windows-1252."""
-    escaped = line.decode("utf-8", "surrogateescape")
-    return escaped.translate({0xDC00 + byte: _WINDOWS_1252[byte] for byte in range(128, 256)})
+def decode(raw: bytes) -> str:
+    """UTF-8, with any byte that does not fit read as Windows-1252: files joined by `cat` mix the two."""
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
 
 
 def _split_chunks(chunks: Iterator[str]) -> Iterator[str]:

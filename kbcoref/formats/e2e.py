@@ -15,11 +15,11 @@ def parse(record: Record) -> InputDocument:
     fields = load(record)
     key = str(fields.get("doc_key", f"{record.name}:{record.number}"))
     where = f"document {shown(key)}"
-    sentences = fields.get("sentences")
+    sentences: Any = fields.get("sentences")
     if not _is_table(sentences) or not all(isinstance(w, str) and w for s in sentences for w in s):
         raise record.error(f'{where} needs "sentences": a list of lists of words, none of them empty.')
     for name in ("spaces", "speakers"):
-        table = fields.get(name)
+        table: Any = fields.get(name)
         if table and not (_is_table(table) and list(map(len, table)) == list(map(len, sentences))):
             raise record.error(f'in {where}, "{name}" must have the shape of "sentences". Mend or drop it.')
     paragraphs = fields.get("paragraph_starts") or []
@@ -44,7 +44,7 @@ def _words(sentences: list[list[str]], spaces: Any, speakers: Any) -> list[list[
             Word(
                 form,
                 bool(spaces[row][column]) if spaces else None,
-                "" if not speakers or speakers[row][column] is None else str(speakers[row][column]),
+                "" if not speakers or speakers[row][column] is None else str(speakers[row][column]).strip(),
             )
             for column, form in enumerate(sentence)
         ]
@@ -60,12 +60,13 @@ def _chains(record: Record, document: InputDocument, name: str) -> list[list[Spa
         raise record.error(f'"{name}" must be a list of chains, each a list of [first, last] tokens.')
     for mention in (mention for chain in chains for mention in chain):
         match mention:
-            case [int(first), int(last)] if 0 <= first <= last < count:
-                continue
+            case [int() | float() as first, int() | float() as last] if 0 <= first <= last < count:
+                if first % 1 == last % 1 == 0:  # data frames save whole numbers as 2.0
+                    continue
         raise record.error(
             f'"{name}" holds {shown(mention)}, but a mention is [first, last], from 0 to {count - 1}.'
         )
-    return character_chains(document, chains)
+    return character_chains(document, [[(int(a), int(b)) for a, b in chain] for chain in chains])
 
 
 def write(source: InputDocument, result: Document) -> str:

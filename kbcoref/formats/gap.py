@@ -21,7 +21,7 @@ def separator_of(header: str) -> str | None:
     """What parts the columns, if this line is GAP's header."""
     if len(header) > 1000 or "offset" not in header.lower():
         return None
-    return next((mark for mark in _SEPARATORS if set(_REQUIRED) <= set(_names(header, mark))), None)
+    return next((mark for mark in _SEPARATORS if "pronoun-offset" in _names(header, mark)), None)
 
 
 def _names(header: str, separator: str) -> list[str]:
@@ -33,7 +33,7 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     header: list[str] = []
     above: list[tuple[int, list[str]]] = []
     for number, raw in enumerate(lines, 1):
-        line = raw.rstrip("\r\n")
+        line = raw.rstrip("\r\n").removeprefix("\ufeff")
         if separator_of(line):
             header, above = [line], []
         elif not line.strip(_SEPARATORS + ' "\xa0'):
@@ -57,17 +57,18 @@ def parse(record: Record) -> InputDocument:
     row, header = record.lines
     separator = separator_of(header) or "\t"
     names = _names(header, separator)
-    # As published, quotation marks are plain text. A spreadsheet saves them as CSV's quoting.
-    readings = [row.split(separator)]
-    if '"' in row:
-        readings.insert(separator == "\t", _unquoted(row, separator))
-    try:
-        return _document(record, dict(zip(names, readings[0], strict=False)))
-    except InputError as error:
+    # As published, quotation marks and spaces are part of the text. A spreadsheet may have added its own.
+    # The offsets show which reading is right.
+    readings = [row.split(separator), _unquoted(row, separator)]
+    if separator != "\t":
+        readings.reverse()
+    errors = []
+    for cells in (*readings, [cell.strip() for cell in readings[0]]):
         try:
-            return _document(record, dict(zip(names, readings[-1], strict=False)))
-        except InputError:
-            raise error from None
+            return _document(record, dict(zip(names, cells, strict=False)))
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
 
 
 def _unquoted(row: str, separator: str) -> list[str]:
@@ -79,7 +80,7 @@ def _unquoted(row: str, separator: str) -> list[str]:
 
 def _document(record: Record, cells: dict[str, str]) -> InputDocument:
     if missing := [name for name in _REQUIRED if name not in cells]:
-        raise record.error(f"the row ends before its column {missing[0]!r}. Give every column of the header.")
+        raise record.error(f"the row has no {missing[0]!r}. Each needs {', '.join(_REQUIRED)}.")
     if cells["id"].startswith('"'):
         raise record.error(f"the id {shown(cells['id'])} has a stray quotation mark.")
     pronoun, a, b = (_span(record, cells, name) for name in ("pronoun", "a", "b"))
@@ -94,9 +95,12 @@ def _document(record: Record, cells: dict[str, str]) -> InputDocument:
 
 
 def _span(record: Record, cells: dict[str, str], name: str) -> Span:
-    words, offset = cells[name].strip(), cells[f"{name}-offset"].strip().removesuffix(".0")
-    start = int(offset) if offset.isdecimal() and len(offset) < 10 else -1
-    if start < 0 or not words or not cells["text"].startswith(words, start):
+    words, offset = cells[name].strip(), cells[f"{name}-offset"].strip()
+    try:
+        start = int(float(offset))
+    except (ValueError, OverflowError):
+        raise record.error(f"the offset of {name.title()} must be a number, not {shown(offset)}.") from None
+    if start < 0 or not words or cells["text"][start : start + len(words)].split() != words.split():
         raise record.error(
             f"the text does not have {shown(words)} at offset {shown(offset)}. Count characters from 0."
         )

@@ -23,7 +23,7 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """One object a line. A list of objects, or objects spread over lines, are taken too, though whole."""
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     for number, line in numbered:
-        if line.lstrip().startswith("[") or line.strip() == "{":
+        if line.lstrip().startswith("[") or line.rstrip().endswith(("{", "[", ",")):
             yield from _spread_objects(number, "".join(chain([line], lines)))
             return
         yield number, [line]
@@ -38,7 +38,10 @@ def _spread_objects(number: int, text: str) -> Iterator[tuple[int, list[str]]]:
         try:
             end = decoder.raw_decode(text, start)[1]
         except (ValueError, RecursionError):
-            end = len(text)  # `load` will say what is wrong
+            # `load` will say what is wrong. The next object is the next line that is indented alike.
+            margin = text[text.rfind("\n", 0, start) + 1 : start]
+            following = text.find(f"\n{margin}{{", start)
+            end = len(text) if following < 0 else following
         yield number, [text[start:end]]
 
 

@@ -87,8 +87,14 @@ def input_files(path: StrPath) -> list[InputFile]:
     found = []
     for folder, subfolders, names in os.walk(path, onerror=_refuse_folder):
         subfolders[:] = [name for name in subfolders if not name.startswith(".")]
-        found += [Path(folder, name) for name in names if not name.startswith(".")]
+        found += [Path(folder, name) for name in names if _is_document(Path(folder, name))]
     return [InputFile(str(file), file.relative_to(path).as_posix()) for file in sorted(found)]
+
+
+def _is_document(path: Path) -> bool:
+    """A named pipe would block for ever. A broken link is kept, to be reported."""
+    hidden = path.name.startswith((".", "~$")) or path.name.lower() in ("thumbs.db", "desktop.ini")
+    return not hidden and (path.is_file() or not path.exists())
 
 
 def _refuse_folder(error: OSError) -> None:

@@ -36,8 +36,10 @@ def assemble(
 ) -> InputDocument:
     """Join words into a text, with a line for each paragraph. Empty sentences are passed over."""
     pieces: list[str] = []
-    document = InputDocument(document_id, "", tokens=[], sentence_starts=[])
-    tokens, starts, paragraphs = [], [], []
+    document = InputDocument(document_id, "")
+    tokens: list[Span] = []
+    starts: list[int] = []
+    paragraphs = []
     breaks = set(paragraph_starts or ())
     position, gap, speaker = 0, "", ""
     quoted = {'"': False, "'": False}

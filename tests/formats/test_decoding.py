@@ -1,0 +1,61 @@
+import codecs
+import gzip
+
+import pytest
+
+from kbcoref.errors import InputError
+from kbcoref.formats.decoding import read_lines, read_text
+
+TEXT = "“Zoë’s café”\r\nopened – at last.\n\rThe end"
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        *(TEXT.encode(name) for name in "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 cp1252".split()),
+        codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
+        TEXT[:5].encode() + TEXT[5:].encode("cp1252"),
+    ],
+)
+def test_every_encoding_gives_the_same_text_with_its_line_ends(tmp_path, saved):
+    (tmp_path / "a").write_bytes(saved)
+    assert read_text(tmp_path / "a") == TEXT
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_lines_and_characters_survive_the_edges_of_buffers(tmp_path, encoding):
+    lines = [f"{'é😀' * (number % 700)}\u2028{number}\r\n" for number in range(0, 9000, 13)]
+    (tmp_path / "a").write_bytes("".join(lines).encode(encoding))
+    assert list(read_lines(tmp_path / "a")) == lines
+
+
+@pytest.mark.parametrize("saved", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
+def test_an_empty_file_is_an_empty_text(tmp_path, saved):
+    (tmp_path / "a").write_bytes(saved)
+    assert read_text(tmp_path / "a") == ""
+
+
+@pytest.mark.parametrize(
+    ("saved", "advice"),
+    [
+        (b"%PDF-1.7\n", "pdftotext"),
+        (b"PK\x03\x04\x14\x00", "Word"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
+        (b"{\\rtf1\\ansi Hello}", "Rich Text"),
+        (gzip.compress(b"Hello"), "gzip -dc"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
+        (bytes(range(1, 256)), "binary"),
+        ("Hello".encode("utf-16")[:-1], "broken UTF-16"),
+    ],
+)
+def test_what_is_not_text_is_refused_with_a_remedy(tmp_path, saved, advice):
+    (tmp_path / "report.txt").write_bytes(saved)
+    with pytest.raises(InputError, match=f"report.txt: .*{advice}"):
+        read_text(tmp_path / "report.txt")
+
+
+def test_a_missing_file_or_a_folder_is_named(tmp_path):
+    with pytest.raises(InputError, match="absent: no such file"):
+        read_text(tmp_path / "absent")
+    with pytest.raises(InputError, match="cannot be read"):
+        read_text(tmp_path)
