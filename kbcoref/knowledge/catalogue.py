@@ -21,6 +21,7 @@ SURNAME = "surname"
 _NAMES_KEPT = 10_000
 _MOST_NAMESAKES = 12
 _MOST_CLAIMS = 40
+_WELL_KNOWN, _FAMOUS = 25, 60
 _MOST_TYPES = 5
 _SUPERCLASS_LEVELS = 2
 _USUAL_POPULARITY = 15
@@ -61,9 +62,11 @@ class Catalogue:
         nouns: Nouns,
         uses: Callable[[str], bool],
         demonyms: Callable[[str], Sequence[str]],
+        is_ordinary: Callable[[str], bool],
     ) -> None:
         """`stores` has the starter first. `demonyms` gives those that go with a place or with a demonym."""
         self._stores, self._nouns, self._uses, self._demonyms = stores, nouns, uses, demonyms
+        self._is_ordinary = is_ordinary
         memo = lru_cache(_NAMES_KEPT)
         self.named = memo(self._named)
         self.with_surname = memo(self._with_surname)
@@ -88,6 +91,17 @@ class Catalogue:
         return tuple(
             Candidate(r, SURNAME, types.PERSON, popularity_of(r)) for r in records if self._is_usable(r)
         )
+
+    def spelling(self, words: str, in_starter: bool) -> str | None:
+        """How the best-known bearer of a lower-case name spells it, if it is known well enough."""
+        stores = self._stores[:1] if in_starter else self._stores
+        records = [r for store in stores for r in store.named(words, 3) if self._is_usable(r)]
+        for record in sorted(records, key=popularity_of, reverse=True):
+            if popularity_of(record) >= (_WELL_KNOWN if len(words) > 3 else _FAMOUS):
+                names = (fact.value for fact in matching_names(record, words) if not fact.value.islower())
+                if name := next((name for name in names if name.lower() == words), None):
+                    return name
+        return None
 
     def _is_usable(self, record: Record) -> bool:
         if not self._uses(source_of(record)) or record.label[:2].islower() and record.label.islower():
@@ -191,10 +205,13 @@ class Catalogue:
                 yield from self._read_claims(text, source)
 
     def _read_claims(self, text: str, source: str, steps: int = 0) -> Iterator[Claim]:
-        for words in read_description(text).nouns:
-            noun = self._nouns.head_noun(words)
-            # A plural names a set that it is in, or a list.
-            if noun not in _TOO_GENERAL and not self._nouns.is_plural(noun):
+        nouns = [self._nouns.head_noun(words) for words in read_description(text).nouns]
+        if nouns and self._nouns.kind(nouns[-1]) == types.ORGANIZATION:
+            # A "technology and consulting company" is no technology.
+            nouns = [noun for noun in nouns if self._nouns.kind(noun) != THING]
+        for noun in nouns:
+            # Not "states", which it is one of, nor "mainly" or "fought".
+            if noun not in _TOO_GENERAL and (self._nouns.senses(noun) or not self._is_ordinary(noun)):
                 yield Claim(noun, source, steps=steps)
 
     def _read_class(self, class_id: str) -> tuple[Claim, ...]:
@@ -217,9 +234,6 @@ class Catalogue:
         if claim.steps:
             sense = self._nouns.sense_for(claim.noun, kind)
             return sense is not None and sense.kind == kind and bool(self._nouns.broader(sense))
-        if kind == types.ORGANIZATION:
-            # The first half of "technology and consulting company".
-            return any(sense.kind != THING for sense, _ in senses)
         return kind != types.PERSON or any(sense.kind == kind for sense, _ in senses)
 
     def _origins(self, record: Record) -> Iterator[str]:

@@ -20,6 +20,9 @@ _SURE = 0.55
 _WRONG_LABEL = 0.3
 _AMONG_THE_TEXTS_THINGS = 30
 _FITS_A_STATED_NOUN = 5
+# By length: the shorter an acronym, the more things it stands for.
+_ACRONYM_STRANGERS = {1: 1000, 2: 100, 3: 40, 4: 15}
+_SHORT_ACRONYM = max(_ACRONYM_STRANGERS)
 
 
 class Clues(NamedTuple):
@@ -31,6 +34,8 @@ class Clues(NamedTuple):
     gender: str | None = None
     nouns: tuple[str, ...] = ()
     has_article: bool = False
+    # It only ever modifies a noun, so it may be a scrap of a longer name.
+    is_modifier: bool = False
 
 
 def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[str] = ()) -> Candidate | None:
@@ -72,6 +77,12 @@ def _weight(
         weight *= 0.35 if is_one_word else 0.7
     if not _label_fits(clues.label, candidate.kind):
         weight *= _WRONG_LABEL
+    if (
+        candidate.kind == types.WORK
+        and clues.label not in (types.WORK, types.ORGANIZATION)
+        and not clues.nouns
+    ):
+        weight *= _WRONG_LABEL  # any words at all are the title of some film
     if candidate.how == facts.LABEL and candidate.record.label.startswith("The "):
         weight *= 1 if clues.has_article else _WRONG_LABEL  # "The Sting" is not Sting
     elif candidate.kind == types.PERSON and candidate.how in (facts.LABEL, SURNAME) and clues.has_article:
@@ -96,11 +107,17 @@ def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) ->
     words = name.split()
     may_be_person = types.PERSON in (clues.label, clues.kind, best.kind)
     if len(words) > 1:
+        if best.how != facts.LABEL and knowledge.noun(name).entity_type == types.PERSON:
+            return math.inf  # "the Prime Minister" is one in any country
         namesakes = len(knowledge.catalogue.with_surname(words[-1])) if may_be_person else 0
         return 2 + (1.5 * namesakes if len(words) == 2 else 0)
+    if name.replace(".", "").isupper() and len(name.replace(".", "")) <= _SHORT_ACRONYM:
+        return 4 if best.how == facts.LABEL else _ACRONYM_STRANGERS[len(name.replace(".", ""))]
     weight = 20.0 if best.how == SURNAME else 4.0
     if may_be_person:
         weight += math.sqrt(knowledge.bearers(name)) / 3
-    if not name.isupper() and knowledge.is_ordinary(name):
-        weight += 15
+    if knowledge.is_ordinary(name):
+        is_own_article = clues.has_article and best.record.label == f"The {name}" and best.kind != types.WORK
+        is_plain_word = (clues.has_article or clues.is_modifier) and not is_own_article
+        weight += 60 if is_plain_word or best.how not in (facts.LABEL, SURNAME) else 5
     return weight

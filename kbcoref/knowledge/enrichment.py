@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref import entity_types as types
+from kbcoref.knowledge.identification import find_shorter_names, identify
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
-from kbcoref.knowledge.referents import Referent, find_referents, is_person
+from kbcoref.knowledge.referents import Referent, find_referents
 from kbcoref.knowledge.things import Thing, with_article
 from kbcoref.mentions.names import split_name
 from kbcoref.mentions.phrase import (
@@ -16,8 +17,10 @@ from kbcoref.mentions.phrase import (
     INANIMATE,
     LEXICON,
     LINKED_ENTITY,
+    NAME,
     NEUTER,
     NONBINARY,
+    NOUN,
     SINGULAR,
     STATED,
     Phrase,
@@ -32,14 +35,31 @@ Traits = Iterator[tuple[str, Trait]]
 
 def enrich_names(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> None:
     """Runs after grammar has set its traits, and replaces only traits of a lower rank."""
-    for referent in find_referents(parse, phrases, knowledge):
+    referents = find_referents(parse, phrases, knowledge)
+    if knowledge.options.knowledge:
+        identify(referents, knowledge)
+    find_shorter_names(referents)
+    for referent in referents:
         traits = list(_traits(referent, knowledge))
         categories = _categories(referent)
         for phrase in referent.phrases:
+            if phrase.kind == NOUN and not _promote(phrase, referent):
+                continue
             phrase.referent = referent
             phrase.categories = categories or phrase.categories
             if traits:
                 _apply(phrase, traits)
+
+
+def _promote(phrase: Phrase, referent: Referent) -> bool:
+    """Make a name of what was parsed as a common noun, if it is known to be one."""
+    is_agent = referent.thing is not None and referent.thing.kind in (types.PERSON, types.ORGANIZATION)
+    if not (referent.is_from_lexicon or is_agent or (referent.fuller and referent.fuller.is_person)):
+        return False
+    phrase.kind, phrase.name = NAME, referent.name
+    phrase.gender = phrase.animacy = phrase.entity_type = None
+    phrase.categories = ()
+    return True
 
 
 def _traits(referent: Referent, knowledge: Knowledge) -> Traits:
@@ -50,7 +70,7 @@ def _traits(referent: Referent, knowledge: Knowledge) -> Traits:
     elif thing is not None and uses_caches:
         yield from _of_thing(thing, LINKED_ENTITY)
     elif thing is None and fuller is not None and (trait := fuller.phrases[0].entity_type):
-        if referent.kind is None and (is_person(fuller) or trait.value != types.PERSON):
+        if referent.kind is None and (fuller.is_person or trait.value != types.PERSON):
             yield from _of_kind(trait.value, GUESS, "text", f"{name} is short for {fuller.name}")
     if referent.kind and referent.claims and uses_caches:
         fact = f"{name} is {with_article(referent.claims[0].noun)}"

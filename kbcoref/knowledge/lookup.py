@@ -6,18 +6,17 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 
 from kb_cache import STARTER
-from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.catalogue import Catalogue
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
 from kbcoref.knowledge.nouns import MEMO_SIZE, NounFacts, Nouns
-from kbcoref.knowledge.store import Store, find_user_cache, fold, matching_names
+from kbcoref.knowledge.store import Store, find_user_cache, fold
 from kbcoref.knowledge.things import Claim, Fit
 from kbcoref.options import KNOWLEDGE_SOURCES, Options
 
 __all__ = ["Knowledge", "NounFacts"]
 
-_WELL_KNOWN = 25
+_COMMON_GIVEN_NAME = 1_000
 _NO_NOUNS = Nouns(lambda sql, parameters: ())
 
 
@@ -38,7 +37,7 @@ class Knowledge:
         self.has_user_cache = path is not None
         self._stores = [starter, Store(path)] if path else [starter]
         self.nouns = nouns if self.uses("wordnet") else _NO_NOUNS
-        self.catalogue = Catalogue(self._stores, self.nouns, self.uses, self._demonyms)
+        self.catalogue = Catalogue(self._stores, self.nouns, self.uses, self._demonyms, self.is_ordinary)
         # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
         self.lexicon = None if options.lexicon is None else Lexicon(options.lexicon, nouns)
         self.related_nouns = lru_cache(MEMO_SIZE)(self._related_nouns)
@@ -102,24 +101,15 @@ class Knowledge:
     def _find_true_case(self, words: str) -> str | None:
         if self.lexicon and (spelling := self.lexicon.spelling(words)):
             return spelling
-        if not self.options.knowledge or self._is_ordinary_phrase(words):
+        if not self.options.knowledge or words.startswith("the "):
             return None
-        for candidate in sorted(
-            self.catalogue.named(words.upper()) + self.catalogue.named(words.title()),
-            key=lambda c: -c.popularity,
-        ):
-            if candidate.popularity >= _WELL_KNOWN and (
-                candidate.how == facts.LABEL or len(words) > 2 or words in ("uk", "eu", "un")
-            ):
-                for name in matching_names(candidate.record, words):
-                    if name.value.lower() == words and not name.value.islower():
-                        return name.value
-        return words.title() if " " not in words and self.bearers(words) >= 1_000 else None
-
-    def _is_ordinary_phrase(self, words: str) -> bool:
-        parts = words.split()
-        if len(parts) == 1:
-            return self._lists.is_ordinary(words)
-        # "united states" is a name, but "the sun" and "good times" are only sometimes.
-        is_in_starter = bool(self._stores[0].named(words, 1)) and parts[0] != "the"
-        return not is_in_starter and all(map(self._lists.is_ordinary, parts))
+        if words != "polish" and fold(words) == words and self.demonym_places(words):
+            return words.title()
+        is_one_word = " " not in words
+        if is_one_word and self._lists.is_ordinary(words):
+            return None
+        # The user's cache has films and songs called "good times".
+        is_phrase = not is_one_word and all(map(self._lists.is_ordinary, words.split()))
+        if spelling := self.catalogue.spelling(words, in_starter=is_phrase or len(words) <= 2):
+            return spelling
+        return words.title() if is_one_word and self.bearers(words) >= _COMMON_GIVEN_NAME else None

@@ -17,6 +17,7 @@ ANIMAL, GROUP, THING = "animal", "group", "thing"
 
 MEMO_SIZE = 50_000
 MAX_STEPS = 4
+_SELDOM = 10
 
 # Kinds that one name can slide between: a museum is a building and an institution.
 _NEIGHBOURS = {
@@ -29,6 +30,14 @@ _NEIGHBOURS = {
 }
 
 _NAMED_SELDOM = {THING: 0.15, types.PRODUCT: 0.25, types.QUANTITY: 0.1, types.TIME: 0.3, ANIMAL: 0.5}
+
+# WordNet's commonest senses of these are not the ones that bear names.
+_KINDS_WHEN_NAMED = {
+    **dict.fromkeys(("colony", "settlement", "community", "capital", "resort"), types.PLACE),
+    **dict.fromkeys(("band", "label", "network", "brand", "studio", "duo", "trio"), types.ORGANIZATION),
+    **dict.fromkeys(("host", "character"), types.PERSON),
+    **dict.fromkeys(("film", "series", "single", "game"), types.WORK),
+}
 
 # Too abstract to pick anything out. Climbing stops below them.
 _TOPS = frozenset(
@@ -122,11 +131,15 @@ class Nouns:
 
     def _kind(self, noun: str) -> str | None:
         """The likeliest kind of a named thing that the noun describes. Few hoses have names."""
+        if noun in _KINDS_WHEN_NAMED and self.senses(noun):
+            return _KINDS_WHEN_NAMED[noun]
         shares: dict[str, float] = Counter()
         for sense, share in self.senses(noun):
-            shares[sense.kind] += share * _NAMED_SELDOM.get(sense.kind, 1)
-        kind = max(shares, key=shares.__getitem__, default=None)
-        return kind if kind and shares[kind] >= 0.6 * sum(shares.values()) else None
+            kind = types.ORGANIZATION if sense.kind == GROUP else sense.kind
+            shares[kind] += share * _NAMED_SELDOM.get(kind, 1)
+        likeliest = max(shares, key=shares.__getitem__, default=None)
+        fitting = sum(share for kind, share in shares.items() if kinds_fit(likeliest, kind))
+        return likeliest if fitting >= 0.6 * sum(shares.values()) else None
 
     def _facts(self, noun: str) -> NounFacts:
         senses = self.senses(noun)
@@ -165,8 +178,10 @@ class Nouns:
             sense = self._sense(sense.parents[0])
         return bool(sense.parents)
 
-    def is_plural(self, noun: str) -> bool:
-        return noun.endswith("s") and not self.senses(noun) and bool(self.senses(noun[:-1]))
+    def is_frequent(self, noun: str) -> bool:
+        """Whether WordNet's tagged texts often use it."""
+        rows = self._query("select senses from nouns where noun = ?", (noun,))
+        return any(sum(int(pair.partition(":")[2]) for pair in row[0].split()) > _SELDOM for row in rows)
 
     def head_noun(self, words: str) -> str:
         """The longest noun that ends a lower-case phrase: "rock band" of "irish rock band"."""

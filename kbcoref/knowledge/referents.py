@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable
+import re
 from dataclasses import dataclass, field
 
 from kbcoref import entity_types as types
 from kbcoref.document import Evidence
-from kbcoref.knowledge import record as facts
-from kbcoref.knowledge.catalogue import Candidate, source_of
-from kbcoref.knowledge.choice import Clues, choose
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.knowledge.nouns import ANIMAL, GROUP, THING
+from kbcoref.knowledge.nouns import GROUP, THING
 from kbcoref.knowledge.statements import stated_nouns
 from kbcoref.knowledge.things import Claim, Thing
-from kbcoref.mentions.phrase import NAME, STATED, Phrase
+from kbcoref.mentions.phrase import NOUN, STATED, Phrase
 from kbcoref.mentions.titles import COURTESY_TITLES
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
 _NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
+_HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
 _LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
-_LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc ag gmbh sa".split())
+_COMPASS = re.compile(r"north|south|east|west|central|upper|lower|greater|inner|outer")
+LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc ag gmbh sa".split())
 
 
 @dataclass(eq=False, slots=True)
@@ -37,11 +35,15 @@ class Referent:
     # What the text says that it is, and the entity type that follows from that.
     claims: list[Claim] = field(default_factory=list)
     kind: str | None = None
+    # The parser's usual label for it.
+    label: str | None = None
     thing: Thing | None = None
     # Why the name is that thing's, where it is not its label.
     naming: Evidence | None = None
     # The longer name in the text that this one is short for.
     fuller: Referent | None = None
+    # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
+    shorter: Referent | None = None
 
     @property
     def own_noun(self) -> str:
@@ -49,9 +51,26 @@ class Referent:
         words = self.name.lower().partition(" of ")[0].split()
         if len(words) > 1 and words[0] in _LEADING_NOUNS:
             return words[0]
-        if words[-1].rstrip(".") in _LEGAL_FORMS:
+        if words[-1].rstrip(".") in LEGAL_FORMS:
             return "company"
         return words[-1] if " " in self.name and words[-1].isalpha() else ""
+
+    def take(self, thing: Thing, source: str | None) -> None:
+        """`source` is the one that gives this name to the thing, unless it is simply its label."""
+        label = thing.entity.label
+        self.thing = thing
+        self.naming = (
+            Evidence(source, f"{self.name} is a name of {label}") if source and self.name != label else None
+        )
+
+    @property
+    def initials(self) -> str:
+        capitals = "".join(word[0] for word in self.name.split() if word[0].isupper())
+        return capitals if len(capitals) > 2 else ""
+
+    @property
+    def is_person(self) -> bool:
+        return ((self.thing and self.thing.kind) or self.kind or self.label) == types.PERSON
 
     @property
     def is_from_lexicon(self) -> bool:
@@ -61,9 +80,10 @@ class Referent:
 def find_referents(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> list[Referent]:
     """One for each different name, in the order of the text."""
     referents = _grouped(parse, phrases, knowledge)
+    for referent in referents:
+        labels = [phrase.head.entity.type for phrase in referent.phrases if phrase.head.entity]
+        referent.label = max(dict.fromkeys(labels), key=labels.count, default=None)
     _find_fuller_names(referents, knowledge)
-    if knowledge.options.knowledge:
-        _look_up([r for r in referents if r.thing is None], knowledge)
     return referents
 
 
@@ -73,31 +93,59 @@ def _grouped(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> list[
         if phrase.pronoun is not None or phrase.members:
             continue
         listed = _in_lexicon(parse, phrase, knowledge.lexicon) if knowledge.lexicon else None
-        name = listed[0] if listed else _name(parse, phrase)
+        name = listed[0] if listed else _name(parse, phrase, knowledge)
         if not name:
             continue
         # Mr. Hill and Mrs. Hill are two.
-        key = name, _stated_gender(phrase)
+        key = name, stated_gender(phrase)
         if key not in referents:
             referents[key] = Referent(name)
             if listed:
-                referents[key].thing = listed[1]
-                referents[key].naming = _naming("lexicon", name, listed[1])
+                referents[key].take(listed[1], "lexicon")
         referents[key].phrases.append(phrase)
         _note_statements(referents[key], phrase, knowledge)
     return list(referents.values())
 
 
-def _name(parse: Parse, phrase: Phrase) -> str:
-    if phrase.kind != NAME or phrase.excluded in _NO_NAME_OF_A_THING:
+def _name(parse: Parse, phrase: Phrase, knowledge: Knowledge) -> str:
+    if phrase.kind == NOUN:
+        return phrase.text if _may_be_mistagged(phrase, knowledge) else ""
+    if phrase.excluded in _NO_NAME_OF_A_THING or len(phrase.name) < 2:
         return ""
+    if phrase.head.entity is not None and phrase.head.entity.type in (types.TIME, types.QUANTITY):
+        return ""
+    name = phrase.name
     # "the University of Leeds" is more than "University", even where the parser saw no entity.
     after = phrase.head.index + 1
-    if after < phrase.core_last and parse.tokens[after].lower == "of" and " of " not in phrase.name:
+    if after < phrase.core_last and parse.tokens[after].lower == "of" and name.endswith(phrase.head.text):
         rest = parse.tokens[after].child(deps.PREPOSITION_OBJECT)
         if rest is not None and rest.tag in deps.PROPER_TAGS and 0 < rest.index - after < _LONGEST_NAME:
-            return f"{phrase.name} {parse.words(after, rest.index)}"
-    return phrase.name
+            name = f"{name} {parse.words(after, rest.index)}"
+    return name if phrase.person_name else " ".join([*_narrowing_words(phrase), name])
+
+
+def _may_be_mistagged(phrase: Phrase, knowledge: Knowledge) -> bool:
+    """At the start of a sentence, the parser takes "Sting" and "Bush" for common nouns."""
+    head, verb = phrase.head, phrase.head.head
+    if head.tag != "NN" or phrase.first != phrase.last or not head.text.istitle() or head.dep != deps.SUBJECT:
+        return False
+    if verb is None or verb.lemma == "be" or knowledge.nouns.is_frequent(head.lower):
+        return False
+    return verb.tag == "VBD" or not knowledge.nouns.senses(head.lower) or verb.lemma in _HUMAN_VERBS
+
+
+def _narrowing_words(phrase: Phrase) -> list[str]:
+    """The words that make another thing of it: "southern Ontario", "the 1988 Olympics"."""
+    before = [c for c in phrase.head.children if phrase.first <= c.index < phrase.head.index]
+    if any(word.tag == "NN" and word.text.islower() for word in before):
+        return []  # they belong to that noun: "the German airline Lufthansa"
+    return [
+        word.text
+        for word in before
+        if word.text not in phrase.name
+        and word.dep != deps.POSSESSOR
+        and (word.tag in ("CD", "NNP") or _COMPASS.match(word.lower))
+    ]
 
 
 def _in_lexicon(parse: Parse, phrase: Phrase, lexicon: Lexicon) -> tuple[str, Thing] | None:
@@ -120,11 +168,11 @@ def _in_lexicon(parse: Parse, phrase: Phrase, lexicon: Lexicon) -> tuple[str, Th
 
 def _covers(words: str, name: str) -> bool:
     return name in words or (
-        name.startswith(words) and name[len(words) :].lower().strip(" ,.") in _LEGAL_FORMS
+        name.startswith(words) and name[len(words) :].lower().strip(" ,.") in LEGAL_FORMS
     )
 
 
-def _stated_gender(phrase: Phrase) -> str | None:
+def stated_gender(phrase: Phrase) -> str | None:
     return phrase.gender.value if phrase.gender and phrase.gender.rank >= STATED else None
 
 
@@ -143,11 +191,6 @@ def _note_statements(referent: Referent, phrase: Phrase, knowledge: Knowledge) -
                 referent.kind = kind
 
 
-def _label(referent: Referent) -> str | None:
-    labels = Counter(phrase.head.entity.type for phrase in referent.phrases if phrase.head.entity)
-    return labels.most_common(1)[0][0] if labels else None
-
-
 def _find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:
     """After "Anatole France", "France" is he; after "Jarvis Island", "Jarvis" may be that."""
     by_short_form: dict[str, Referent] = {}
@@ -157,84 +200,7 @@ def _find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:
         words = referent.name.split()
         if len(words) < 2:
             continue
-        if is_person(referent):
+        if referent.is_person:
             by_short_form[words[0]] = by_short_form[words[-1]] = referent
-        elif words[-1].lower().rstrip(".") in _LEGAL_FORMS or knowledge.nouns.senses(words[-1].lower()):
+        elif words[-1].lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(words[-1].lower()):
             by_short_form.setdefault(" ".join(words[:-1]).rstrip(","), referent)
-
-
-def is_person(referent: Referent) -> bool:
-    kind = referent.thing.kind if referent.thing else None
-    return (kind or referent.kind or _label(referent)) == types.PERSON
-
-
-def _look_up(referents: list[Referent], knowledge: Knowledge) -> None:
-    clues = {referent: _clues(referent) for referent in referents}
-    for referent in referents:
-        if not _is_short_for_a_person(referent):
-            _identify(referent, _choose(referent, clues[referent], knowledge, ()), knowledge)
-    # Names that are doubtful alone are clear beside another name of the same thing: "Big Blue" and "IBM".
-    present = Counter(i for referent in referents if referent.thing for i in referent.thing.ids)
-    for referent in referents:
-        if _is_short_for_a_person(referent) or not present:
-            continue
-        own = referent.thing.ids if referent.thing else frozenset()
-        others = {c.record.id for c in knowledge.catalogue.named(referent.name) if c.record.id in present}
-        if others - own and not _is_famous_as(referent, knowledge):
-            _identify(referent, _choose(referent, clues[referent], knowledge, others - own), knowledge)
-
-
-def _is_famous_as(referent: Referent, knowledge: Knowledge) -> bool:
-    """Whether the name is the chosen thing's own label: "England" stays itself beside "Britain"."""
-    return (
-        referent.thing is not None
-        and referent.naming is None
-        and any(
-            c.record.id in referent.thing.ids and c.popularity >= 50
-            for c in knowledge.catalogue.named(referent.name)
-        )
-    )
-
-
-def _is_short_for_a_person(referent: Referent) -> bool:
-    if referent.fuller is None or not is_person(referent.fuller):
-        return False
-    # "George Washington never lived in Washington."
-    return not all(_is_where(phrase) for phrase in referent.phrases)
-
-
-def _is_where(phrase: Phrase) -> bool:
-    return phrase.head.head is not None and phrase.head.head.lower in ("in", "near", "across", "throughout")
-
-
-def _clues(referent: Referent) -> Clues:
-    nouns = tuple(claim.noun for claim in referent.claims)
-    first = referent.phrases[0]
-    has_article = first.text.lower().startswith(f"the {referent.name.lower()}")
-    return Clues(_label(referent), referent.kind, _stated_gender(first), nouns, has_article)
-
-
-def _choose(
-    referent: Referent, clues: Clues, knowledge: Knowledge, present: Iterable[str]
-) -> Candidate | None:
-    if clues.kind == ANIMAL or clues.label == types.NATIONALITY and knowledge.demonym_places(referent.name):
-        return None
-    name = referent.name
-    shorter, _, last = name.rpartition(" ")
-    if last.lower().rstrip(".") in _LEGAL_FORMS and shorter and not knowledge.catalogue.named(name):
-        name, clues = shorter.rstrip(","), clues._replace(kind=types.ORGANIZATION)
-    return choose(name, clues, knowledge, frozenset(present))
-
-
-def _identify(referent: Referent, candidate: Candidate | None, knowledge: Knowledge) -> None:
-    if candidate is not None:
-        referent.thing = knowledge.catalogue.thing(candidate)
-        is_label = candidate.how == facts.LABEL and candidate.record.label == referent.thing.entity.label
-        referent.naming = (
-            None if is_label else _naming(source_of(candidate.record), referent.name, referent.thing)
-        )
-
-
-def _naming(source: str, name: str, thing: Thing) -> Evidence | None:
-    label = thing.entity.label
-    return None if name == label else Evidence(source, f"{name} is a name of {label}")

@@ -35,6 +35,8 @@ _CUE_ENDS = frozenset(
 def stated_nouns(name: Phrase) -> Iterator[Token]:
     """The common nouns that the words around a name say that it is."""
     head, above = name.head, name.head.head
+    if head.lower in _NAMED_WITH_OF and head.text.islower():
+        yield head
     yield from _with_conjuncts(head.child(deps.APPOSITIVE))
     if above is None:
         return

@@ -6,15 +6,22 @@ from collections.abc import Iterator
 
 from kbcoref.document import Evidence
 from kbcoref.knowledge.statements import stated_aliases
-from kbcoref.mentions.phrase import STATED, Phrase
+from kbcoref.mentions.phrase import INDEFINITE, STATED, Phrase
+from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
+from kbcoref.sieves.linking import is_plain
+from kbcoref.sieves.wording import is_nested
+
+_MOST_TRIED = 5
+_LIST_GAP = 6
 
 
 def alias(context: Context) -> Iterator[Match]:
     yield from _stated(context)
     yield from _same_entity(context)
+    yield from _name_with_noun(context)
 
 
 def _stated(context: Context) -> Iterator[Match]:
@@ -47,13 +54,33 @@ def _same_entity(context: Context) -> Iterator[Match]:
         if earlier is not None and context.clusters[earlier] is not cluster:
             if referent.is_from_lexicon:
                 yield Match(mention, earlier, "lexicon", _evidence(mention, earlier))
-            elif uses_caches and _may_be_one(context, mention, earlier):
+            elif uses_caches and earlier.referent is not referent and _may_be_one(context, mention, earlier):
                 yield Match(mention, earlier, "same-entity", _evidence(mention, earlier))
-        latest[referent.thing.entity.id] = mention
+        if earlier is None or (context.clusters[earlier] is context.clusters[mention] and is_plain(mention)):
+            latest[referent.thing.entity.id] = mention
+
+
+def _name_with_noun(context: Context) -> Iterator[Match]:
+    """ "The Republic of Palau" is Palau, and "Pohnpei Island" is Pohnpei, if that is an island."""
+    if "alias" in context.options.without_uses:
+        return
+    for mention in context.mentions:
+        if mention.referent and (shorter := mention.referent.shorter):
+            others = (
+                other for other in shorter.phrases[:_MOST_TRIED] if not other.excluded and is_plain(other)
+            )
+            if other := next((other for other in others if _may_be_one(context, mention, other)), None):
+                source = shorter.thing.source if shorter.thing else "text"
+                fact = f"{mention.referent.name} only adds what {shorter.name} is"
+                earlier, later = sorted((mention, other), key=lambda phrase: phrase.index)
+                yield Match(later, earlier, "name-with-noun", (Evidence(source, fact),))
 
 
 def _may_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
-    if earlier.contains(mention):
+    if is_nested(mention, earlier) or INDEFINITE in (mention.definiteness, earlier.definiteness):
+        return False
+    # Members of one list are different things.
+    if mention.head.dep == deps.CONJUNCT and mention.first - earlier.last <= _LIST_GAP:
         return False
     return clash(context.clusters[mention], context.clusters[earlier], STATED) is None
 

@@ -21,6 +21,7 @@ _VAGUE = frozenset(
     """time way day period moment case fact thing one point end side area place part work subject community
     people world idea concept centre center middle heart water power line house set lot""".split()
 )
+_SIZES = {"both": 2, "two": 2, "three": 3, "four": 4}
 _HOMELANDS = frozenset({"country", "nation"})
 # A plural or an adjective, whatever its tag: "the French".
 _PEOPLES = ("ish", "ch", "ese", "ss")
@@ -36,6 +37,8 @@ class Anaphor(NamedTuple):
     origin: str | None
     # Its other modifiers.
     epithets: tuple[Token, ...]
+    # How many it says that there are: "the two countries".
+    size: int | None = None
 
 
 def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
@@ -46,9 +49,12 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
         return None
     if not _is_definite(phrase, noun) or not _is_plain_noun(phrase, knowledge):
         return None
-    origin, epithets = None, []
+    origin, epithets, size = None, [], _SIZES.get(phrase.text.lower().partition(" ")[0])
     for word in head.children:
         if word.dep in _NO_MODIFIER or not phrase.first <= word.index <= phrase.core_last:
+            continue
+        if word.lower in _SIZES:
+            size = _SIZES[word.lower]
             continue
         if word.index > head.index and not word.lower.endswith("self") or _sets_apart(word):
             return None
@@ -56,13 +62,13 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
             origin = word.lower
         elif word.index < head.index:
             epithets.append(word)
-    return Anaphor(phrase, noun, origin, tuple(epithets))
+    return Anaphor(phrase, noun, origin, tuple(epithets), size)
 
 
 def _is_definite(phrase: Phrase, noun: str) -> bool:
     if phrase.definiteness == POSSESSED:
         return noun in _HOMELANDS and phrase.text.lower().startswith(("our ", "my "))
-    return phrase.definiteness in (DEFINITE, DEMONSTRATIVE)
+    return phrase.definiteness in (DEFINITE, DEMONSTRATIVE) or phrase.text.lower().startswith("both ")
 
 
 def _is_plain_noun(phrase: Phrase, knowledge: Knowledge) -> bool:

@@ -77,7 +77,8 @@ def _describe_bearer(context: Context, cluster: Cluster) -> Description:
         nouns = {**{word: Fit(claim, 0) for word, claim in origins.items()}, **nouns}
     claims = [claim for referent in referents for claim in referent.claims]
     if kind != entity_types.PERSON:
-        claims += [Claim(noun, "text") for referent in referents if (noun := referent.own_noun)]
+        own = (referent.own_noun for referent in referents if referent.own_noun)
+        claims += [Claim(noun, "text") for noun in own if context.knowledge.nouns.share(noun, kind) >= 0.5]
     if claims:
         stated = fitting_nouns(claims, kind, context.knowledge.nouns if uses_caches else None)
         better = {noun: fit for noun, fit in stated.items() if fit.steps <= nouns.get(noun, fit).steps}

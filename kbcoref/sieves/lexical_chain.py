@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
 from kbcoref import entity_types
-from kbcoref.knowledge.nouns import THING
 from kbcoref.knowledge.things import Fit
-from kbcoref.mentions.phrase import BARE, DEMONSTRATIVE, GUESS, NOUN, PLURAL, POSSESSED, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, DEMONSTRATIVE, GUESS, NOUN, POSSESSED, QUANTIFIED, Phrase
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.anaphors import Anaphor, as_anaphor
-from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.describing import Description, describe_phrases
+from kbcoref.sieves.linking import is_plain
 
 # In sentences.
 _NEAR = 1
@@ -33,6 +32,8 @@ class _Bearer:
 
     description: Description
     latest: Phrase
+    # The mention to link to.
+    clearest: Phrase
     mentions: int = 0
 
 
@@ -44,9 +45,11 @@ class _Stage:
         self.main_subject: _Bearer | None = None
 
     def see(self, mention: Phrase, description: Description) -> None:
-        bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention)
+        bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention, mention)
         self._bearers[id(description)] = bearer
         bearer.latest = mention
+        if is_plain(mention):
+            bearer.clearest = mention
         # A text that opens with a name as its subject is usually about it.
         opens = mention.sentence == 0 and mention.head.dep in deps.SUBJECTS and not bearer.mentions
         bearer.mentions += _MENTIONS_OF_A_MAIN_SUBJECT if opens else 1
@@ -66,7 +69,11 @@ def lexical_chain(context: Context) -> Iterator[Match]:
     for mention in context.mentions:
         cluster = clusters[mention]
         if cluster not in named and (anaphor := as_anaphor(mention, context.knowledge)):
-            if found := _after_name(context, anaphor, stage):
+            if mention.head.tag in deps.PLURAL_TAGS and (
+                match := _after_list(context, anaphor, descriptions)
+            ):
+                yield match
+            elif found := _after_name(context, anaphor, stage):
                 yield found[0]
                 named[clusters[mention]] = found[1]
             elif cluster.first is mention and (match := _after_noun(context, anaphor, descriptions)):
@@ -88,7 +95,7 @@ def _is_true_name(context: Context, phrase: Phrase) -> bool:
 
 def _after_name(context: Context, anaphor: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
     mention = anaphor.phrase
-    if mention.head.tag in deps.PLURAL_TAGS:
+    if mention.head.tag in deps.PLURAL_TAGS or anaphor.size:
         return None
     options = []
     for bearer in stage.candidates():
@@ -103,12 +110,12 @@ def _after_name(context: Context, anaphor: Anaphor, stage: _Stage) -> tuple[Matc
     evidence = description.evidence(anaphor.noun)
     if anaphor.origin in description.origins:
         evidence += description.evidence(anaphor.origin)
-    return Match(mention, bearer.latest, rule, evidence), description
+    return Match(mention, bearer.clearest, rule, evidence), description
 
 
 def _suits(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
     origins = bearer.description.origins
-    if anaphor.origin and anaphor.origin not in origins and (origins or fit.claim.source != "text"):
+    if anaphor.origin and anaphor.origin not in origins and (origins or not bearer.latest.person_name):
         return False
     if anaphor.epithets and anaphor.phrase.definiteness != DEMONSTRATIVE:
         # "The lantern festival" is a kind of festival, and may well be another one.
@@ -162,10 +169,32 @@ def _salience(anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> float:
     )
 
 
+def _after_list(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
+    """ "The two countries" after "France and Spain"."""
+    mention = anaphor.phrase
+    if anaphor.epithets or anaphor.origin or context.clusters[mention].first is not mention:
+        return None
+    for other in islice(context.antecedents(mention, _REACH if anaphor.size else _NEAR), _MOST_CANDIDATES):
+        members = [descriptions[member.index] for member in other.members[:_MOST_CANDIDATES]]
+        if not members or anaphor.size not in (None, len(members)):
+            continue
+        fits = [member.nouns.get(anaphor.noun) if member.is_name else None for member in members]
+        if all(fit and fit.steps <= 2 for fit in fits) and _may_link(context, mention, other, ()):
+            evidence = [fact for member in members for fact in member.evidence(anaphor.noun)]
+            return Match(mention, other, "described-list", tuple(dict.fromkeys(evidence)))
+    return None
+
+
 def _after_noun(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
     """A synonym or a hypernym of a noun. Abstract nouns are related in too many ways to be trusted."""
     mention = anaphor.phrase
-    if anaphor.epithets or anaphor.origin or mention.kind != NOUN or mention.definiteness == POSSESSED:
+    if (
+        anaphor.epithets
+        or anaphor.origin
+        or anaphor.size
+        or mention.kind != NOUN
+        or mention.definiteness == POSSESSED
+    ):
         return None
     if not context.knowledge.nouns.is_concrete(anaphor.noun):
         return None

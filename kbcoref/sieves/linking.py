@@ -7,7 +7,8 @@ from collections import Counter
 from kbcoref import entity_types
 from kbcoref.knowledge.referents import Referent
 from kbcoref.knowledge.things import Thing
-from kbcoref.mentions.phrase import STATED
+from kbcoref.mentions.phrase import STATED, Phrase
+from kbcoref.parsing import deps
 from kbcoref.sieves.clusters import Cluster
 from kbcoref.sieves.context import Context
 
@@ -21,6 +22,13 @@ def link_entities(context: Context) -> None:
 
 def named_clusters(context: Context) -> list[Cluster]:
     return list(dict.fromkeys(context.clusters[phrase] for phrase in context.phrases if phrase.referent))
+
+
+def is_plain(phrase: Phrase) -> bool:
+    """Whether it is a name and little else, and so makes a clear antecedent."""
+    if phrase.referent is None or phrase.head.dep in deps.PREMODIFIERS:
+        return False
+    return len(phrase.text) <= len(phrase.referent.name) + len(phrase.title) + len("the 's")
 
 
 def referents_of(cluster: Cluster) -> list[Referent]:

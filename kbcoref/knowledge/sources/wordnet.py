@@ -167,13 +167,12 @@ class WordNet:
                     if _is_place(place) and word[0].isupper() and word not in _words(place):
                         yield word, _words(place)
 
-    def countries(self) -> dict[str, str]:
-        """The id of the record for each name of a country."""
+    def countries(self) -> dict[str, tuple[str, ...]]:
+        """The names of each country, by the id of its record."""
         return {
-            word: f"wordnet:{synset.name()}"
+            f"wordnet:{synset.name()}": _words(synset)
             for synset in self._named
             if not _lineage(synset).isdisjoint(("country.n.02", "state.n.04"))
-            for word in _words(synset)
         }
 
     def records(self, given_name_gender: Callable[[str], str | None]) -> Iterator[Record]:
@@ -186,8 +185,7 @@ class WordNet:
         self, synset: Synset, names: list[str], given_name_gender: Callable[[str], str | None]
     ) -> Record:
         kind = _kind(synset)
-        # A person's first name in WordNet is the bare surname.
-        label = next((n for n in names if kind == types.PERSON and n.endswith(f" {names[0]}")), names[0])
+        label = _best_known(names) if kind == types.PERSON else names[0]
         found = [Fact(facts.LABEL, label), *(Fact(facts.ALIAS, name) for name in names if name != label)]
         found += [Fact(facts.CLASS, f"wordnet:{name}") for name in sorted(p.name() for p in _parents(synset))]
         if kind not in (ANIMAL, GROUP, THING):
@@ -212,6 +210,13 @@ class WordNet:
         ]
         leads = _kind(synset) != types.PERSON and namesakes[:1] == [synset]
         return (60 if leads else 25) + min(140, 10 * seen)
+
+
+def _best_known(names: list[str]) -> str:
+    """A person's names begin with the bare surname. "Mark Twain" is likelier than any name of three words."""
+    if not any(name.endswith(f" {names[0]}") for name in names):
+        return names[0]
+    return min((name for name in names if " " in name), key=lambda name: name.count(" "))
 
 
 def _words(synset: Synset) -> tuple[str, ...]:
