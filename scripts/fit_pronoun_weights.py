@@ -38,6 +38,8 @@ POINTS = 10
 SHARED_PENALTY, OWN_PENALTY = 1.0, 4.0
 # Fiction has so many pronouns that it would drown the other genres.
 PEOPLE_ONLY_SHARE = 0.3
+# No antecedent is one option against many, so the likeliest option declines too often for the best F1.
+EAGERNESS = {weights.PEOPLE: 0, weights.THINGS: 7, weights.PLURALS: 5}
 
 
 class Example(NamedTuple):
@@ -120,7 +122,9 @@ def fit(data: list[Example]) -> np.ndarray:
 
     best = optimize.minimize(loss, np.zeros(len(penalties)), jac=True, method="L-BFGS-B").x
     seen = np.asarray(counts.sum(axis=0)).reshape(len(COLUMNS), size) > 0
-    return np.rint(POINTS * by_column(best) * seen).astype(int)
+    table = np.rint(POINTS * by_column(best) * seen).astype(int)
+    table[:, FACTORS["threshold"]] -= [EAGERNESS[column] for column in COLUMNS]
+    return table
 
 
 def rewrite(table: np.ndarray) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from kbcoref.mentions.phrase import PRONOUN, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
-from kbcoref.pronouns.roles import MAX_CLIMB, PREPOSITIONS, is_member, is_noun, is_verb
+from kbcoref.pronouns.roles import MAX_CLIMB, PREPOSITIONS, is_member, is_noun, is_raised, is_verb
 
 FORBIDDEN, BOUND, FREE = "forbidden", "bound", "free"
 
@@ -94,7 +94,8 @@ def subject_of(verb: Token) -> Token | None:
             return head
         if verb.dep not in _SHARE_A_SUBJECT or is_noun(head):
             break
-        if verb.dep == deps.OPEN_CLAUSE and (controller := head.child(deps.OBJECT)):
+        controller = head.child(deps.OBJECT)
+        if controller and verb.dep == deps.OPEN_CLAUSE and head.lemma != "promise":
             return controller
         verb = head
     return None
@@ -122,6 +123,8 @@ def _shared_domain(word: Token, other: Phrase) -> str | None:
     head = word.head
     if head is None:
         return None
+    if head.head is not None and is_raised(word) and _is_argument(other, head.head):
+        return ARGUMENT_DOMAIN
     if word.dep in _ARGUMENTS:
         return ARGUMENT_DOMAIN if _is_argument(other, head) else None
     if word.dep != deps.PREPOSITION_OBJECT or head.dep not in PREPOSITIONS or head.head is None:

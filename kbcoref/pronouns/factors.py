@@ -13,6 +13,7 @@ from kbcoref.mentions.phrase import (
     FEMALE,
     GUESS,
     INANIMATE,
+    INDEFINITE,
     MALE,
     NAME,
     NEUTER,
@@ -28,7 +29,7 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.pronouns import roles
 from kbcoref.pronouns.binding import subject_of
-from kbcoref.sieves.profile import Profile
+from kbcoref.sieves.profile import Pool, Profile
 
 _ROLE_FACTORS = {
     roles.SUBJECT: "subject",
@@ -41,7 +42,6 @@ _ROLE_FACTORS = {
 _DETERMINER_FACTORS = {BARE: "no determiner", QUANTIFIED: "quantified", DEMONSTRATIVE: "after 'this'"}
 _TYPE_FACTORS = {
     entity_types.PERSON: "a person",
-    entity_types.ORGANIZATION: "an organisation",
     entity_types.TIME: "a time",
 }
 _SETTING_PREPOSITIONS = frozenset("in at on as during from".split())
@@ -99,18 +99,24 @@ def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
         for pool, wanted in ((animacy, pronoun.animacy), (gender, pronoun.gender))
         if pool and wanted.value not in pool.values
     ]
-    for pool in clashing:
-        # "Paris" and "Chelsea" are guessed to be things, but may be people.
-        is_namesake = profile.representative.kind == NAME and pool.values <= {NEUTER, INANIMATE}
-        if pool.rank > (GUESS if is_namesake else PARSER_LABEL):
-            return None
     if clashing:
-        return [*number, "seems the wrong kind of thing"]
+        doubtful = all(_may_be_mislabelled(profile.representative, pool) for pool in clashing)
+        return [*number, "a name that may be mislabelled"] if doubtful else None
     if gender is None:
         number.append("gender unknown")
     if animacy and INANIMATE not in animacy.values:
         number.append("animate")
     return number
+
+
+def _may_be_mislabelled(main: Phrase, pool: Pool) -> bool:
+    """A "Chelsea" that was taken for a place may be a person, but not "the Avon" nor "IBM"."""
+    if main.kind != NAME:
+        return False
+    if not pool.values <= {NEUTER, INANIMATE}:
+        return pool.rank == PARSER_LABEL
+    is_acronym = main.name.isupper() and len(main.name) <= 4
+    return pool.rank <= GUESS and not is_acronym and main.head.child(deps.DETERMINER) is None
 
 
 def _number_fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
@@ -141,6 +147,20 @@ class Position:
         # Of the clauses around it, from the innermost outwards.
         self.subjects = _subjects_above(pronoun.head)
 
+    def is_short_cleft(self, later: list[Phrase]) -> bool:
+        """As in "Who rang? It was the vicar", where "it" stands for no phrase."""
+        word, verb = self.pronoun.head, self.pronoun.head.head
+        if word.lower != "it" or self.role != roles.SUBJECT or verb is None or verb.lemma != "be":
+            return False
+        predicate = next(
+            (p for p in later if p.head.head is verb and p.head.dep == deps.PREDICATE_NOUN), None
+        )
+        if predicate is None or predicate.definiteness == INDEFINITE:
+            return False
+        asked = self.parse.tokens[self.parse.sentences[max(0, word.sentence - 1)].first].lower
+        kind = predicate.entity_type
+        return asked == "who" or (kind is not None and kind.value == entity_types.PERSON)
+
     def may_point_ahead_to(self, later: Phrase) -> bool:
         """As in "After her speech, Ann left"."""
         word = later.head
@@ -158,7 +178,7 @@ class Position:
             if mine and theirs and mine is not theirs and mine.lemma == theirs.lemma != "be":
                 factors.append("same role with the same word")
         if candidate.pronoun and pronoun.pronoun and candidate.pronoun.base == pronoun.pronoun.base:
-            factors.append("same pronoun" if back < 2 else "same pronoun, further back")
+            factors.append("same pronoun")
         if candidate.voice != pronoun.voice:
             factors.append("another voice" if pronoun.utterance is not None else "inside a quotation")
         return factors
@@ -193,10 +213,10 @@ class Position:
 
     def nothing(self) -> list[str]:
         """The factors of leaving the pronoun unresolved."""
-        word, row = self.pronoun.head, self.pronoun.pronoun
+        word = self.pronoun.head
         factors = ["threshold"]
-        if row is not None and row.demonstrative:
-            factors.append("a demonstrative")
+        if self.pronoun.utterance is not None:
+            factors.append("in speech")
         if self.is_possessive:
             factors.append("a possessive")
         elif self.role == roles.OBJECT and word.head is not None:

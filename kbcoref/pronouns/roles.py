@@ -33,6 +33,7 @@ SALIENCE = {
 MAX_CLIMB = 12
 
 PREPOSITIONS = frozenset({deps.PREPOSITION, deps.AGENT, deps.INDIRECT_OBJECT})
+_CLAUSE_MARKS = deps.AUXILIARIES | {deps.SUBORDINATOR}
 _ROLE_OF_LABEL = {
     deps.SUBJECT: SUBJECT,
     deps.PASSIVE_SUBJECT: SUBJECT,
@@ -62,12 +63,27 @@ def slot_of(token: Token) -> Token:
     return token
 
 
+def is_raised(word: Token) -> bool:
+    """Whether the subject of a tenseless clause is, to the grammar, the object above: "Ann saw her go"."""
+    clause = word.head
+    if word.dep not in deps.SUBJECTS or clause is None or clause.dep != deps.COMPLEMENT_CLAUSE:
+        return False
+    if clause.head is None or clause.head.index > word.index or word.lower in ("he", "she", "they"):
+        return False
+    if word.lower in ("him", "her", "them"):
+        return clause.child(deps.SUBORDINATOR) is None
+    marks = [child for child in clause.children if child.dep in _CLAUSE_MARKS and child.lower != "to"]
+    return not marks and clause.tag not in ("VBZ", "VBP", "VBD", "VBN", "MD")
+
+
 def role_of(phrase: Phrase) -> str:
     """One of `ROLES`. A noun that a preposition joins to another noun is no oblique."""
     token = slot_of(phrase.head)
     role = _ROLE_OF_LABEL.get(token.dep, OTHER)
     if (head := token.head) is None:
         return role
+    if role == SUBJECT and is_raised(token):
+        return OBJECT
     if role == PREDICATE and head.child(deps.EXPLETIVE):
         return EXISTENTIAL
     if role == OBLIQUE and head.dep == deps.INDIRECT_OBJECT:

@@ -20,22 +20,17 @@ MENTIONS_BACK = 40
 # A link's rule says by how much it won, since its precision depends on that more than on anything.
 MARGINS = (("clear", 25), ("likely", 10), ("close", 0))
 
-_COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "this": THINGS, "they": PLURALS, "these": PLURALS}
+_COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "they": PLURALS}
 _SPECIAL_RULES = {
-    "a demonstrative": "demonstrative",
     "follows the pronoun": "cataphora",
     "singular 'they'": "singular-they",
     "singular 'they' for a name": "singular-they",
     "a collective": "collective-they",
 }
-_DOUBTS = frozenset(
-    {
-        "seems the wrong kind of thing",
-        "seems the wrong number",
-        "singular 'they'",
-        "singular 'they' for a name",
-    }
-)
+_MISLABELLED = "a name that may be mislabelled"
+_DOUBTS = frozenset({_MISLABELLED, "seems the wrong number", "singular 'they'", "singular 'they' for a name"})
+# Only here may a name that was taken for a place or a firm be a person after all.
+_ACTORS = (roles.SUBJECT, roles.OBJECT, roles.INDIRECT_OBJECT, roles.POSSESSOR)
 
 
 class Option(NamedTuple):
@@ -69,8 +64,7 @@ class Salience:
 
     def matches(self) -> Iterator[Match]:
         search = self.search
-        demonstratives = [m for m in search.context.mentions if m.pronoun and m.pronoun.demonstrative]
-        for pronoun in sorted(search.pronouns + demonstratives, key=lambda phrase: phrase.index):
+        for pronoun in search.pronouns:
             if match := search.bind_reflexive(pronoun) or self._resolve(Position(pronoun, self.parse)):
                 yield match
             if column_of(pronoun) == PEOPLE:
@@ -92,6 +86,8 @@ class Salience:
             if of_chain is None or not is_third_person(candidate) or self.search.ban(pronoun, candidate):
                 continue
             role = self._role(candidate)
+            if _MISLABELLED in of_chain and role not in _ACTORS:
+                continue
             factors = self._standing(candidate) + position.relation(candidate, role) + of_chain
             if candidate.index < pronoun.index:
                 factors += ["nearer rivals"] * min(len(rivals) - (chain in rivals), 4)
@@ -124,6 +120,8 @@ class Salience:
 
     def _resolve(self, position: Position) -> Match | None:
         pronoun = position.pronoun
+        if position.is_short_cleft(self.search.after(pronoun)):
+            return None
         options = self.options(position)
         weights = COLUMNS[column_of(pronoun)]
         scores = [sum(map(weights.__getitem__, option.factors)) for option in options]
@@ -142,13 +140,13 @@ class Salience:
             f"{quote(antecedent)} scores {scores[first]}: {listed}",
             f"next best: {quote(rival) if rival else 'no antecedent'}, {scores[second]}",
         ]
-        rule = _rule(pronoun, options[-1].factors + factors, scores[first] - scores[second])
+        rule = _rule(pronoun, factors, scores[first] - scores[second])
         return self.search.match(pronoun, antecedent, rule, "salience", reasoning)
 
     def _bound_possessive(self, position: Position) -> Match | None:
         """With nobody else about, "Evelyn Waugh sold his house" overrules what the name suggests."""
         pronoun = position.pronoun
-        if not position.is_possessive or not position.subjects or column_of(pronoun) == THINGS:
+        if not position.is_possessive or not position.subjects:
             return None
         for subject in self.search.before(pronoun, 0, MENTIONS_BACK):
             if subject.head is position.subjects[0] and self._may_be_overruled(pronoun, subject):
@@ -166,8 +164,8 @@ class Salience:
         is_full_name = " " in subject.name
         if gender.rank <= GUESS:
             # "Helen took his hand" is about two people.
-            return is_full_name or column_of(pronoun) == PLURALS
-        return not is_full_name  # a surname may be a namesake's
+            return is_full_name or column_of(pronoun) != PEOPLE
+        return not is_full_name and column_of(pronoun) == PEOPLE  # a surname may be a namesake's
 
 
 def _rule(pronoun: Phrase, factors: list[str], margin: int) -> str:
