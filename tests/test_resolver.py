@@ -59,6 +59,7 @@ def test_what_is_not_a_text_is_refused_with_a_remedy(given, advice):
         {"workers": 0},
         {"cache": "absent.db"},
         {"lexicon": "absent.csv"},
+        {"engine": "hybrid", "weights": "absent.npz"},
         {"parser": "absent_model"},
     ],
 )

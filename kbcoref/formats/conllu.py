@@ -16,7 +16,7 @@ from kbcoref.inputs import InputDocument
 _NEWDOC = re.compile(r"\ufeff?\s*#\s*newdoc\b(?:\s*id\s*=(.*))?")
 _COMMENT = re.compile(r"#\s*(newpar\b|speaker(?=\s*=)|global\.Entity)(?:\s*=(.*))?")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
-_BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
+_BRACKET = re.compile(r"\(([^()]+)(\))?|(?<![^)])([^()]++)\)")
 _PART = re.compile(r"(.*)\[(\d+)/\d+\]")
 _DECLARATION = "# global.Entity = eid-etype-head-other"
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
@@ -206,7 +206,7 @@ def _entities(table: _Table, layout: Tokenisation, result: Document, prefix: str
 
 def _new_table(source: InputDocument, layout: Tokenisation) -> _Table:
     table, paragraphs = _Table([]), set(paragraph_starts(source, layout))
-    name = "_".join(source.id.split())
+    name = re.sub(r"[\s/]+", "_", source.id)  # a slash in a sentence's id would name a parallel text
     for number, sentence in enumerate(layout.sentences):
         if number in paragraphs:
             table.lines.append("# newpar")

@@ -142,6 +142,7 @@ def test_a_bad_line_spoils_no_other(tmp_path, lines):
         ("litbank", "\t3\tbarked" + "\t_" * 8, "", "line 5: expected a word in column 4"),
         ("conllu", "\tfeed\t", "\t", "line 14: expected ten columns"),
         ("conllu", "Entity=e2)", "Entity=e2", "line 7: cannot read Entity"),
+        ("conllu", "Entity=e2)", "Entity=" + "e" * 1_000_000, "cannot read Entity"),
         ("gap", "\t27\t", "\t28\t", "line 2: the text does not have 'she' at offset '28'"),
         ("gap", "\t27\t", "\tNaN\t", "offset of Pronoun must be a number"),
         ("gap", "\tText\t", "\tWords\t", "has no 'text'"),

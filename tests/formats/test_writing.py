@@ -40,6 +40,11 @@ def test_conllu_keeps_all_but_the_old_coreference(tmp_path):
     assert "d1." not in write("conllu", document, number=2)
 
 
+def test_a_new_sentence_id_has_no_slash(tmp_path):
+    [document] = read(tmp_path, samples.E2E)
+    assert "# sent_id = nw_yard_0-2\n" in write("conllu", document)
+
+
 def test_e2e_keeps_its_fields_and_adds_the_prediction(tmp_path):
     [document] = read(tmp_path, samples.E2E)
     written = json.loads(write("e2e", document, document.gold[:1]))
