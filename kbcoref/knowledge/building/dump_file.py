@@ -77,6 +77,6 @@ class DumpFile:
                 return candidate
         problem = "is not a dump that kbcoref knows" if head.strip() else "is empty"
         raise InputError(
-            f"{self.path} {problem}. Give --dump Wikidata's JSON, N-Triples or Turtle, Wikipedia's XML "
-            "or Freebase's RDF, plain or compressed with gzip or bzip2."
+            f"{self.path} {problem}. Give --dump Wikidata's JSON, N-Triples or Turtle, English "
+            "Wikipedia's XML or Freebase's RDF, plain or compressed with gzip or bzip2."
         )

@@ -67,7 +67,12 @@ def build_from_dumps(
         journal.forget(run)
         for (job, dump), bookmark in zip(jobs.items(), bookmarks, strict=True):
             _report(dump, bookmark, observer, outcome)
-            if not bookmark.broken:
+            if (selection.top or selection.min_sitelinks) and not bookmark.has_popularity:
+                observer.warn(
+                    f"{dump.path} has no counts of sitelinks, so nothing in it counts as well known. "
+                    "Use a JSON dump, or choose with --for."
+                )
+            if bookmark.succeeded:
                 journal.put(job, dump.path.name.encode(errors="replace").decode())
     path.unlink()
 
@@ -85,7 +90,9 @@ def _read(dump: DumpFile, number: int, stage: Staging, selection: Selection, obs
             observer.progress(f"Reading {dump.path.name} ({dump.format.name})", position(), dump.size)
             if count <= bookmark.pieces:
                 continue
-            parsed = dump.format.parse(piece, bookmark.faults)
+            parsed = list(dump.format.parse(piece, bookmark.faults))
+            bookmark.found += len(parsed)
+            bookmark.has_popularity |= any(draft.popularity is not None for draft in parsed)
             drafts.extend(draft for draft in parsed if not selection.surely_drops(draft))
             bookmark.pieces = count
             if len(drafts) >= BATCH or position() - saved_at >= _BATCH_BYTES:
@@ -112,6 +119,10 @@ def _report(dump: DumpFile, bookmark: Bookmark, observer: Observer, outcome: Out
     if bookmark.broken:
         outcome.errors.append(
             f"{dump.path} is truncated or damaged. {kept} Download it again, and run the same command."
+        )
+    elif not bookmark.succeeded:
+        outcome.errors.append(
+            f"Nothing in {dump.path} could be read. It is truncated or damaged: fetch it again."
         )
     elif faults.ends_early:
         observer.warn(f"{dump.path} ends abruptly, and may be truncated. {kept}")

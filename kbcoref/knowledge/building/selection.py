@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from dataclasses import dataclass
 
-from kbcoref.knowledge.record import NAME_KINDS, Record
+from kbcoref.knowledge.record import LABEL, NAME_KINDS, Record
 from kbcoref.knowledge.sources import wikidata
 from kbcoref.knowledge.store import fold
 
@@ -43,4 +43,4 @@ class Selection:
         if self.top is not None and draft.popularity != 0:
             return False
         popularity_is_settled = self.min_sitelinks is None or draft.popularity is not None
-        return popularity_is_settled and bool(draft.values(*NAME_KINDS, wikidata.DEFAULT_LABEL))
+        return popularity_is_settled and bool(draft.values(LABEL, wikidata.DEFAULT_LABEL))

@@ -9,7 +9,7 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple, dataclass, field
+from dataclasses import astuple, dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -31,10 +31,16 @@ class Bookmark:
     """How far one dump has been read."""
 
     pieces: int = 0
-    drafts: int = 0
+    found: int = 0
+    staged: int = 0
+    has_popularity: bool = False
     finished: bool = False
     broken: bool = False
     faults: Faults = field(default_factory=Faults)
+
+    @property
+    def succeeded(self) -> bool:
+        return not self.broken and (self.found > 0 or not self.faults.skipped)
 
 
 class Staging:
@@ -47,16 +53,16 @@ class Staging:
         row = self._connection.execute("SELECT bookmark FROM bookmarks WHERE dump = ?", [dump]).fetchone()
         if not row:
             return Bookmark()
-        pieces, drafts, finished, broken, faults = json.loads(row[0])
-        return Bookmark(pieces, drafts, finished, broken, Faults(*faults))
+        *counts, faults = json.loads(row[0])
+        return replace(Bookmark(*counts), faults=Faults(*faults))
 
     def add(self, dump: int, drafts: list[Record], bookmark: Bookmark) -> None:
         """The drafts and the bookmark are saved together or not at all."""
         rows = [
             (draft.id, dump, serial, draft.popularity, json.dumps([draft.facts, draft.same_as, draft.date]))
-            for serial, draft in enumerate(drafts, bookmark.drafts)
+            for serial, draft in enumerate(drafts, bookmark.staged)
         ]
-        bookmark.drafts += len(rows)
+        bookmark.staged += len(rows)
         with self._connection:
             self._connection.executemany("INSERT INTO drafts VALUES (?, ?, ?, ?, ?)", rows)
             self._connection.execute(

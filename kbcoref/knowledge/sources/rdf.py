@@ -26,6 +26,8 @@ _PLAIN_TRIPLE = re.compile(
 )
 _DIRECTIVE = re.compile(r"^\s*(?:@prefix|@base|PREFIX|BASE)\s+([^\s<]*)\s*<", re.MULTILINE)
 _END_OF_STATEMENT = re.compile(r'\.\s*(?:#[^"<>]*)?$')
+# Freebase's API wrote "\xe9", which is no Turtle.
+_ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})|\\\\")
 _FOREIGN = re.compile(r'"@(?!(?:en|mul)\s*\.)[\w-]+\s*\.\s*$')
 
 
@@ -163,6 +165,7 @@ def _parse_turtle(
     vocabulary: Vocabulary, wanted: re.Pattern[str], piece: _Piece, faults: Faults
 ) -> Iterable[Record]:
     def read(text: str) -> list[Triple]:
+        text = _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], text)
         graph = Graph(store="SimpleMemory", bind_namespaces="none")
         return [_triple(*terms) for terms in graph.parse(data=piece.directives + text, format="turtle")]
 
@@ -178,7 +181,7 @@ def _parse_turtle(
 
 
 def _clauses(number: int, statement: str) -> Iterator[tuple[int, str]]:
-    """Each predicate as a statement of its own. Freebase's Turtle has escapes that no parser accepts."""
+    """Each predicate as a statement of its own, so that a bad one costs only itself."""
     subject = statement.split(maxsplit=1)[0]
     for clause in re.split(r"(?<=;\n)", statement.lstrip().removeprefix(subject)):
         yield number, f"{subject} {clause.rstrip().rstrip(';.')} .\n"

@@ -13,6 +13,8 @@ from kbcoref.knowledge.sources import wikidata
 from kbcoref.knowledge.sources.dump_format import UNDECODABLE, DumpFormat, Faults
 
 _ENTITY_FIELD = re.compile(r'"(?:labels|claims|entities)"\s*:|"type"\s*:\s*"(?:item|property)"')
+_START_OF_VALUE = re.compile(r"[^\s,\[\]]")
+_DECODER = json.JSONDecoder()
 _LINES_TO_JUDGE_BY = 10
 
 
@@ -25,16 +27,12 @@ def _split(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
     if not any(map(_is_whole_entity, first)):
         yield 1, "".join(first) + stream.read()
         return
-    unclosed = False
+    in_array, last = first[0].lstrip().startswith("["), ""
     for number, line in enumerate(chain(first, stream), 1):
-        text = line.strip()
-        if text.startswith("[") and text[1:].lstrip()[:1] in ("", "{", "]"):
-            text, unclosed = text[1:].lstrip(), True
-        if text in ("]", "],") or (unclosed and text.endswith("}]") and _is_balanced(text[:-1])):
-            text, unclosed = text.removesuffix(",")[:-1], False
-        if text:
-            yield number, text.removesuffix(",")
-    faults.ends_early = unclosed
+        if not line.isspace():
+            last = line
+            yield number, line
+    faults.ends_early = in_array and not last.rstrip().endswith("]")
 
 
 def _is_whole_entity(line: str) -> bool:
@@ -42,19 +40,9 @@ def _is_whole_entity(line: str) -> bool:
     return text.startswith("{") and text.endswith(("}", "},")) and bool(_ENTITY_FIELD.search(text))
 
 
-def _is_balanced(text: str) -> bool:
-    return text.count("{") == text.count("}")
-
-
 def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
     number, text = piece
-    try:
-        entities = [] if UNDECODABLE.search(text) else list(_entities(text))
-    except (ValueError, RecursionError):
-        entities = []
-    if not entities:
-        faults.skip(number)
-    for entity in entities:
+    for entity in _entities(text, number, faults):
         try:
             if wikidata.ITEM_ID.fullmatch(entity["id"]):
                 yield _draft(entity)
@@ -62,15 +50,21 @@ def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
             faults.skip(number)
 
 
-def _entities(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder()
-    while text := text.lstrip():
-        value, end = decoder.raw_decode(text)
-        text = text[end:]
-        if isinstance(value, dict) and isinstance(value.get("entities"), dict):
+def _entities(text: str, first_line: int, faults: Faults) -> Iterator[Any]:
+    """The values of a line or of a whole document, one by one, up to the first that is broken."""
+    position = 0
+    while start := _START_OF_VALUE.search(text, position):
+        try:
+            value, position = _DECODER.raw_decode(text, start.start())
+        except (ValueError, RecursionError):
+            faults.skip(first_line + text.count("\n", 0, start.start()))
+            return
+        if UNDECODABLE.search(text, start.start(), position):
+            faults.skip(first_line)
+        elif isinstance(value, dict) and isinstance(value.get("entities"), dict):
             yield from value["entities"].values()
         else:
-            yield from value if isinstance(value, list) else [value]
+            yield value
 
 
 def _draft(entity: dict[str, Any]) -> Record:

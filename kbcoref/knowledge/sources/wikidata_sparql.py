@@ -50,6 +50,8 @@ PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
 _NAMING = ["rdfs:label", "skos:altLabel", *(f"wdt:{name}" for name in wikidata.NAME_PROPERTIES)]
 _TELLING = ["rdfs:label", "skos:altLabel", "schema:description", "wikibase:sitelinks"]
 _TELLING += [f"wdt:{name}" for name in wikidata.PROPERTIES]
+# A second VALUES, for the predicates, would make some servers scan the whole graph.
+_ANY_FACT = " UNION ".join(f"{{ ?s {predicate} ?o BIND ({predicate} AS ?p) }}" for predicate in _TELLING)
 
 
 class WikidataService:
@@ -80,7 +82,7 @@ class WikidataService:
         )
         rows = self._select(
             "name item count",
-            f"VALUES ?name {{ {values} }} VALUES ?naming {{ {' '.join(_NAMING)} }} ?item ?naming ?name "
+            f"VALUES ?name {{ {values} }} ?item {'|'.join(_NAMING)} ?name "
             "OPTIONAL { ?item wikibase:sitelinks ?count }",
             optional="count",
         )
@@ -107,13 +109,12 @@ class WikidataService:
         items, data_sets = (" ".join(prefix + item for item in bare) for prefix in ("wd:", "data:"))
         office = wikidata.POSITION_HELD
         patterns = [
-            f"VALUES ?s {{ {items} }} VALUES ?p {{ {' '.join(_TELLING)} }} ?s ?p ?o "
-            'FILTER (!isLiteral(?o) || lang(?o) IN ("", "en", "mul"))',
+            f'VALUES ?s {{ {items} }} {_ANY_FACT} FILTER (!isLiteral(?o) || lang(?o) IN ("", "en", "mul"))',
             f"VALUES ?s {{ {items} }} ?s p:{office} ?held . ?held ps:{office} ?o "
             "FILTER NOT EXISTS { ?held wikibase:rank wikibase:DeprecatedRank } "
             f"BIND (wdt:{office} AS ?p)",
-            f"VALUES ?o {{ {items} }} ?s schema:about ?o ; schema:isPartOf <{wikidata_rdf.ENGLISH_WIKIPEDIA}> "
-            "BIND (schema:about AS ?p)",
+            f"VALUES ?o {{ {items} }} ?s schema:about ?o ; "
+            f"schema:isPartOf <{wikidata_rdf.ENGLISH_WIKIPEDIA}> BIND (schema:about AS ?p)",
             # A server loaded straight from a dump has the count on the item's data set.
             f"VALUES ?s {{ {data_sets} }} ?s wikibase:sitelinks ?o BIND (wikibase:sitelinks AS ?p)",
         ]

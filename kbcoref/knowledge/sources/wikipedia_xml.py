@@ -16,6 +16,11 @@ _CATEGORY = re.compile(r"\[\[\s*category\s*:([^\[\]|]+)", re.IGNORECASE)
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[:?([^\[\]|]+)", re.IGNORECASE)
 
 
+def _recognises(head: str) -> bool:
+    start = re.search(r"<mediawiki(?:\s[^<>]*)?>", head)
+    return bool(start and not re.search(r'xml:lang="(?!en\b)', start[0]))
+
+
 def _split(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
     """Each page is parsed alone, so that a bad one costs only itself."""
     line, rest = 1, ""
@@ -70,6 +75,4 @@ def _draft(page: ElementTree.Element) -> Record | None:
     return wikipedia.page_draft(title, text, categories, len(text.encode()), date)
 
 
-FORMATS = [
-    DumpFormat("Wikipedia XML", lambda head: bool(re.search(r"<mediawiki[\s>]", head)), _split, _parse)
-]
+FORMATS = [DumpFormat("Wikipedia XML", _recognises, _split, _parse)]
