@@ -93,7 +93,7 @@ def _pronoun(token: Token) -> Pronoun | None:
         # "US", "mine", "IT", "'s" and the "I" of "Charles I" are other words too.
         if tag in ("PRP", "PRP$") or word not in ("us", "mine", "it", "i", "'s", "em", "ya", "ye"):
             return pronoun_table.PERSONAL[word]
-    elif tag == "DT" and token.dep != deps.DETERMINER:
+    elif (tag == "DT" and token.dep != deps.DETERMINER) or (tag == "IN" and token.dep in deps.ARGUMENTS):
         return pronoun_table.DEMONSTRATIVE.get(word)
     elif tag in ("WDT", "WP", "WP$") and token.dep != deps.DETERMINER:
         return pronoun_table.RELATIVE.get(word)
@@ -108,6 +108,8 @@ def _heads_phrase(token: Token) -> bool:
         return dep not in _PART_OF_NUMBER or (len(token.text) == 4 and token.text[:2] in ("18", "19", "20"))
     if entity is not None and entity.type == entity_types.NATIONALITY:
         return token.index == entity.last
+    if tag in ("JJ", "JJS") and dep not in deps.PREMODIFIERS and token.child(deps.DETERMINER):
+        return True
     return tag == "PRP" or (tag in _NOMINAL_IF_ARGUMENT and dep in deps.ARGUMENTS)
 
 

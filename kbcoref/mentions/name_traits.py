@@ -24,6 +24,11 @@ from kbcoref.mentions.traits import set_type, trait
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
+# These end the names of places, and are seldom surnames.
+_LANDMARKS = frozenset(
+    """abbey avenue bay bridge canal canyon cape castle channel city county creek desert falls glacier gulf harbor
+    harbour island lake mountain passage peninsula river road sound square strait street valley""".split()
+)
 _LOCATIVES = frozenset("in at near across throughout".split())
 # A name is used as a place if one use in this many follows such a preposition. People are looked at, too.
 _PLACE_SHARE = 5
@@ -40,7 +45,9 @@ def describe_names(parse: Parse, names: list[Phrase], knowledge: Knowledge) -> N
     labels = _usual_labels(names)
     for phrase in names:
         label = labels.get(phrase.name)
-        if phrase.name not in places:
+        if label in (None, entity_types.PERSON) and " " in phrase.name and phrase.head.lower in _LANDMARKS:
+            label = entity_types.PLACE
+        elif phrase.name not in places:
             if label in _DOUBTFUL_LABELS and _looks_personal(phrase, knowledge):
                 label = entity_types.PERSON
         elif label == entity_types.PERSON and located[phrase.name] > 1 and not phrase.title:
@@ -53,10 +60,10 @@ def describe_names(parse: Parse, names: list[Phrase], knowledge: Knowledge) -> N
 
 
 def role_noun(phrase: Phrase) -> Token | None:
-    """The common noun just before a name: "violinist" in "the violinist Ann Berg"."""
+    """The noun just before a name: "violinist" in "the violinist Ann Berg"."""
     for child in reversed(phrase.head.children):
         is_before = phrase.first <= child.index < phrase.head.index and child.dep in deps.PREMODIFIERS
-        if is_before and child.tag == "NN" and child.text not in phrase.name:
+        if is_before and child.tag in ("NN", "NNP") and child.text not in phrase.name:
             return child
     return None
 

@@ -52,6 +52,8 @@ def extent(tokens: list[Token], head: Token) -> tuple[int, int, int]:
             if child.dep == deps.APPOSITIVE and core_last is None and mark not in ("", '"'):
                 core_last = last
             last = child.right_edge
+    if tokens[last].dep == deps.PREPOSITION and tokens[last].head is head:
+        last -= 1
     first, last = tidy(tokens, first, index, last)
     return first, last if core_last is None else min(last, tidy(tokens, first, index, core_last)[1]), last
 
@@ -85,6 +87,8 @@ def _belongs(opening: Token, head: Token, child: Token, mark: str) -> bool:
     elif child.dep == deps.APPOSITIVE:
         return not mark or _is_true_appositive(head, child, mark)
     elif child.dep == deps.RELATIVE_CLAUSE:
+        if opening.lower == "this" or (opening.tag == "PRP$" and mark == "," and child.lemma == "be"):
+            return False
         # Without a subject, it is the main verb mistaken.
         return child.tag == "VB" or child.child(*deps.SUBJECTS) is not None
     elif child.dep == deps.NOUN_CLAUSE:

@@ -33,7 +33,15 @@ def _retag_names(parse: Parse) -> None:
     spellings = Counter([token.text for token in parse.tokens])
     names = Counter([token.text for token in parse.tokens if token.tag == "NNP"])
     for token in parse.tokens:
-        if token.text in names and token.tag not in deps.PROPER_TAGS and token.lower not in spellings:
+        if (
+            token.text != token.lower
+            and token.text[0].islower()
+            and token.text.isalpha()
+            and len(token.text) > 3
+        ):
+            # "eBay", "iPhone".
+            token.tag, token.lemma = "NNP", token.lower
+        elif token.text in names and token.tag not in deps.PROPER_TAGS and token.lower not in spellings:
             is_noun = token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS
             if is_noun and not token.tag.startswith("PRP") and 2 * names[token.text] >= spellings[token.text]:
                 token.tag, token.lemma = "NNP", token.lower
@@ -56,6 +64,20 @@ def _split_name(tokens: list[Token], token: Token) -> bool:
         return False
     is_inside_heads_name = head.tag in deps.PROPER_TAGS and head.entity is token.entity
     return not is_inside_heads_name and _attach(token, following, deps.COMPOUND)
+
+
+def _hyphenated_name(tokens: list[Token], token: Token) -> bool:
+    """The parts of "Smith-Jones" are one name, headed by the last."""
+    index = token.index
+    if token.text != "-" or token.space_after or not 0 < index < len(tokens) - 1:
+        return False
+    before, after = tokens[index - 1], tokens[index + 1]
+    if before.space_after or before.sentence != after.sentence or not before.tag == after.tag == "NNP":
+        return False
+    if before.dep not in deps.PREMODIFIERS or before.head is not after.head or token.children:
+        return False
+    _attach(token, after, deps.PUNCTUATION)
+    return _attach(before, after, deps.COMPOUND)
 
 
 def _name_after_role(tokens: list[Token], name: Token) -> bool:
@@ -98,6 +120,20 @@ def _apposition_as_list(tokens: list[Token], token: Token) -> bool:
     return is_described and tokens[token.left_edge - 1].text == "," and _attach(token, host, deps.APPOSITIVE)
 
 
+def _appositive_too_low(tokens: list[Token], name: Token) -> bool:
+    """In "the mayor of Leeds, Ann Hill", she is the mayor and not the city."""
+    host = name.head
+    if host is None or host.entity is None or name.entity is None or host.dep != deps.PREPOSITION_OBJECT:
+        return False
+    noun = host.head.head if host.head is not None and host.head.lower in ("of", "for", "at") else None
+    if noun is None or noun.tag not in ("NN", "NNP") or host.entity.type == entity_types.PERSON:
+        return False
+    if name.entity.type != entity_types.PERSON and noun.lower != "capital":
+        return False
+    is_description = noun.child(deps.DETERMINER, deps.POSSESSOR) is not None
+    return is_description and tokens[name.left_edge - 1].text == "," and _attach(name, noun, deps.APPOSITIVE)
+
+
 def _shared_surname(tokens: list[Token], title: Token) -> bool:
     """In "Mr. and Mrs. Hill", the two are coordinated; "Mr. and Mrs." is no modifier of one Hill."""
     name, second = title.head, title.child(deps.CONJUNCT)
@@ -127,8 +163,10 @@ def _word_as_word(tokens: list[Token], token: Token) -> bool:
 _REPAIRS = (
     (_shared_surname, deps.PREMODIFIERS),
     (_word_as_word, deps.PREMODIFIERS),
+    (_hyphenated_name, {deps.PUNCTUATION}),
     (_split_name, deps.PREMODIFIERS),
     (_list_as_apposition, {deps.APPOSITIVE}),
     (_apposition_as_list, {deps.CONJUNCT}),
+    (_appositive_too_low, {deps.APPOSITIVE}),
     (_name_after_role, {deps.APPOSITIVE}),
 )

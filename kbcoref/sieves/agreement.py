@@ -49,6 +49,8 @@ def are_two_people(a: PersonName | None, b: PersonName | None, knowledge: Knowle
     if a.reserved and b.reserved:
         return True
     if a.given and b.given:
+        if len(a.given) > 1 and len(b.given) > 1 and a.given[0] == b.given[0]:
+            return {word[0] for word in a.given[1:]}.isdisjoint(word[0] for word in b.given[1:])
         if a.given[0] in (*b.given, b.last) or b.given[0] in (*a.given, a.last):
             return False
         return not _same_given_name(a.given[0], b.given[0], knowledge)

@@ -37,7 +37,7 @@ from kbcoref.sieves.wording import (
 # How many earlier phrases with the same head are tried.
 _CANDIDATES = 8
 # How many sentences back a common noun looks.
-_REACH = 11
+_REACH = 20
 _SHORT_REACH = 5
 _NEAR = 1
 

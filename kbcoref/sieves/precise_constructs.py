@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 
+from kbcoref import entity_types
 from kbcoref.document import Evidence
 from kbcoref.mentions.name_traits import role_noun
 from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, INANIMATE, NAME, PRONOUN, QUANTIFIED, Phrase
-from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.repairs import NOUNS_FOR_WORDS
 from kbcoref.parsing.tree import Token
@@ -37,7 +38,7 @@ def precise_constructs(context: Context) -> Iterator[Match]:
         elif dep == deps.PREDICATE_NOUN and outermost[phrase.head] is phrase:
             yield from _predicate(context, phrase, outermost)
         if phrase.person_name is not None:
-            yield from _role(phrase, by_head)
+            yield from _role(context, phrase, by_head)
     yield from _acronyms(context)
     yield from _demonyms(context)
 
@@ -79,16 +80,18 @@ def _predicate(context: Context, phrase: Phrase, outermost: dict[Token, Phrase])
         yield Match(phrase, subject, "predicate")
 
 
-def _role(name: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:
+def _role(context: Context, name: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:
     """ "Violinist Ann Berg", "President Lincoln"."""
     word = role_noun(name)
-    if word is None and name.title and name.title not in COURTESY_TITLES:
-        word = next((child for child in name.head.children if child.lower == name.title), None)
-    role = None if word is None else by_head.get(word)
-    if role is None or not is_person(name):
+    if word is None or word not in by_head or not is_person(name):
         return
-    if role.kind == NAME or role.animacy is None or role.animacy.value != INANIMATE:
-        yield Match(role, name, "role")
+    facts = context.knowledge.noun(word.lemma)
+    if word.tag == "NN":
+        is_role = facts.animacy != INANIMATE
+    else:
+        is_role = word.lower in TITLE_GENDERS or facts.entity_type == entity_types.PERSON
+    if is_role:
+        yield Match(by_head[word], name, "role")
 
 
 def _relative_pronoun(pronoun: Phrase, by_head: dict[Token, Phrase]) -> Iterator[Match]:

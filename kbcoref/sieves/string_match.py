@@ -36,8 +36,14 @@ def exact_string(context: Context) -> Iterator[Match]:
             yield Match(mention, earlier, _name_rule(mention, earlier), overrules_bans=is_person(mention))
         elif _is_year(mention):
             yield Match(mention, earlier, "year")
-        elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH:
+        elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH or _is_setting(mention):
             yield Match(mention, earlier, "noun" if distance <= _NEAR else "distant-noun")
+
+
+def _is_setting(mention: Phrase) -> bool:
+    """ "The country" and "the government" stay the same through a long article."""
+    kind = mention.entity_type
+    return kind is not None and kind.value in (entity_types.PLACE, entity_types.ORGANIZATION)
 
 
 def _is_year(mention: Phrase) -> bool:
