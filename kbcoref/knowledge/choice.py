@@ -15,11 +15,13 @@ from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.catalogue import SURNAME, Candidate
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import kinds_fit
+from kbcoref.knowledge.things import Thing
 
 _SURE = 0.55
 _WRONG_LABEL = 0.3
 _AMONG_THE_TEXTS_THINGS = 30
 _FITS_A_STATED_NOUN = 5
+_FITS_A_LATER_NOUN = 4
 # By length: the shorter an acronym, the more things it stands for.
 _ACRONYM_STRANGERS = {1: 1000, 2: 100, 3: 40, 4: 15}
 _SHORT_ACRONYM = max(_ACRONYM_STRANGERS)
@@ -36,6 +38,8 @@ class Clues(NamedTuple):
     has_article: bool = False
     # It only ever modifies a noun, so it may be a scrap of a longer name.
     is_modifier: bool = False
+    # The nouns of the definite phrases that follow it closely: "the singer".
+    nouns_after: frozenset[str] = frozenset()
 
 
 def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[str] = ()) -> Candidate | None:
@@ -46,13 +50,22 @@ def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[st
         candidates = _with_surnames(candidates, catalogue.with_surname(name))
     weights = {c: _weight(name, c, clues, knowledge, present) for c in candidates}
     best = max(weights, key=weights.__getitem__, default=None)
-    stranger = _stranger(name, best, clues, knowledge) if best else 0
-    if best is None or weights[best] < stranger:
+    if best is None:
         return None
+    stranger = _stranger(name, best, clues, knowledge)
+    if weights[best] * _FITS_A_LATER_NOUN < stranger:
+        return None
+    if best.how in (facts.LABEL, SURNAME) and _is_known_as(catalogue.thing(best), clues.nouns_after):
+        weights[best] *= _FITS_A_LATER_NOUN
     ids = catalogue.thing(best).ids
     # Fame is skewed: many minor namesakes do not add up to a major one.
     rivals = math.hypot(*(weight for c, weight in weights.items() if c.record.id not in ids))
     return best if weights[best] >= _SURE * (weights[best] + rivals + stranger) else None
+
+
+def _is_known_as(thing: Thing, nouns: frozenset[str]) -> bool:
+    fits = (thing.nouns[noun] for noun in nouns if noun in thing.nouns)
+    return any(not fit.steps and not fit.claim.is_sideline for fit in fits)
 
 
 def _with_surnames(named: tuple[Candidate, ...], people: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -110,14 +123,16 @@ def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) ->
         if best.how != facts.LABEL and knowledge.noun(name).entity_type == types.PERSON:
             return math.inf  # "the Prime Minister" is one in any country
         namesakes = len(knowledge.catalogue.with_surname(words[-1])) if may_be_person else 0
-        return 2 + (1.5 * namesakes if len(words) == 2 else 0)
+        return 2 + (0.6 * namesakes if len(words) == 2 else 0)
     if name.replace(".", "").isupper() and len(name.replace(".", "")) <= _SHORT_ACRONYM:
-        return 4 if best.how == facts.LABEL else _ACRONYM_STRANGERS[len(name.replace(".", ""))]
+        is_its_own = best.how in (facts.LABEL, facts.SHORT_NAME) or best.record.source == "wordnet"
+        return 8 if is_its_own else _ACRONYM_STRANGERS[len(name.replace(".", ""))]
     weight = 20.0 if best.how == SURNAME else 4.0
     if may_be_person:
         weight += math.sqrt(knowledge.bearers(name)) / 3
     if knowledge.is_ordinary(name):
-        is_own_article = clues.has_article and best.record.label == f"The {name}" and best.kind != types.WORK
+        is_own_article = clues.has_article and best.record.label == f"The {name}"
+        is_own_article = is_own_article and (best.kind != types.WORK or clues.label == types.ORGANIZATION)
         is_plain_word = (clues.has_article or clues.is_modifier) and not is_own_article
         weight += 60 if is_plain_word or best.how not in (facts.LABEL, SURNAME) else 5
     return weight

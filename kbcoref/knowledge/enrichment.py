@@ -37,7 +37,7 @@ def enrich_names(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> N
     """Runs after grammar has set its traits, and replaces only traits of a lower rank."""
     referents = find_referents(parse, phrases, knowledge)
     if knowledge.options.knowledge:
-        identify(referents, knowledge)
+        identify(referents, phrases, knowledge)
     find_shorter_names(referents)
     for referent in referents:
         traits = list(_traits(referent, knowledge))
@@ -72,12 +72,27 @@ def _traits(referent: Referent, knowledge: Knowledge) -> Traits:
     elif thing is None and fuller is not None and (trait := fuller.phrases[0].entity_type):
         if referent.kind is None and (fuller.is_person or trait.value != types.PERSON):
             yield from _of_kind(trait.value, GUESS, "text", f"{name} is short for {fuller.name}")
-    if referent.kind and referent.claims and uses_caches:
-        fact = f"{name} is {with_article(referent.claims[0].noun)}"
-        yield from _of_kind(referent.kind, STATED, "text", fact)
-        genders = (knowledge.noun(claim.noun).gender for claim in referent.claims)
-        if referent.kind == types.PERSON and (gender := next(filter(None, genders), None)):
-            yield "gender", Trait(gender, STATED, "text", fact)
+    if uses_caches:
+        yield from _of_definition(referent, knowledge)
+        yield from _of_given_name(referent, knowledge)
+
+
+def _of_definition(referent: Referent, knowledge: Knowledge) -> Traits:
+    for noun in referent.definition:
+        if referent.kind and knowledge.nouns.kind(noun) == referent.kind:
+            fact = f"{referent.name} is {with_article(noun)}"
+            yield from _of_kind(referent.kind, STATED, "text", fact)
+            if referent.kind == types.PERSON and (gender := knowledge.noun(noun).gender):
+                yield "gender", Trait(gender, STATED, "text", fact)
+
+
+def _of_given_name(referent: Referent, knowledge: Knowledge) -> Traits:
+    """Where no source has a person's gender, guess it from the full name: "Dickens" is Charles Dickens."""
+    thing = referent.thing
+    if thing is not None and thing.kind == types.PERSON and thing.gender is None:
+        given = (referent.name if " " in referent.name else thing.entity.label).split()[0]
+        if gender := knowledge.given_name_gender(given):
+            yield "gender", Trait(gender, GUESS, "names", f"{given} is usually a {gender} name")
 
 
 def _of_thing(thing: Thing, rank: int) -> Traits:

@@ -11,29 +11,31 @@ from kbcoref.knowledge.choice import Clues, choose
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.knowledge.referents import LEGAL_FORMS, Referent, stated_gender
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.phrase import DEFINITE, NOUN, Phrase
 from kbcoref.parsing import deps
 
 _FAMOUS = 50
+_PHRASES_AFTER = 12
 _FORMS_OF_STATE = ("republic", "kingdom", "commonwealth", "dominion", "federation", "principality")
 # Writers drop these after the first mention: "Sony" for "Sony Records", though Sony is a company too.
 _DROPPED_WORDS = frozenset("records pictures studios motors airlines airways group holdings".split())
 
 
-def identify(referents: list[Referent], knowledge: Knowledge) -> None:
+def identify(referents: list[Referent], phrases: list[Phrase], knowledge: Knowledge) -> None:
     """Set the `thing` of each referent that the caches surely know."""
     unlisted = [r for r in referents if r.thing is None and not _is_short_form(r)]
+    clues = {referent: _clues(referent, phrases) for referent in unlisted}
     initials = {r.initials for r in referents}
     for referent in unlisted:
         if referent.name not in initials:
-            _look_up(referent, knowledge, ())
+            _look_up(referent, clues[referent], knowledge, ())
     # A name that is doubtful alone is clear beside another name of the same thing: "Big Blue" and "IBM".
     present = {record_id for r in referents if r.thing for record_id in r.thing.ids}
     for referent in unlisted:
         bearers = {candidate.record.id for candidate in knowledge.catalogue.named(referent.name)}
         others = (bearers & present) - (referent.thing.ids if referent.thing else frozenset())
         if others and not _is_famous_as(referent, knowledge):
-            _look_up(referent, knowledge, others)
+            _look_up(referent, clues[referent], knowledge, others)
     _part_listed_names(referents)
 
 
@@ -60,8 +62,8 @@ def _is_famous_as(referent: Referent, knowledge: Knowledge) -> bool:
     return any(c.record.id in referent.thing.ids and c.popularity >= _FAMOUS for c in bearers)
 
 
-def _look_up(referent: Referent, knowledge: Knowledge, present: Collection[str]) -> None:
-    name, clues = referent.name, _clues(referent)
+def _look_up(referent: Referent, clues: Clues, knowledge: Knowledge, present: Collection[str]) -> None:
+    name = referent.name
     if clues.kind == ANIMAL or name.islower():
         return
     if clues.label == types.NATIONALITY and knowledge.demonym_places(name):
@@ -76,8 +78,9 @@ def _look_up(referent: Referent, knowledge: Knowledge, present: Collection[str])
             referent.take(thing, None if is_label else source_of(candidate.record))
 
 
-def _clues(referent: Referent) -> Clues:
+def _clues(referent: Referent, phrases: list[Phrase]) -> Clues:
     first = referent.phrases[0]
+    after = phrases[first.index + 1 : first.index + _PHRASES_AFTER]
     return Clues(
         referent.label,
         referent.kind,
@@ -85,6 +88,7 @@ def _clues(referent: Referent) -> Clues:
         tuple(claim.noun for claim in referent.claims),
         has_article=first.text.lower().startswith("the ") and not first.title and not referent.claims,
         is_modifier=all(phrase.head.dep in deps.PREMODIFIERS for phrase in referent.phrases),
+        nouns_after=frozenset([p.head.lower for p in after if p.kind == NOUN and p.definiteness == DEFINITE]),
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -39,6 +40,8 @@ _KINDS_WHEN_NAMED = {
     **dict.fromkeys(("film", "series", "single", "game"), types.WORK),
 }
 
+_CAR_MAKER = re.compile(r"(?:automobile|automotive|vehicles?) (?:manufacturer|maker)$")
+
 # Too abstract to pick anything out. Climbing stops below them.
 _TOPS = frozenset(
     """entity.n.01 physical_entity.n.01 abstraction.n.06 object.n.01 whole.n.02 thing.n.12 matter.n.03
@@ -56,7 +59,7 @@ _BRIDGES = {
     "enterprise.n.02": ("company.n.01",),
     "company.n.01": ("firm.n.01", "corporation.n.01"),
     "business.n.01": ("company.n.01",),
-    "depository_financial_institution.n.01": ("company.n.01",),
+    "depository_financial_institution.n.01": ("company.n.01", "lender.n.01"),
     "country.n.02": ("state.n.04",),
     "state.n.04": ("country.n.02",),
     "national_capital.n.01": ("city.n.01",),
@@ -174,7 +177,11 @@ class Nouns:
     def _is_concrete(self, sense: Sense) -> bool:
         if sense.kind != THING:
             return sense.kind not in (types.TIME, types.QUANTITY, GROUP)
-        while sense.parents and sense.name not in ("object.n.01", "matter.n.03"):
+        while sense.parents and sense.name not in (
+            "object.n.01",
+            "matter.n.03",
+            "atmospheric_phenomenon.n.01",
+        ):
             sense = self._sense(sense.parents[0])
         return bool(sense.parents)
 
@@ -185,7 +192,7 @@ class Nouns:
 
     def head_noun(self, words: str) -> str:
         """The longest noun that ends a lower-case phrase: "rock band" of "irish rock band"."""
-        parts = words.split()
+        parts = _CAR_MAKER.sub("car manufacturer", words).split()
         endings = (" ".join(parts[start:]) for start in range(len(parts) - 1))
         return next((ending for ending in endings if self.senses(ending)), parts[-1])
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 
 from kbcoref import entity_types as types
 from kbcoref.document import Evidence
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.knowledge.nouns import GROUP, THING
+from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.knowledge.statements import stated_nouns
 from kbcoref.knowledge.things import Claim, Thing
 from kbcoref.mentions.phrase import NOUN, STATED, Phrase
@@ -19,6 +20,8 @@ from kbcoref.parsing.tree import Parse
 
 _NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
 _HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
+_PLAIN_KINDS = (types.PLACE, types.ORGANIZATION, types.FACILITY, types.WORK, types.LANGUAGE, ANIMAL)
+_FIRST_USES, _FEW_USES = 2, 10
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
 _LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
@@ -32,8 +35,10 @@ class Referent:
 
     name: str
     phrases: list[Phrase] = field(default_factory=list)
-    # What the text says that it is, and the entity type that follows from that.
+    # What the text says that it is.
     claims: list[Claim] = field(default_factory=list)
+    # The nouns among those that can be trusted for its type and gender, and that type.
+    definition: list[str] = field(default_factory=list)
     kind: str | None = None
     # The parser's usual label for it.
     label: str | None = None
@@ -81,14 +86,13 @@ def find_referents(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) ->
     """One for each different name, in the order of the text."""
     referents = _grouped(parse, phrases, knowledge)
     for referent in referents:
-        labels = [phrase.head.entity.type for phrase in referent.phrases if phrase.head.entity]
-        referent.label = max(dict.fromkeys(labels), key=labels.count, default=None)
+        _note_statements(referent, knowledge)
     _find_fuller_names(referents, knowledge)
     return referents
 
 
 def _grouped(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> list[Referent]:
-    referents: dict[tuple[str, str | None], Referent] = {}
+    referents: dict[tuple[str, bool, str | None], Referent] = {}
     for phrase in phrases:
         if phrase.pronoun is not None or phrase.members:
             continue
@@ -96,14 +100,13 @@ def _grouped(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) -> list[
         name = listed[0] if listed else _name(parse, phrase, knowledge)
         if not name:
             continue
-        # Mr. Hill and Mrs. Hill are two.
-        key = name, stated_gender(phrase)
+        # Mr. Hill, Mrs. Hill and Hill may be three.
+        key = name, bool(phrase.title) and " " not in name, stated_gender(phrase)
         if key not in referents:
             referents[key] = Referent(name)
             if listed:
                 referents[key].take(listed[1], "lexicon")
         referents[key].phrases.append(phrase)
-        _note_statements(referents[key], phrase, knowledge)
     return list(referents.values())
 
 
@@ -176,31 +179,66 @@ def stated_gender(phrase: Phrase) -> str | None:
     return phrase.gender.value if phrase.gender and phrase.gender.rank >= STATED else None
 
 
-def _note_statements(referent: Referent, phrase: Phrase, knowledge: Knowledge) -> None:
-    nouns = [token.lower for token in stated_nouns(phrase)]
-    if phrase.title:
+def _note_statements(referent: Referent, knowledge: Knowledge) -> None:
+    phrases = referent.phrases
+    labels = Counter(phrase.head.entity.type for phrase in phrases if phrase.head.entity)
+    referent.label = max(labels, key=labels.__getitem__, default=None)
+    said = [
+        (use, word.lower)
+        for use, phrase in enumerate(phrases)
+        if phrase.head.dep not in deps.PREMODIFIERS
+        for word in stated_nouns(phrase)
+        if word.text[0].isalpha()
+    ]
+    titles = [phrase.title for phrase in phrases if phrase.title]
+    nouns = [*(title for title in titles if title not in COURTESY_TITLES), *(noun for _, noun in said)]
+    referent.claims = [Claim(noun, "text") for noun in dict.fromkeys(nouns)][:_MOST_STATEMENTS]
+    # Among hundreds of uses of a name, some are misparsed. A text defines a name when it brings it in.
+    referent.definition = [noun for use, noun in said if use < _FIRST_USES or len(phrases) <= _FEW_USES]
+    is_plainly_a_person = labels[types.PERSON] >= max(2 * _FEW_USES, 0.8 * len(phrases))
+    if titles:
         referent.kind = types.PERSON
-        nouns += [] if phrase.title in COURTESY_TITLES else [phrase.title]
-    for noun in nouns:
-        claim = Claim(noun, "text")
-        if len(referent.claims) < _MOST_STATEMENTS and claim not in referent.claims:
-            referent.claims.append(claim)
-            kind = knowledge.nouns.kind(noun)
-            # An abstract noun may be a figure of speech: "Ann is a disaster".
-            if referent.kind is None and kind not in (THING, GROUP, types.TIME, types.QUANTITY, types.EVENT):
-                referent.kind = kind
+    elif not is_plainly_a_person:
+        referent.kind = _defined_kind(referent, knowledge)
+
+
+def _defined_kind(referent: Referent, knowledge: Knowledge) -> str | None:
+    """The type that follows from what the text calls it, allowing for figures of speech."""
+    for noun in referent.definition:
+        kind = knowledge.nouns.kind(noun)
+        if kind in _PLAIN_KINDS:
+            return kind
+        # Canada is "a leader", and Ann is "a machine".
+        if kind == types.PERSON and (referent.label in (None, kind) or knowledge.noun(noun).gender):
+            return kind
+        if kind == types.PRODUCT and referent.label not in (types.PERSON, types.ORGANIZATION, types.PLACE):
+            return kind
+    return None
 
 
 def _find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:
     """After "Anatole France", "France" is he; after "Jarvis Island", "Jarvis" may be that."""
     by_short_form: dict[str, Referent] = {}
     for referent in referents:
-        if not referent.is_from_lexicon:
-            referent.fuller = by_short_form.get(referent.name)
-        words = referent.name.split()
-        if len(words) < 2:
-            continue
-        if referent.is_person:
-            by_short_form[words[0]] = by_short_form[words[-1]] = referent
-        elif words[-1].lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(words[-1].lower()):
-            by_short_form.setdefault(" ".join(words[:-1]).rstrip(","), referent)
+        fuller = by_short_form.get(referent.name)
+        if fuller and not referent.is_from_lexicon and _may_be_short_for(referent, fuller, knowledge):
+            referent.fuller = fuller
+        *start, last = referent.name.split()
+        if not start:
+            if referent.phrases[0].title in COURTESY_TITLES:
+                by_short_form.setdefault(last, referent)
+        elif referent.is_person:
+            by_short_form[start[0]] = by_short_form[last] = referent
+        elif last.lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(last.lower()):
+            by_short_form.setdefault(" ".join(start).rstrip(","), referent)
+
+
+def _may_be_short_for(referent: Referent, fuller: Referent, knowledge: Knowledge) -> bool:
+    if not fuller.is_person:
+        return not referent.phrases[0].title
+    gender, fuller_gender = stated_gender(referent.phrases[0]), fuller.phrases[0].gender
+    if gender and fuller_gender and fuller_gender.value != gender:
+        return False
+    # The parser takes many a house and farm for a person.
+    is_surely_a_person = bool(fuller.kind) or knowledge.is_given_name(fuller.name.split()[0])
+    return is_surely_a_person or referent.label in (None, types.PERSON)

@@ -59,8 +59,8 @@ def fitting_nouns(claims: Iterable[Claim], kind: str | None, nouns: Nouns | None
         last_word = noun.rpartition(" ")[2]
         found = {noun: 0, last_word: 0}
         if nouns is not None:
-            senses = [claim.sense] if claim.sense else [nouns.sense_for(word, kind) for word in found]
-            for sense in filter(None, senses):
+            sense = claim.sense or nouns.sense_for(noun, kind) or nouns.sense_for(last_word, kind)
+            if sense is not None:
                 found = {word: max(steps, 1) for word, steps in nouns.broader(sense).items()} | found
         for word, steps in found.items():
             if word not in fits or claim.steps + steps < fits[word].steps:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from kbcoref import entity_types
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.phrase import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, PRONOUN, Phrase
 from kbcoref.parsing import deps
@@ -11,10 +12,10 @@ from kbcoref.parsing.tree import Token
 
 # These set a thing apart from the one before, or take a part of it.
 _CONTRASTS = frozenset(
-    """other new old former latter next last previous subsequent following same only first second third
+    """other new old former late latter next last previous subsequent following same only first second third
     different particular whole entire right wrong main current future original actual real local rival
     neighbouring neighboring nearby opposing inner outer upper lower northern southern eastern western
-    central modern ancient late early typical average ideal""".split()
+    central modern ancient early typical average ideal""".split()
 )
 # Nouns that fit almost anything, or live in idioms.
 _VAGUE = frozenset(
@@ -22,6 +23,7 @@ _VAGUE = frozenset(
     people world idea concept centre center middle heart water power line house set lot""".split()
 )
 _SIZES = {"both": 2, "two": 2, "three": 3, "four": 4}
+_TITLE_TIMES = ("former", "late", "then")
 _HOMELANDS = frozenset({"country", "nation"})
 # A plural or an adjective, whatever its tag: "the French".
 _PEOPLES = ("ish", "ch", "ese", "ss")
@@ -40,6 +42,12 @@ class Anaphor(NamedTuple):
     # How many it says that there are: "the two countries".
     size: int | None = None
 
+    def as_compound(self) -> Anaphor:
+        """With its last modifier read as part of its noun: "tennis player"."""
+        if not self.epithets:
+            return self
+        return self._replace(noun=f"{self.epithets[-1].lower} {self.noun}", epithets=self.epithets[:-1])
+
 
 def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
     """None unless it is definite, and nothing in it picks out a thing of its own."""
@@ -52,6 +60,8 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
     origin, epithets, size = None, [], _SIZES.get(phrase.text.lower().partition(" ")[0])
     for word in head.children:
         if word.dep in _NO_MODIFIER or not phrase.first <= word.index <= phrase.core_last:
+            continue
+        if word.lower in _TITLE_TIMES and knowledge.nouns.kind(noun) == entity_types.PERSON:
             continue
         if word.lower in _SIZES:
             size = _SIZES[word.lower]
@@ -75,8 +85,16 @@ def _is_plain_noun(phrase: Phrase, knowledge: Knowledge) -> bool:
     """Capitals make no name of "the Company" or "the Argentine"."""
     word = phrase.head.lower
     if knowledge.demonym_places(word):
-        return not word.endswith(_PEOPLES) and phrase.head.tag not in deps.PLURAL_TAGS
+        return _is_surely_singular(phrase.head) if word.endswith(_PEOPLES) else phrase.head.tag != "NNPS"
     return phrase.kind != NAME or " " not in phrase.name
+
+
+def _is_surely_singular(head: Token) -> bool:
+    verb = head.head
+    if verb is None or head.dep not in deps.SUBJECTS:
+        return head.dep == deps.POSSESSOR
+    finite = verb.child(*deps.AUXILIARIES) or verb
+    return finite.tag == "VBZ" or finite.lower == "was"
 
 
 def _sets_apart(word: Token) -> bool:

@@ -93,19 +93,21 @@ def _is_true_name(context: Context, phrase: Phrase) -> bool:
     return not (context.knowledge.nouns.senses(word) or context.knowledge.demonym_places(word))
 
 
-def _after_name(context: Context, anaphor: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
-    mention = anaphor.phrase
-    if mention.head.tag in deps.PLURAL_TAGS or anaphor.size:
+def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
+    mention = plain.phrase
+    if mention.head.tag in deps.PLURAL_TAGS or plain.size:
         return None
     options = []
+    compound = plain.as_compound()
     for bearer in stage.candidates():
+        anaphor = compound if compound.noun in bearer.description.nouns else plain
         fit = bearer.description.nouns.get(anaphor.noun)
         if fit and _suits(context, anaphor, bearer, fit):
             if rule := _rule(context, anaphor, bearer, fit, bearer is stage.main_subject):
-                options.append((_salience(anaphor, bearer, fit), bearer, rule))
+                options.append((_salience(anaphor, bearer, fit), bearer, rule, anaphor))
     if not options:
         return None
-    _, bearer, rule = max(options, key=lambda option: option[0])
+    _, bearer, rule, anaphor = max(options, key=lambda option: option[0])
     description = bearer.description
     evidence = description.evidence(anaphor.noun)
     if anaphor.origin in description.origins:
@@ -131,7 +133,9 @@ def _suits(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> boo
 
 def _is_certain(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
     is_alone = len(context.clusters[anaphor.phrase].phrases) == 1
-    return not fit.steps and is_alone and not context.knowledge.noun(anaphor.noun).gender
+    # Firms are called by nouns for people: the lender, the retailer.
+    is_close = not fit.steps or (fit.steps == 1 and bearer.latest.collective)
+    return is_close and is_alone and not context.knowledge.noun(anaphor.noun).gender
 
 
 def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main: bool) -> str | None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 import io
 import re
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ _KIND_ROOTS = (
     (types.PLACE, "state.n.04 municipality.n.01 village.n.01"),
     (types.ORGANIZATION, "organization.n.01 body.n.02 assembly.n.01 legislature.n.01"),
     (GROUP, "social_group.n.01 people.n.01"),
-    (types.FACILITY, "structure.n.01 facility.n.01 way.n.06 workplace.n.01"),
+    (types.FACILITY, "structure.n.01 facility.n.01 road.n.01 path.n.02 tunnel.n.01 workplace.n.01"),
     (
         types.PLACE,
         "location.n.01 land.n.04 body_of_water.n.01 geological_formation.n.01 celestial_body.n.01 "
@@ -175,15 +175,13 @@ class WordNet:
             if not _lineage(synset).isdisjoint(("country.n.02", "state.n.04"))
         }
 
-    def records(self, given_name_gender: Callable[[str], str | None]) -> Iterator[Record]:
+    def records(self) -> Iterator[Record]:
         """The instances, and the organisations and works that WordNet files as classes."""
         for synset in self._named:
             if names := [word for word in _words(synset) if not word.islower()]:
-                yield self._record(synset, names, given_name_gender)
+                yield self._record(synset, names)
 
-    def _record(
-        self, synset: Synset, names: list[str], given_name_gender: Callable[[str], str | None]
-    ) -> Record:
+    def _record(self, synset: Synset, names: list[str]) -> Record:
         kind = _kind(synset)
         label = _best_known(names) if kind == types.PERSON else names[0]
         found = [Fact(facts.LABEL, label), *(Fact(facts.ALIAS, name) for name in names if name != label)]
@@ -193,23 +191,25 @@ class WordNet:
         gloss = re.sub(r"\([^)]*\)", "", synset.definition()).partition(";")[0]
         description = read_description(gloss)
         found += [Fact(facts.CATEGORY, noun.split()[-1]) for noun in description.nouns]
+        if kind == types.PLACE and any(map(_is_island, self._namesakes(synset))) and _is_polity(synset):
+            found.append(Fact(facts.CATEGORY, "island"))  # WordNet has one Sicily of each kind
         if kind == types.PERSON:
             found += [Fact(facts.CITIZENSHIP, origin) for origin in description.origins[:1]]
-            genders = {given_name_gender(name.split()[0]) for name in names if " " in name} - {None}
-            if gender := _gender(synset) or (genders.pop() if len(genders) == 1 else None):
+            if gender := _gender(synset):
                 found.append(Fact(facts.GENDER, gender))
         return Record(f"wordnet:{synset.name()}", found, popularity=self._popularity(synset))
 
     def _popularity(self, synset: Synset) -> int:
         """On the scale of sitelinks, from how often it was seen and its rank among its namesakes."""
         seen = sum(self._counts.get(lemma.key(), 0) for lemma in synset.lemmas())
-        namesakes = [
-            lemma.synset()
-            for lemma in self._reader.lemmas(synset.lemma_names()[0], "n")
-            if not lemma.name().islower() and _kind(lemma.synset()) == _kind(synset)
-        ]
-        leads = _kind(synset) != types.PERSON and namesakes[:1] == [synset]
+        leads = _kind(synset) != types.PERSON and self._namesakes(synset)[:1] == [synset]
         return (60 if leads else 25) + min(140, 10 * seen)
+
+    def _namesakes(self, synset: Synset) -> list[Synset]:
+        """The things of its kind that bear its first name, itself among them, commonest first."""
+        lemmas = self._reader.lemmas(synset.lemma_names()[0], "n")
+        named = (lemma.synset() for lemma in lemmas if not lemma.name().islower())
+        return [other for other in named if _kind(other) == _kind(synset)]
 
 
 def _best_known(names: list[str]) -> str:
@@ -251,6 +251,14 @@ def _gender(synset: Synset) -> str | None:
 
 def _is_place(synset: Synset) -> bool:
     return synset.pos() == "n" and bool(synset.instance_hypernyms()) and _kind(synset) == types.PLACE
+
+
+def _is_island(synset: Synset) -> bool:
+    return "island.n.01" in _lineage(synset)
+
+
+def _is_polity(synset: Synset) -> bool:
+    return not _lineage(synset).isdisjoint(("country.n.02", "state.n.01"))
 
 
 def _is_named_class(synset: Synset) -> bool:

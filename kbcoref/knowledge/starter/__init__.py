@@ -37,7 +37,7 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, target.name)
             with Writer(draft) as writer:
-                _write_records(writer, wordnet, given_names)
+                _write_records(writer, wordnet)
                 _write_words(writer, wordnet, given_names)
                 writer.compact()
             draft.replace(target)
@@ -46,11 +46,8 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
     return target
 
 
-def _write_records(writer: Writer, wordnet: WordNet, given_names: dict[str, tuple[int, int]]) -> None:
-    def gender(name: str) -> str | None:
-        return leaning(given_names[fold(name)][1]) if fold(name) in given_names else None
-
-    named = list(wordnet.records(gender))
+def _write_records(writer: Writer, wordnet: WordNet) -> None:
+    named = list(wordnet.records())
     writer.put(named)
     writer.put(lists.countries(wordnet.countries()))
     writer.put(lists.cities(known=named))
