@@ -26,9 +26,12 @@ class Speeches:
         self._has_paragraphs = parse.sentences[-1].paragraph > parse.sentences[0].paragraph
 
     def group(self, quotations: list[Quotation]) -> Iterator[tuple[Utterance, list[Quotation]]]:
-        """Each speech with its quotations. Titles and scare quotes are left to the voice around them."""
+        """Each speech with its quotations. Scare quotes are left to the voice around them."""
         runs: list[tuple[Utterance, list[Quotation]]] = []
         for quotation in quotations:
+            if self._is_title(quotation):
+                yield Utterance(quotation.first, quotation.last, quoted=True), [quotation]
+                continue
             tag = self._attributor.tag(quotation)
             if runs and self._goes_on(*runs[-1], quotation, tag):
                 runs[-1][0].last = quotation.last
@@ -81,12 +84,26 @@ class Speeches:
         actor = self._attributor.actor(self._sentence(quotation.first - 1), quotation)
         return actor is None or speech.speaker is None or actor.head.lower == speech.speaker.head.lower
 
+    def _is_title(self, quotation: Quotation) -> bool:
+        """The "I" of a song's title is nobody in the text."""
+        if quotation.last - quotation.first > _SHORT_REPLY:
+            return False
+        words = self._tokens[quotation.first + 2 : quotation.last]
+        capitalised = [word for word in words if word.text.istitle() and word.text != "I"]
+        has_pronoun = any(
+            word.tag in ("PRP", "PRP$") for word in self._tokens[quotation.first : quotation.last]
+        )
+        runs_in = quotation.first > 0 and self._tokens[quotation.first - 1].text.isalpha()
+        return runs_in and has_pronoun and len(capitalised) > max(1, len(words) / 2)
+
     def _stands_alone(self, quotation: Quotation) -> bool:
         """Whether it is set out as speech, and is not just some words in a sentence."""
         before = self._tokens[quotation.first - 1]
         sentence = self._parse.sentences[self._sentence(quotation.first)]
         set_off = quotation.first == sentence.first or not before.text[-1].isalnum()
-        punctuated = any(not t.text[-1].isalnum() for t in self._tokens[quotation.last - 1 : quotation.last])
+        # One that was never closed has no mark at its end.
+        stop = quotation.last + (self._tokens[quotation.last].text in _SENTENCE_ENDS)
+        punctuated = any(not t.text[-1].isalnum() for t in self._tokens[quotation.last - 1 : stop])
         return (set_off and punctuated) or quotation.last - quotation.first > _SHORT_REPLY
 
     def _infer_speaker(self, speech: Utterance, parts: list[Quotation]) -> None:

@@ -12,8 +12,8 @@ from kbcoref.rendering.wording import Extent, name_extent, noun_extent, spelling
 from kbcoref.sieves.context import Context
 
 _PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
-# A name this much rarer than the usual one, and with no word in common, is more likely a wrong link.
-_STRAY = 5
+# A name this much rarer than the usual one is more likely a wrong link: with a word in common, and without.
+_RARE, _STRAY = 25, 5
 # Later nouns are rarely more informative, and a chain may have thousands.
 _MOST_NOUNS = 8
 _ENOUGH_PRONOUNS = 4
@@ -78,13 +78,15 @@ class Namer:
         if len(names) < 2:
             return list(names.values())
         usual = max(names.values(), key=lambda name: len(name.phrases))
-        return sorted(names.values(), key=lambda name: self._fullness(name, usual), reverse=True)
+        first = next(iter(names.values()))
+        return sorted(names.values(), key=lambda name: self._fullness(name, usual, first), reverse=True)
 
-    def _fullness(self, name: ProperName, usual: ProperName) -> tuple[bool | int, ...]:
+    def _fullness(self, name: ProperName, usual: ProperName, first: ProperName) -> tuple[bool | int, ...]:
         phrase = name.phrases[0]
         words = phrase.name.lower().split()
         related = usual.text.isupper() or not set(words).isdisjoint(usual.phrases[0].name.lower().split())
-        plausible = related or len(name.phrases) * _STRAY > len(usual.phrases)
+        common = len(name.phrases) * (_RARE if related else _STRAY) > len(usual.phrases)
+        plausible = common or (related and (name is first or len(name.phrases) > 2))
         in_parentheses = phrase.first > 0 and self._parse.tokens[phrase.first - 1].text == "("
         length = len(name.text.split()) - (bool(phrase.title) and name.text.count(" ") >= len(words))
         return plausible, not in_parentheses, length, not name.text.isupper(), len(name.phrases)

@@ -26,7 +26,9 @@ class Extent(NamedTuple):
 
 def spelling(parse: Parse, first: int, last: int) -> str:
     """These tokens as the user wrote them, on one line."""
-    return " ".join(parse.text[parse.tokens[first].start : parse.tokens[last].end].split())
+    written = " ".join(parse.text[parse.tokens[first].start : parse.tokens[last].end].split())
+    # Half of a pair of emphasis marks would be worse than none.
+    return parse.words(first, last) if "_" in written or "*" in written else written
 
 
 def name_extent(parse: Parse, phrase: Phrase) -> Extent:

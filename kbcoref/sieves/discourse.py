@@ -21,6 +21,7 @@ _SPEAKER_RULES = {
     ACTION: "acting-speaker",
     CONTINUATION: "continuing-speaker",
 }
+_NOT_THE_SPEAKER = ("you", "he", "she")
 _NAMING_ONESELF = (deps.PREDICATE_NOUN, deps.APPOSITIVE, deps.OBJECT_PREDICATE)
 # In sentences.
 _NEAR, _SHARED_WE, _SAME_AUDIENCE = 1, 6, 25
@@ -32,9 +33,10 @@ def discourse(context: Context) -> Iterator[Match]:
     voices = _Voices(context)
     yield from voices.speakers()
     yield from voices.names()
-    voices.ban()
+    voices.separate_turns()
     yield from voices.groups()
     yield from voices.addressees()
+    voices.separate_speeches()
     yield from _reflexives(context)
 
 
@@ -99,27 +101,26 @@ class _Voices:
                 rule = "labelled-speaker" if labels else "named-speaker"
                 yield _match(own, _nearest(labels or named, own), rule, f"{name} is the speaker")
 
-    def ban(self) -> None:
-        """A speaker is nobody else in their own words, and is not the one they answer."""
+    def separate_turns(self) -> None:
+        """Two speakers whom the input tells apart stay apart, and neither is their own "you"."""
         keep_apart = self.context.clusters.keep_apart
-        for utterance in self.dialogue.utterances:
-            own = self._sure_speaker(utterance)
-            if own is None:
+        for turn in self.dialogue.utterances:
+            if turn.basis != LABEL or turn.voice not in self.anchors:
                 continue
-            for phrase in utterance.phrases:
-                if not phrase.excluded and _is_someone_else(phrase, own):
+            own, previous = self.anchors[turn.voice][0], turn.previous
+            for phrase in turn.phrases:
+                if _base(phrase) in _NOT_THE_SPEAKER:
                     keep_apart(own, phrase)
-            previous = utterance.previous
-            answers = (
-                previous and previous.basis == utterance.basis == LABEL and previous.voice != utterance.voice
-            )
-            if previous and answers and (other := self._sure_speaker(previous)):
-                keep_apart(own, other)
+            if previous and previous.basis == LABEL and previous.voice in self.anchors:
+                keep_apart(own, self.anchors[previous.voice][0])
 
-    def _sure_speaker(self, utterance: Utterance) -> Phrase | None:
-        if utterance.basis == LABEL and utterance.voice in self.anchors:
-            return self.anchors[utterance.voice][0]
-        return utterance.speaker if utterance.basis == TAG else None
+    def separate_speeches(self) -> None:
+        """A quoted speaker is nobody else in their own words."""
+        for speech in self.dialogue.utterances:
+            if speech.basis == TAG and speech.speaker:
+                for phrase in speech.phrases:
+                    if not phrase.excluded and _is_someone_else(phrase):
+                        _keep_pronoun_apart(self.context, speech.speaker, phrase)
 
     def groups(self) -> Iterator[Match]:
         """Link "we" to the last "we" of the same voice, or of the voice that it answers."""
@@ -136,6 +137,7 @@ class _Voices:
     def addressees(self) -> Iterator[Match]:
         """Link "you" to whoever it is said to."""
         latest: dict[tuple[int, int | None], Phrase] = {}
+        salutations = [phrase for phrase in self.pronouns[""] if _is_salutation(self.context, phrase)]
         for phrase in self.pronouns["you"]:
             utterance = self.dialogue.utterance(phrase)
             direct = utterance is not None and self._is_direct(phrase, utterance)
@@ -143,8 +145,8 @@ class _Voices:
             before, latest[pair] = latest.get(pair), phrase
             if utterance and direct:
                 yield from self._hearer(phrase, utterance, before)
-            elif before and utterance is None:
-                yield _match(phrase, before, "reader", "the narrator says both to the reader")
+            elif utterance is None:
+                yield from _reader(phrase, before, salutations)
             elif before and phrase.sentence - before.sentence <= _SAME_AUDIENCE:
                 yield _match(phrase, before, "audience", "one speaker says both to the audience")
 
@@ -199,6 +201,22 @@ class _Voices:
         return self.dialogue.names.get(utterance.voice, "one speaker")
 
 
+def _reader(phrase: Phrase, before: Phrase | None, salutations: list[Phrase]) -> Iterator[Match]:
+    """Outside speech, "you" is the reader, whom a letter may name."""
+    greeted = _nearest(salutations, phrase) if salutations else None
+    if greeted and (before.index if before else -1) < greeted.index < phrase.index:
+        yield _match(phrase, greeted, "salutation", f"the letter is to {_quote(greeted)}")
+    elif before:
+        yield _match(phrase, before, "reader", "the narrator says both to the reader")
+
+
+def _is_salutation(context: Context, phrase: Phrase) -> bool:
+    tokens, start = context.parse.tokens, context.parse.sentences[phrase.sentence].first
+    if phrase.utterance is not None or phrase.first > start + 1 or tokens[start].lower != "dear":
+        return False
+    return phrase.last + 1 < len(tokens) and tokens[phrase.last + 1].text in (",", ":")
+
+
 def _reflexives(context: Context) -> Iterator[Match]:
     """A reflexive object is its verb's subject, and any other pronoun object is not."""
     headed = {mention.head: mention for mention in reversed(context.mentions)}
@@ -211,7 +229,7 @@ def _reflexives(context: Context) -> Iterator[Match]:
         if subject is None:
             continue
         if not pronoun.reflexive:
-            context.clusters.keep_apart(phrase, subject)
+            _keep_pronoun_apart(context, phrase, subject)
         elif not clash(context.clusters[phrase], context.clusters[subject]):
             yield _match(phrase, subject, "reflexive", f'{_quote(subject)} is the subject of "{verb.text}"')
 
@@ -252,8 +270,14 @@ def _differ(context: Context, vocative: Phrase, other: Phrase) -> bool:
     return clash(one, two) in ("gender", "number")
 
 
-def _is_someone_else(phrase: Phrase, speaker: Phrase) -> bool:
-    if phrase.kind == PRONOUN:
-        return _base(phrase) in ("you", "he", "she")
-    # A wrong ban between two names would cut a chain in half, so only pronouns are banned from names.
-    return phrase.kind == NAME and _base(speaker) in ("he", "she") and phrase.head.dep not in _NAMING_ONESELF
+def _is_someone_else(phrase: Phrase) -> bool:
+    return _base(phrase) in _NOT_THE_SPEAKER or (
+        phrase.kind == NAME and phrase.head.dep not in _NAMING_ONESELF
+    )
+
+
+def _keep_pronoun_apart(context: Context, one: Phrase, other: Phrase) -> None:
+    """Ban only what is still a bare pronoun: one wrong ban between two names would cut a chain in two."""
+    clusters = context.clusters
+    if any(clusters[p].profile.representative.kind == PRONOUN for p in (one, other)):
+        clusters.keep_apart(one, other)
