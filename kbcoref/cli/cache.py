@@ -16,7 +16,9 @@ from kb_cache import STARTER
 from kbcoref.cli.common import Json, complain, console, say, warn
 from kbcoref.errors import UsageError
 from kbcoref.knowledge.building.progress import Observer, Outcome
+from kbcoref.knowledge.sources.tidying import plain
 from kbcoref.knowledge.store import Store, cache_to_build, find_user_cache, inspection
+from kbcoref.options import Options
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -147,11 +149,14 @@ def lookup(
     """
     with _stores(cache) as stores:
         entities = inspection.entities_named(name, stores, limit)
+    word = _word_facts(name)
     if as_json:
-        print(json.dumps({"name": name, "entities": entities}, ensure_ascii=False))
-    elif entities:
-        _show_entities(entities)
-    else:
+        print(json.dumps({"name": name, "entities": entities, "word": word}, ensure_ascii=False))
+        return
+    _show_entities(entities)
+    for fact in word:
+        print(f"As a {fact['kind']}: {fact['value']} ({fact['source']})")
+    if not entities and not word:
         say(f"Nothing is known of {name!r}.")
 
 
@@ -183,6 +188,19 @@ def _stores(cache: Path | None) -> Iterator[list[Store]]:
     finally:
         for store in stores:
             store.close()
+
+
+def _word_facts(name: str) -> list[dict[str, str]]:
+    """What the starter cache's lists say of the word itself."""
+    from kbcoref.knowledge.lookup import Knowledge
+
+    knowledge, word, facts = Knowledge(Options(starter_only=True)), plain(name), []
+    if knowledge.is_given_name(word):
+        gender = knowledge.given_name_gender(word) or "of any gender"
+        facts.append({"kind": "given name", "value": gender, "source": "names"})
+    if places := knowledge.demonym_places(word):
+        facts.append({"kind": "demonym", "value": "; ".join(places), "source": "demonyms"})
+    return facts
 
 
 def _build_starter(path: Path | None, wordnet: Path | None) -> None:

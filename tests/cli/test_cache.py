@@ -39,6 +39,8 @@ def test_lookup_shows_each_fact_with_its_source_and_date(run):
 
 def test_lookup_needs_no_cache_of_ones_own(run):
     assert "wordnet:" in run("lookup", "Danube").out
+    assert "given name: female" in run("lookup", "Susan").out
+    assert "Netherlands" in run("lookup", "Dutch").out
     assert "Nothing is known" in run("lookup", "Qwxz Vbnm").err
 
 

@@ -41,7 +41,7 @@ def _names(request: Request, observer: Observer, outcome: Outcome) -> list[str]:
 
     if urls := [endpoint.url for endpoint in request.endpoints() if endpoint]:
         observer.note(f"This sends the names in your documents, and no other text, to {' and '.join(urls)}.")
-    names = names_in_documents(request.documents, request.cache, request.parser, observer, outcome)
+    names = names_in_documents(request.documents, request.parser, observer, outcome)
     observer.note(f"Found {len(names):,} {'name' if len(names) == 1 else 'names'} in your documents.")
     return names
 

@@ -22,10 +22,11 @@ _NOT_NAMES = (entity_types.TIME, entity_types.QUANTITY)
 
 
 def names_in_documents(
-    paths: Sequence[Path], cache: Path, model: StrPath | None, observer: Observer, outcome: Outcome
+    paths: Sequence[Path], model: StrPath | None, observer: Observer, outcome: Outcome
 ) -> list[str]:
     """Sorted. A document that cannot be read is reported, and the others are still used."""
-    knowledge = Knowledge(Options(cache=cache))
+    # With the user's cache, a second run could find other names than the first.
+    knowledge = Knowledge(Options(starter_only=True))
     parser = Parser(model, states=False, true_case=knowledge.true_case, is_given_name=knowledge.is_given_name)
     files = [file for path in paths for file in input_files(str(path))]
     names: set[str] = set()

@@ -12,6 +12,7 @@ from kbcoref.entity_types import PERSON
 from kbcoref.knowledge import record as kinds
 from kbcoref.knowledge.record import Fact, Record
 from kbcoref.knowledge.sources import wikitext
+from kbcoref.knowledge.sources.tidying import plain
 from kbcoref.knowledge.sources.wikipedia_categories import category_words, is_of_people, stated_genders
 from kbcoref.knowledge.sources.wikipedia_infobox import infobox_facts
 
@@ -34,7 +35,7 @@ _BYTES_PER_SITELINK = 1500
 
 
 def page_id(title: str) -> str:
-    title = " ".join(title.replace("_", " ").split())
+    title = plain(title.replace("_", " "))
     return f"wikipedia:{title[:1].upper()}{title[1:]}"
 
 

@@ -5,13 +5,25 @@ This is worked out at look-up, so it does not depend on the order in which the s
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import Protocol
 
 from kbcoref import entity_types
-from kbcoref.knowledge.record import ENTITY_TYPE, LABEL, SUPERCLASS, Record
+from kbcoref.knowledge.record import (
+    CATEGORY,
+    CLASS,
+    DESCRIPTION,
+    ENTITY_TYPE,
+    LABEL,
+    OCCUPATION,
+    SUPERCLASS,
+    Record,
+)
+from kbcoref.knowledge.store.names import fold
 
 _PREFERENCE = {"wikidata": 0, "wikipedia": 1, "freebase": 2}
 _MOST_NAMESAKES = 50
+_PREPOSITIONS = frozenset("of in on by for from about at to with between".split())
 
 # Sources draw these lines differently: a university is an organization to one, a facility to another.
 _OVERLAPPING_TYPES = (
@@ -81,8 +93,23 @@ def _may_be_same(page: Record, item: Record) -> bool:
     ours, theirs = set(page.values(ENTITY_TYPE)), set(item.values(ENTITY_TYPE))
     if ours and theirs:
         return bool(ours & theirs) or any(ours & both and theirs & both for both in _OVERLAPPING_TYPES)
-    # People are recognised in both sources, so a person is not a thing whose type is merely unknown.
-    return entity_types.PERSON not in theirs and not (ours and item.values(SUPERCLASS))
+    # Wikipedia's people are always recognised, so a page of unknown type is not about one.
+    if entity_types.PERSON in theirs or (ours and item.values(SUPERCLASS)):
+        return False
+    described = _opening_words(item)
+    return not described or bool(set(described) & _kinds(page))
+
+
+def _opening_words(record: Record) -> list[str]:
+    """Those of its description that say what it is: "1951 film", and not "based on a novel"."""
+    words = fold(" ".join(record.values(DESCRIPTION))).split()
+    return list(takewhile(lambda word: word not in _PREPOSITIONS, words))
+
+
+def _kinds(page: Record) -> set[str]:
+    """The nouns for what a page is about: "film", "poet"."""
+    stated = {kind.split()[-1] for kind in page.values(CLASS, OCCUPATION, CATEGORY) if kind.islower()}
+    return stated | set(_opening_words(page)[-1:])
 
 
 def _surely_same(page: Record, item: Record) -> bool:

@@ -121,6 +121,8 @@ def test_sources_are_joined_by_id_from_either_end(path):
         ("Tarn", [{"entity_type": "place"}], 0),
         ("Tarn", [{"entity_type": "person"}, {"entity_type": "place"}], 1),
         ("Tarn", [{}], 0),
+        ("Tarn", [{"description": "1951 film about a river"}], None),
+        ("Tarn", [{"description": "1951 film"}, {"description": "river in France"}], 1),
         ("Tarn (river)", [{"entity_type": "place"}], 0),
         ("Tarn (river)", [{}], None),
         ("Tarn", [{"entity_type": "work"}], None),
@@ -129,7 +131,7 @@ def test_sources_are_joined_by_id_from_either_end(path):
     ],
 )
 def test_a_page_is_joined_by_title_only_when_one_item_fits(path, title, items, joined):
-    page = record(f"wikipedia:{title}", "Tarn", entity_type="place")
+    page = record(f"wikipedia:{title}", "Tarn", entity_type="place", category="river")
     items = [record(f"wikidata:Q{n}", "Tarn", **facts) for n, facts in enumerate(items)]
     store = stored(path, page, *items)
     assert store.joined(page) == ([page] if joined is None else [items[joined], page])
