@@ -14,6 +14,7 @@ from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from kbcoref import __version__
 from kbcoref.knowledge import record as kinds
 from kbcoref.knowledge.building import staging
 from kbcoref.knowledge.building.dump_file import BROKEN, DumpFile
@@ -53,7 +54,7 @@ def build_from_dumps(
             del jobs[job]
     if not jobs:
         return
-    run = hashlib.sha256(" ".join(jobs).encode()).hexdigest()[:12]
+    run = hashlib.sha256(" ".join([__version__, *jobs]).encode()).hexdigest()[:12]
     path = schema.staging_file(writer.path, run)
     try:
         with closing(Staging(path)) as stage:

@@ -28,6 +28,8 @@ _DIRECTIVE = re.compile(r"^\s*(?:@prefix|@base|PREFIX|BASE)\s+([^\s<]*)\s*<", re
 _END_OF_STATEMENT = re.compile(r'\.\s*(?:#[^"<>]*)?$')
 # Freebase's API wrote "\xe9", which is no Turtle.
 _ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})|\\\\")
+_NEW_SUBJECT = re.compile(r"<|[\w-]*:")
+_GOES_ON = re.compile(r'[;,\[(]\s*(?:#[^"<>]*)?$|^(?:<\S+>|[\w-]*:\S+)\s*$')
 _FOREIGN = re.compile(r'"@(?!(?:en|mul)\s*\.)[\w-]+\s*\.\s*$')
 
 
@@ -150,6 +152,9 @@ def _turtle_statements(stream: TextIO, faults: Faults) -> Iterator[tuple[int, st
     for number, line in enumerate(stream, 1):
         if not lines and _is_blank(line):
             continue
+        if lines and not in_long_string and _starts_afresh(line, lines[-1]):
+            yield number - len(lines), "".join(lines)
+            lines = []
         lines.append(line)
         in_long_string ^= line.replace('\\"', "").count('"""') % 2 == 1
         ended = _END_OF_STATEMENT.search(line) and not _is_blank(line) and not in_long_string
@@ -159,6 +164,11 @@ def _turtle_statements(stream: TextIO, faults: Faults) -> Iterator[tuple[int, st
     if lines:
         faults.ends_early = True
         yield number - len(lines) + 1, "".join(lines)
+
+
+def _starts_afresh(line: str, previous: str) -> bool:
+    """A new subject after a line that neither ended nor goes on. That line must not spoil the next."""
+    return bool(_NEW_SUBJECT.match(line)) and not (_is_blank(previous) or _GOES_ON.search(previous))
 
 
 def _parse_turtle(
@@ -175,7 +185,7 @@ def _parse_turtle(
         triples = _salvage(read, clauses, lambda line, _: _skip(faults, line))
         return triples if triples or faults.skipped > before else _skip(faults, number)
 
-    kept = [statement for statement in piece.statements if wanted.search(statement[1])]
+    kept = [one for one in piece.statements if wanted.search(one[1]) or not one[1].rstrip().endswith(".")]
     triples = _salvage(read, kept, by_clause)
     return vocabulary.drafts(sorted((t for t in triples if t.predicate in vocabulary.predicates), key=str))
 

@@ -27,7 +27,9 @@ def tidy(record: Record) -> Record | None:
     if not names:
         return None
     facts = [Fact(kind, name) for name, kind in names.items()] + list(dict.fromkeys(others))
-    return Record(record.id, facts, sorted(set(map(plain, record.same_as))), record.popularity, record.date)
+    return Record(
+        record.id, facts, sorted(set(map(plain, record.same_as))), record.popularity, plain(record.date)
+    )
 
 
 def plain(text: str) -> str:

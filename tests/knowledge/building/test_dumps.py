@@ -102,6 +102,7 @@ wd:Q2 rdfs:label "B"@en .
         ),
         ((item(1, "A") + item(3, "é") + item(2, "B")).encode("latin-1"), "1 bad line, at line 2"),
         (TURTLE, "1 bad line, at line 4"),
+        (TURTLE.replace("wd:Q2", "some junk\nwd:Q2"), "2 bad lines, the first at line 4"),
         (
             json.dumps(entity(1, "A")) + '\n{"id": \n{"id": "Q3", "labels":4}\n' + json.dumps(entity(2, "B")),
             "2 bad",
