@@ -17,6 +17,7 @@ from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import kinds_fit
 from kbcoref.knowledge.things import Thing
 
+_PERIODICALS = frozenset({"newspaper", "magazine"})
 _SURE = 0.55
 _WRONG_LABEL = 0.3
 _AMONG_THE_TEXTS_THINGS = 30
@@ -88,7 +89,7 @@ def _weight(
         weight *= 0.6
     elif candidate.how != facts.LABEL:
         weight *= 0.35 if is_one_word else 0.7
-    if not _label_fits(clues.label, candidate.kind):
+    if not _label_fits(clues.label, candidate.kind) and candidate.record.id not in present:
         weight *= _WRONG_LABEL
     if (
         candidate.kind == types.WORK
@@ -115,6 +116,13 @@ def _label_fits(label: str | None, kind: str | None) -> bool:
     return kinds_fit(label, kind)
 
 
+def _may_be_plain_word(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) -> bool:
+    """True of "the Crown" and "the Cabinet", but not of "Apple" or "the Guardian"."""
+    if clues.has_article and f"The {name}" in best.record.values(*facts.NAME_KINDS):
+        return best.kind == types.WORK and _PERIODICALS.isdisjoint(knowledge.catalogue.thing(best).nouns)
+    return clues.has_article or clues.is_modifier or best.how not in (facts.LABEL, SURNAME)
+
+
 def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) -> float:
     """The weight of a bearer that no cache knows. The commoner the name, the likelier there is one."""
     words = name.split()
@@ -131,8 +139,5 @@ def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) ->
     if may_be_person:
         weight += math.sqrt(knowledge.bearers(name)) / 3
     if knowledge.is_ordinary(name):
-        is_own_article = clues.has_article and best.record.label == f"The {name}"
-        is_own_article = is_own_article and (best.kind != types.WORK or clues.label == types.ORGANIZATION)
-        is_plain_word = (clues.has_article or clues.is_modifier) and not is_own_article
-        weight += 60 if is_plain_word or best.how not in (facts.LABEL, SURNAME) else 5
+        weight += 60 if _may_be_plain_word(name, best, clues, knowledge) else 5
     return weight

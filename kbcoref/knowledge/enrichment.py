@@ -111,6 +111,8 @@ def _of_kind(kind: str, rank: int, source: str, fact: str) -> Traits:
     elif kind not in (ANIMAL, types.NATIONALITY):
         yield "animacy", Trait(INANIMATE, rank, source, fact)
         yield "gender", Trait(NEUTER, rank, source, fact)
+        if kind == types.WORK:
+            yield "number", Trait(SINGULAR, rank, source, fact)
 
 
 def _apply(phrase: Phrase, traits: list[tuple[str, Trait]]) -> None:

@@ -176,7 +176,7 @@ class Nouns:
 
     def _is_concrete(self, sense: Sense) -> bool:
         if sense.kind != THING:
-            return sense.kind not in (types.TIME, types.QUANTITY, GROUP)
+            return sense.kind not in (types.TIME, types.QUANTITY, types.EVENT, GROUP)
         while sense.parents and sense.name not in (
             "object.n.01",
             "matter.n.03",

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
+from kbcoref import entity_types
 from kbcoref.mentions.phrase import NAME, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
@@ -76,13 +77,18 @@ def _with_conjuncts(noun: Token | None) -> Iterator[Token]:
 def stated_aliases(parse: Parse, phrases: list[Phrase]) -> Iterator[tuple[Phrase, Phrase, str]]:
     """Each name that the text gives as another for an earlier one, that earlier name, and the words used."""
     names = [p for p in phrases if p.kind == NAME and p.excluded in (None, "appositive")]
-    by_end = {_name_end(parse, name): name for name in names}
+    # The language of "in French, called ..." is not what is so called.
+    by_end = {_name_end(name): name for name in names if not _is_language(name)}
     for name in names:
-        if found := _introduced(parse, name, by_end):
+        if name.head.dep != deps.POSSESSOR and (found := _introduced(parse, name, by_end)):
             yield name, *found
 
 
-def _name_end(parse: Parse, name: Phrase) -> int:
+def _is_language(name: Phrase) -> bool:
+    return name.entity_type is not None and name.entity_type.value == entity_types.LANGUAGE
+
+
+def _name_end(name: Phrase) -> int:
     entity = name.head.entity
     return min(entity.last, name.last) if entity else name.head.index
 

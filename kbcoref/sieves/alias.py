@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.document import Evidence
+from kbcoref.knowledge.referents import Referent
 from kbcoref.knowledge.statements import stated_aliases
 from kbcoref.mentions.phrase import INDEFINITE, STATED, Phrase
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.linking import is_plain
 from kbcoref.sieves.wording import is_nested
@@ -25,22 +26,28 @@ def alias(context: Context) -> Iterator[Match]:
 
 
 def _stated(context: Context) -> Iterator[Match]:
+    """ "X, also known as Y" holds for the rest of the text."""
     clusters = context.clusters
     for name, earlier, cue in stated_aliases(context.parse, context.phrases):
-        if name.referent and earlier.referent and clusters[name] is not clusters[earlier]:
-            _let_the_text_win(context, name, earlier)
+        if name.referent is None or earlier.referent is None:
+            continue
+        # OntoNotes does not count the name that is being given as a mention, but its later uses.
+        uses = (use for use in name.referent.phrases if use is not name and not use.excluded)
+        use = name if context.options.scheme == "full" else next(uses, None)
+        if use is not None and clusters[use] is not clusters[earlier]:
+            _let_the_text_win(clusters[use], name.referent, clusters[earlier], earlier.referent)
             fact = f'"{cue}" gives {name.referent.name} as a name of {earlier.referent.name}'
-            yield Match(name, earlier, "stated", (Evidence("text", fact),))
+            clearest = next((p for p in earlier.referent.phrases[:_MOST_TRIED] if is_plain(p)), earlier)
+            antecedent = clearest if clusters[clearest] is clusters[earlier] else earlier
+            yield _match(use, antecedent, "stated", (Evidence("text", fact),))
 
 
-def _let_the_text_win(context: Context, name: Phrase, earlier: Phrase) -> None:
-    """Whatever a cache knows by the second name is not what this text means by it."""
-    if name.referent and not name.referent.is_from_lexicon:
-        first = context.clusters[earlier]
-        if first.entity or " " not in name.referent.name:
-            context.clusters[name].entity = None
-    elif earlier.referent and not earlier.referent.is_from_lexicon:
-        context.clusters[earlier].entity = None
+def _let_the_text_win(second: Cluster, given: Referent, first: Cluster, known: Referent) -> None:
+    """Whatever a cache knows by the second name is not what this text means by it. The lexicon still wins."""
+    if given.is_from_lexicon:
+        first.entity = first.entity if known.is_from_lexicon else None
+    elif first.entity or " " not in given.name:
+        second.entity = None
 
 
 def _same_entity(context: Context) -> Iterator[Match]:
@@ -50,14 +57,24 @@ def _same_entity(context: Context) -> Iterator[Match]:
         referent, cluster = mention.referent, context.clusters[mention]
         if referent is None or referent.thing is None or referent.thing.entity != cluster.entity:
             continue
+        if not (referent.is_from_lexicon or (uses_caches and _stands_for_its_bearer(mention, referent))):
+            continue
         earlier = latest.get(referent.thing.entity.id)
         if earlier is not None and context.clusters[earlier] is not cluster:
             if referent.is_from_lexicon:
-                yield Match(mention, earlier, "lexicon", _evidence(mention, earlier))
-            elif uses_caches and earlier.referent is not referent and _may_be_one(context, mention, earlier):
+                yield Match(mention, earlier, "lexicon", _evidence(mention, earlier), overrules_bans=True)
+            elif earlier.referent is not referent and _may_be_one(context, mention, earlier):
                 yield Match(mention, earlier, "same-entity", _evidence(mention, earlier))
         if earlier is None or (context.clusters[earlier] is context.clusters[mention] and is_plain(mention)):
             latest[referent.thing.entity.id] = mention
+
+
+def _stands_for_its_bearer(mention: Phrase, referent: Referent) -> bool:
+    """Not so in "US dollars", "the previous Olympics" or "post-war France"."""
+    if mention.head.dep in deps.PREMODIFIERS:
+        return False
+    adjectives = (word for word in mention.head.children if word.dep == deps.ADJECTIVE)
+    return referent.is_person or all(word.text in referent.name for word in adjectives)
 
 
 def _name_with_noun(context: Context) -> Iterator[Match]:
@@ -72,13 +89,19 @@ def _name_with_noun(context: Context) -> Iterator[Match]:
             if other := next((other for other in others if _may_be_one(context, mention, other)), None):
                 source = shorter.thing.source if shorter.thing else "text"
                 fact = f"{mention.referent.name} only adds what {shorter.name} is"
-                earlier, later = sorted((mention, other), key=lambda phrase: phrase.index)
-                yield Match(later, earlier, "name-with-noun", (Evidence(source, fact),))
+                yield _match(mention, other, "name-with-noun", (Evidence(source, fact),))
+
+
+def _match(one: Phrase, other: Phrase, rule: str, evidence: tuple[Evidence, ...]) -> Match:
+    earlier, later = sorted((one, other), key=lambda phrase: phrase.index)
+    return Match(later, earlier, rule, evidence)
 
 
 def _may_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
     if is_nested(mention, earlier) or INDEFINITE in (mention.definiteness, earlier.definiteness):
         return False
+    if 0 < mention.first - earlier.last <= 2:
+        return False  # "Washington, D.C."
     # Members of one list are different things.
     if mention.head.dep == deps.CONJUNCT and mention.first - earlier.last <= _LIST_GAP:
         return False

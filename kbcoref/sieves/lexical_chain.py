@@ -9,7 +9,7 @@ from itertools import islice
 
 from kbcoref import entity_types
 from kbcoref.knowledge.things import Fit
-from kbcoref.mentions.phrase import BARE, DEMONSTRATIVE, GUESS, NOUN, POSSESSED, QUANTIFIED, Phrase
+from kbcoref.mentions.phrase import BARE, DEFINITE, DEMONSTRATIVE, GUESS, NOUN, POSSESSED, QUANTIFIED, Phrase
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.anaphors import Anaphor, as_anaphor
@@ -207,6 +207,9 @@ def _after_noun(context: Context, anaphor: Anaphor, descriptions: list[Descripti
         fit = None if description.is_name else description.nouns.get(anaphor.noun)
         if fit is None or other.definiteness == QUANTIFIED or other.head.dep in _NO_THING:
             continue
+        is_plural = mention.head.tag in deps.PLURAL_TAGS
+        if not context.knowledge.nouns.is_concrete(description.subject) or (is_plural and _is_known(other)):
+            continue
         is_near = mention.sentence - other.sentence <= _NEAR or mention.definiteness == DEMONSTRATIVE
         is_near = is_near or other.head.dep in deps.SUBJECTS
         if is_near and _may_link(context, mention, other, ()):
@@ -214,6 +217,10 @@ def _after_noun(context: Context, anaphor: Anaphor, descriptions: list[Descripti
                 mention, other, "hypernym" if fit.steps else "synonym", description.evidence(anaphor.noun)
             )
     return None
+
+
+def _is_known(phrase: Phrase) -> bool:
+    return phrase.definiteness in (DEFINITE, POSSESSED)
 
 
 _NO_THING = (deps.ADVERBIAL_NOUN, deps.PREDICATE_NOUN)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from kb_cache import STARTER
 from kbcoref.errors import CacheError
-from kbcoref.knowledge.names import leaning
 from kbcoref.knowledge.sources.wordnet import WordNet
 from kbcoref.knowledge.starter import lists
 from kbcoref.knowledge.store import fold
