@@ -16,7 +16,9 @@ from kbcoref.parsing import deps
 
 Filter = Callable[[Phrase, Phrase | None], bool]
 
-_STOP_WORDS = frozenset("there etc etc. ltd. inc. hmm mm mhm um uh ahem yeah ok okay oh thanks".split())
+_STOP_WORDS = frozenset(
+    "there etc etc. ltd. inc. mr. mrs. hmm mm mhm um uh ahem yeah ok okay oh thanks".split()
+)
 _QUANTIFIERS = frozenset("nothing none anything everything all enough any each either neither".split())
 _PARTITIVES = frozenset("lot plenty couple hundred thousand million dozen".split())
 _NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
@@ -90,9 +92,10 @@ def _partitive(phrase: Phrase, host: Phrase | None) -> bool:
 
 def _stop_word(phrase: Phrase, host: Phrase | None) -> bool:
     head = phrase.head
-    if head.lower == "guys" and phrase.text.lower() in ("guys", "you guys") and head.dep == deps.APPOSITIVE:
+    if head.lower == "guys" and head.dep == deps.APPOSITIVE and phrase.text.lower() in ("guys", "you guys"):
         return True
-    return (head.lower in _STOP_WORDS and phrase.first == phrase.last) or not any(map(str.isalnum, head.text))
+    is_alone = phrase.first == phrase.last and not phrase.title
+    return (is_alone and head.lower in _STOP_WORDS) or not any(map(str.isalnum, head.text))
 
 
 _PRONOUN_FILTERS: dict[str, Filter] = {

@@ -26,8 +26,9 @@ from kbcoref.parsing.tree import Parse, Token
 
 # These end the names of places, and are seldom surnames.
 _LANDMARKS = frozenset(
-    """abbey avenue bay bridge canal canyon cape castle channel city county creek desert falls glacier gulf harbor
-    harbour island lake mountain passage peninsula river road sound square strait street valley""".split()
+    """abbey avenue bay bridge canal canyon cape castle channel city county creek desert falls glacier gulf
+    harbor harbour island lake mountain passage peninsula river road sound square strait street
+    valley""".split()
 )
 _LOCATIVES = frozenset("in at near across throughout".split())
 # A name is used as a place if one use in this many follows such a preposition. People are looked at, too.

@@ -7,11 +7,12 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
 _WEATHER = frozenset(
-    "rain snow hail drizzle thunder sleet raining snowing hailing drizzling thundering sleeting pouring".split()
+    """rain snow hail drizzle thunder sleet raining snowing hailing drizzling thundering sleeting
+    pouring""".split()
 )
 _AMBIENT = frozenset(
-    """rainy sunny cloudy windy foggy snowy stormy noon midnight midday morning evening night dusk dawn o'clock
-    time summer winter spring autumn""".split()
+    """rainy sunny cloudy windy foggy snowy stormy noon midnight midday morning evening night dusk dawn
+    o'clock time summer winter spring autumn""".split()
 )
 _ASPECT_VERBS = frozenset("start begin stop keep go continue".split())
 _SEEMING_VERBS = frozenset("seem appear happen follow turn occur matter look sound".split())
@@ -47,6 +48,8 @@ def _is_weather(verb: Token) -> bool:
         verb = verb.child(deps.OPEN_CLAUSE) or verb
     if verb.lemma in _WEATHER or verb.lower in _WEATHER:
         return True
+    if verb.lemma == "look" and (like := verb.child(deps.PREPOSITION)) is not None:
+        return any(word.lower in ("rain", "thunder") for word in like.children)
     state = verb.child(deps.PREDICATE_ADJECTIVE, deps.PREDICATE_NOUN) if verb.lemma in _COPULAS else None
     if state is None or state.child(deps.DETERMINER, deps.POSSESSOR):
         return False

@@ -29,22 +29,28 @@ def repair(parse: Parse) -> None:
 
 
 def _retag_names(parse: Parse) -> None:
-    """A word that is a name elsewhere in the text, and never in lower case, is a name here too."""
+    """Mend the tag of a word whose spelling, here or elsewhere in the text, says whether it is a name."""
     spellings = Counter([token.text for token in parse.tokens])
     names = Counter([token.text for token in parse.tokens if token.tag == "NNP"])
     for token in parse.tokens:
-        if (
-            token.text != token.lower
-            and token.text[0].islower()
-            and token.text.isalpha()
-            and len(token.text) > 3
-        ):
-            # "eBay", "iPhone".
-            token.tag, token.lemma = "NNP", token.lower
-        elif token.text in names and token.tag not in deps.PROPER_TAGS and token.lower not in spellings:
-            is_noun = token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS
-            if is_noun and not token.tag.startswith("PRP") and 2 * names[token.text] >= spellings[token.text]:
+        text = token.text
+        if text == token.lower:
+            if token.tag == "NNP" and _is_plain_noun(token):
+                token.tag = "NN"
+        elif token.tag not in deps.PROPER_TAGS and not token.tag.startswith("PRP"):
+            is_brand = text[0].islower() and text.isalpha() and len(text) > 3  # "eBay"
+            is_usually_name = token.lower not in spellings and 2 * names[text] >= spellings[text]
+            if is_brand or (
+                is_usually_name and (token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS)
+            ):
                 token.tag, token.lemma = "NNP", token.lower
+
+
+def _is_plain_noun(token: Token) -> bool:
+    """A lower-case word after an article, and in no longer name: "the van"."""
+    if token.entity is not None and token.entity.first < token.entity.last:
+        return False
+    return token.child(deps.DETERMINER, deps.POSSESSOR) is not None
 
 
 def _attach(token: Token, head: Token | None, dep: str) -> bool:
@@ -78,6 +84,52 @@ def _hyphenated_name(tokens: list[Token], token: Token) -> bool:
         return False
     _attach(token, after, deps.PUNCTUATION)
     return _attach(before, after, deps.COMPOUND)
+
+
+def _role_beside_name(tokens: list[Token], role: Token) -> bool:
+    """In "they hired architect Ann Hill", the verb has one object and not two."""
+    if role.tag != "NN" or role.right_edge != role.index or role.index + 1 == len(tokens):
+        return False
+    entity = tokens[role.index + 1].entity
+    if entity is None or entity.type != entity_types.PERSON or role.child(deps.DETERMINER, deps.POSSESSOR):
+        return False
+    name = tokens[entity.last]
+    if name.head is not role.head or name.left_edge != role.index + 1 or name.dep in deps.PREMODIFIERS:
+        return False
+    if role.entity is not None or name.dep == deps.CONJUNCT:
+        return False
+    name.dep = deps.OBJECT if role.dep == deps.INDIRECT_OBJECT else role.dep
+    return _attach(role, name, deps.COMPOUND)
+
+
+def _main_verb_as_clause(tokens: list[Token], verb: Token) -> bool:
+    """ "The word Canada means village" is a sentence, and not a word that Canada means."""
+    noun = verb.head
+    if noun is None or noun.head is not None or verb.tag not in ("VBZ", "VBD", "VBP"):
+        return False
+    subject = verb.child(*deps.SUBJECTS)
+    if subject is not None:
+        if noun.lemma not in NOUNS_FOR_WORDS or subject.tag != "NNP" or subject.left_edge != noun.index + 1:
+            return False
+        _attach(subject, noun, deps.APPOSITIVE)
+    for child in noun.children:
+        if child.index > verb.index:
+            child.head = verb
+    _attach(verb, None, deps.ROOT)
+    return _attach(noun, verb, deps.SUBJECT)
+
+
+def _subject_as_modifier(tokens: list[Token], noun: Token) -> bool:
+    """In "the bakery grew", a finite verb cannot be what "the" and "bakery" modify."""
+    verb = noun.head
+    if verb is None or verb.tag not in ("VBZ", "VBD", "VBP") or verb.index != noun.index + 1:
+        return False
+    if noun.tag not in deps.NOUN_TAGS or verb.head is not None or verb.child(*deps.SUBJECTS):
+        return False
+    for child in verb.children:
+        if child.index < noun.index and child.dep in deps.PREMODIFIERS | {deps.DETERMINER, deps.POSSESSOR}:
+            child.head = noun
+    return _attach(noun, verb, deps.SUBJECT)
 
 
 def _name_after_role(tokens: list[Token], name: Token) -> bool:
@@ -161,6 +213,7 @@ def _word_as_word(tokens: list[Token], token: Token) -> bool:
 
 
 _REPAIRS = (
+    (_subject_as_modifier, deps.PREMODIFIERS),
     (_shared_surname, deps.PREMODIFIERS),
     (_word_as_word, deps.PREMODIFIERS),
     (_hyphenated_name, {deps.PUNCTUATION}),
@@ -168,5 +221,7 @@ _REPAIRS = (
     (_list_as_apposition, {deps.APPOSITIVE}),
     (_apposition_as_list, {deps.CONJUNCT}),
     (_appositive_too_low, {deps.APPOSITIVE}),
+    (_role_beside_name, {deps.OBJECT, deps.INDIRECT_OBJECT, deps.PREPOSITION_OBJECT, deps.SUBJECT}),
+    (_main_verb_as_clause, {deps.RELATIVE_CLAUSE}),
     (_name_after_role, {deps.APPOSITIVE}),
 )

@@ -15,12 +15,13 @@ from kbcoref.sieves.wording import is_nested, is_person, may_refer_back, modifie
 
 # How many earlier bearers of one word are tried.
 _BEARERS = 12
+# A chain this long is no accident of one sentence.
 _WELL_ATTESTED = 12
 _NEVER_SHORTENED = (entity_types.TIME, entity_types.NATIONALITY, entity_types.LANGUAGE)
 _COMPANY_WORDS = frozenset("inc corp corporation co company ltd limited plc llc group holdings gmbh".split())
 _INSTITUTIONS = frozenset(
-    """university college school academy hall house abbey castle palace hotel theatre museum bank airlines airways
-    motors systems technologies industries records magazine""".split()
+    """university college school academy hall house abbey castle palace hotel theatre museum bank airlines
+    airways motors systems technologies industries records magazine""".split()
 )
 _WATERS = frozenset("river ocean sea".split())
 

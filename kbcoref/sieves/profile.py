@@ -7,8 +7,21 @@ from typing import NamedTuple
 
 from kbcoref import entity_types
 from kbcoref.mentions.names import PersonName
-from kbcoref.mentions.phrase import ANIMATE, INANIMATE, NAME, NOUN, PLURAL, PRONOUN, SINGULAR, Phrase, Trait
+from kbcoref.mentions.phrase import (
+    ANIMATE,
+    FEMALE,
+    INANIMATE,
+    MALE,
+    NAME,
+    NOUN,
+    PLURAL,
+    PRONOUN,
+    SINGULAR,
+    Phrase,
+    Trait,
+)
 
+_MALE_LEAD = {MALE: 1, FEMALE: -1}
 _KIND_ORDER = {NAME: 0, NOUN: 1, PRONOUN: 2}
 # Enough for every form of one person's name; the cap keeps the test of two clusters constant in time.
 _MOST_NAMES = 12
@@ -43,9 +56,18 @@ def _standing(phrase: Phrase) -> tuple[bool, int, int, int]:
 
 
 class Profile:
-    """A pool that is None is unknown. `representative` is the fullest name, else the first noun or pronoun."""
+    """A pool that is None is unknown. The representative is the fullest name, else the first noun."""
 
-    __slots__ = ("animacy", "entity_type", "gender", "names", "number", "person", "representative")
+    __slots__ = (
+        "animacy",
+        "entity_type",
+        "gender",
+        "male_lead",
+        "names",
+        "number",
+        "person",
+        "representative",
+    )
 
     def __init__(self, phrase: Phrase) -> None:
         self.number = _of(phrase.number)
@@ -54,6 +76,8 @@ class Profile:
         self.animacy = _of(phrase.animacy)
         self.entity_type = _of(phrase.entity_type)
         self.representative = phrase
+        # How many more of its phrases are male than female.
+        self.male_lead = _MALE_LEAD.get(phrase.gender.value, 0) if phrase.gender else 0
         self.names: tuple[PersonName, ...] = (phrase.person_name,) if phrase.person_name else ()
         if phrase.collective and phrase.number and (phrase.kind == NAME or phrase.number.value == SINGULAR):
             self.number = _pool(phrase.number.rank, SINGULAR, PLURAL)
@@ -68,6 +92,10 @@ class Profile:
         self.gender = _joined(self.gender, other.gender)
         self.animacy = _joined(self.animacy, other.animacy)
         self.entity_type = _joined(self.entity_type, other.entity_type)
+        self.male_lead += other.male_lead
+        if self.gender and self.gender.values.issuperset(_MALE_LEAD) and abs(self.male_lead) > 1:
+            # Or else one stray "she" would open a man's chain to every later "she".
+            self.gender = _pool(self.gender.rank, MALE if self.male_lead > 0 else FEMALE)
         self.representative = min(self.representative, other.representative, key=_standing)
         if other.names and len(self.names) < _MOST_NAMES:
             self.names = tuple(dict.fromkeys(self.names + other.names))

@@ -15,6 +15,7 @@ from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person, may_refer_back, possessor
 
+# Beyond this many sentences, equal nouns are measured as a rule of their own.
 _NEAR = 11
 
 
@@ -98,11 +99,9 @@ def _name_key(mention: Phrase) -> tuple[str, str] | None:
     if mention.definiteness not in (BARE, DEFINITE):
         return None
     inside = (child for child in mention.head.children if mention.first <= child.index <= mention.last)
-    return (
-        None
-        if any(child.lower not in name and _restricts(child, mention) for child in inside)
-        else ("", name)
-    )
+    if any(child.lower not in name and _restricts(child, mention) for child in inside):
+        return None
+    return "", name
 
 
 def _restricts(word: Token, mention: Phrase) -> bool:

@@ -1,0 +1,104 @@
+"""Measure the precision of every rule, and rewrite the table that gives links their confidence.
+
+    python scripts/measure_rules.py ontogum/train.jsonl --full native/*.full.conllu
+
+A link is right if the gold mentions with the same two heads are in one chain. Corpora in the OntoNotes
+scheme cannot judge appositives and predicates, so those are measured on the corpora after --full.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from kbcoref.evaluation.key import Key, Tally, key_chains, links
+from kbcoref.formats import read_corpus
+from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS, SIEVE_NAMES, make_options
+from kbcoref.pipeline import Pipeline
+from kbcoref.sieves import confidence
+from kbcoref.sieves.scheme import HIDDEN_RULES
+
+TABLE = Path(confidence.__file__).with_name(confidence.TABLE_NAME)
+# No corpus to hand marks roles, relative pronouns or demonyms.
+MARKED_IN_FULL = ("appositive", "predicate")
+# A rule starts with this many imagined links at its sieve's precision, so that 2 right of 2 is not certainty.
+PRIOR_LINKS = 5
+
+Judged = tuple[str, str, Tally]
+
+
+def judged_links(paths: list[Path], pipeline: Pipeline) -> Iterator[Judged]:
+    for path in paths:
+        for document in read_corpus(path):
+            parse = pipeline.parse(document)
+            key = Key(key_chains(document, singletons=False), parse)
+            for mention, antecedent in links(pipeline.resolve(document.id, parse)):
+                if link := mention.link:
+                    yield link.sieve, link.rule, key.judge(mention, antecedent)
+
+
+def measure(corpora: list[Path], full: list[Path], pronouns: Iterable[str]) -> Iterator[Judged]:
+    """The other pronoun algorithms add only their own rules."""
+    pipeline = Pipeline(make_options(engine="sieves"))
+    seen = set()
+    for sieve, rule, tally in judged_links(corpora, pipeline):
+        if rule not in HIDDEN_RULES:
+            seen.add((sieve, rule))
+            yield sieve, rule, tally
+    for algorithm in pronouns:
+        for sieve, rule, tally in judged_links(corpora, _varied(pipeline, pronouns=algorithm)):
+            if sieve == "pronouns" and (sieve, rule) not in seen:
+                yield sieve, rule, tally
+    for sieve, rule, tally in judged_links(full, _varied(pipeline, scheme="full")):
+        if rule in MARKED_IN_FULL:
+            yield sieve, rule, tally
+
+
+def _varied(pipeline: Pipeline, **changes: str) -> Pipeline:
+    varied = pipeline.varied(**changes)
+    varied.parser = pipeline.parser
+    return varied
+
+
+def make_table(judged: Iterable[Judged]) -> dict[str, Any]:
+    tallies: dict[str, dict[str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    for sieve, rule, tally in judged:
+        tallies[sieve][rule] += tally
+    sieves = {}
+    for sieve in filter(tallies.__contains__, SIEVE_NAMES):
+        whole = _row(sum(tallies[sieve].values(), Tally()), confidence.UNMEASURED)
+        rules = {rule: _row(tally, whole["precision"]) for rule, tally in sorted(tallies[sieve].items())}
+        sieves[sieve] = {**whole, "rules": rules}
+    return {"format": confidence.FORMAT, "sieves": sieves}
+
+
+def _row(tally: Tally, prior: float) -> dict[str, float]:
+    smoothed = (tally.right_by_head + PRIOR_LINKS * prior) / (tally.links + PRIOR_LINKS)
+    return {"links": tally.links, "right": tally.right_by_head, "precision": round(smoothed, 2)}
+
+
+def as_text(table: dict[str, Any]) -> str:
+    """JSON with one rule a line."""
+    return (
+        re.sub(r"\{[^{}]*\}", lambda row: json.dumps(json.loads(row[0])), json.dumps(table, indent=2)) + "\n"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("corpora", nargs="+", type=Path, help="training corpora in the OntoNotes scheme")
+    parser.add_argument("--full", nargs="*", type=Path, default=[], help="corpora in the full scheme")
+    parser.add_argument("-o", "--output", type=Path, default=TABLE, help="default: the package's own table")
+    arguments = parser.parse_args()
+    others = [name for name in PRONOUN_ALGORITHMS if name != DEFAULT_PRONOUNS]
+    table = make_table(measure(arguments.corpora, arguments.full, others))
+    arguments.output.write_text(as_text(table), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
