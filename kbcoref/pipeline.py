@@ -19,6 +19,7 @@ from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
 from kbcoref.sieves.context import Context
+from kbcoref.sieves.linking import link_listed_names
 from kbcoref.sieves.scheme import apply_scheme
 from kbcoref.sieves.table import run_sieves
 
@@ -71,6 +72,7 @@ class Pipeline:
     def sift(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """The mentions, clustered by the sieves."""
         context = self.prepare(parse, given_mentions)
+        link_listed_names(context)
         run_sieves(context)
         return context
 

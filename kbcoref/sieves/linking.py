@@ -20,6 +20,13 @@ def link_entities(context: Context) -> None:
         cluster.entity = thing.entity if thing else None
 
 
+def link_listed_names(context: Context) -> None:
+    """Before any sieve, so that none can join two entries of the user's lexicon."""
+    for phrase in context.phrases if context.knowledge.lexicon else ():
+        if phrase.referent and phrase.referent.thing and phrase.referent.is_from_lexicon:
+            context.clusters[phrase].entity = phrase.referent.thing.entity
+
+
 def named_clusters(context: Context) -> list[Cluster]:
     return list(dict.fromkeys(context.clusters[phrase] for phrase in context.phrases if phrase.referent))
 
