@@ -9,6 +9,10 @@ from kbcoref.parsing.tree import Token
 
 _FULL_FORMS = {"ll": "will", "ve": "have", "re": "are"}
 _IRREGULAR = {"are": "is", "were": "was", "have": "has", "do": "does", "go": "goes"}
+_RARELY_PASSIVE = frozenset(
+    """agreed arrived become been begun changed come decided died disappeared escaped failed fallen got gotten
+    grown had happened left lived moved promised resigned returned risen slept tried won worked""".split()
+)
 _GIVING = frozenset("give hand lend offer owe send teach tell".split())
 _NEVER_POSSESSED = frozenset({"DT", "IN", "TO", "CC", "PRP", "PRP$", "RP", "MD", ",", ".", ":", "''"})
 
@@ -52,7 +56,7 @@ def full_form(clitic: Token, after: list[Token]) -> str | None:
         return "had" if participle or word.lower in ("better", "best") else "would"
     perfect = participle and (clitic.dep == deps.AUXILIARY or word.child(deps.OBJECT) is not None)
     naming = word.lemma in ("call", "name", "know") and clitic.dep == deps.PASSIVE_AUXILIARY
-    return "has" if word.lower in ("been", "got", "had") or (perfect and not naming) else "is"
+    return "has" if word.lower in _RARELY_PASSIVE or (perfect and not naming) else "is"
 
 
 def agreeing_verbs(subject: Token) -> Iterator[Token]:

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rich.cells import cell_len
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.segment import Segment
 from rich.style import Style
@@ -25,6 +26,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _UNSAFE_IN_TEXT = re.compile(f"(?![\n\t]){_UNSAFE.pattern}")
 _LINE_END = re.compile(r"\r\n?|\n")
+_GAP = re.compile(r"(\n| +)")
 _MOST_FORMS = 12
 
 
@@ -43,18 +45,22 @@ def _spell_out(found: re.Match[str]) -> str:
 
 @dataclass
 class _View:
-    """Yields segments, which Rich neither searches for markup nor wraps, so a book prints quickly."""
+    """Yields segments, which Rich does not search for markup, and prints quickly even for a book."""
 
     document: Document
     explain: bool
     title: bool
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Segment]:
+        segments = self._segments(options.ascii_only)
+        return _wrapped(segments, console.width) if console.is_terminal else segments
+
+    def _segments(self, ascii_only: bool) -> Iterator[Segment]:
         document = self.document
         if self.title:
             yield Segment(f"== {printable(document.id)} ==\n", _BOLD)
         if document.text.strip():
-            yield from self._text(options.ascii_only)
+            yield from self._text(ascii_only)
             yield Segment("\n\n")
         if not document.chains:
             yield Segment("No chains found.\n", _DIM)
@@ -108,6 +114,32 @@ class _View:
         line = bisect_right(line_starts, span.start)
         words = _line(shorten(self.document.text[span.start : span.end]))
         return f'"{words}" {line}:{span.start - line_starts[line - 1] + 1}'
+
+
+def _wrapped(segments: Iterator[Segment], width: int) -> Iterator[Segment]:
+    """Break lines between words, keeping each line's indent. A word may be made of several segments."""
+    word: list[Segment] = []
+    gap, column, indent = Segment(""), 0, 0
+    for text, style, _ in segments:
+        for part in filter(None, _GAP.split(text)):
+            if not _GAP.fullmatch(part):
+                word.append(Segment(part, style))
+                continue
+            if word:
+                length = sum(cell_len(piece.text) for piece in word)
+                if column == 0:
+                    indent = min(len(gap.text), width // 2)
+                elif column + len(gap.text) + length > width:
+                    yield Segment("\n")
+                    gap, column = Segment(" " * indent), 0
+                yield from (gap, *word)
+                column += len(gap.text) + length
+                word, gap = [], Segment("")
+            if part == "\n":
+                yield Segment(part)
+                gap, column = Segment(""), 0
+            else:
+                gap = Segment(gap.text + part, style)
 
 
 def _colour(number: int) -> Style:

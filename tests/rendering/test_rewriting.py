@@ -17,6 +17,8 @@ REWRITTEN = [
     ("[Anna|1] came. [She|1] gave [her|1] speech.", "Anna gave Anna's speech."),
     ("[Omar|1] is late. [He|1]'s lost the keys.", "Omar has lost the keys."),
     ("[Omar|1] is late. [He|1]'s sorry and [he|1]'ll call.", "Omar is sorry and Omar will call."),
+    ("[Omar|1] is late. [He|1]'s left.", "Omar has left."),
+    ("[Omar|1] is late. [He|1]'s called Om at home.", "Omar is called Om at home."),
     ("[Omar|1] is late. [He|1]'d like help.", "Omar would like help."),
     ("[Omar|1] was late. [He|1]'d forgotten the date.", "Omar had forgotten the date."),
     ("[Seán O’Brien|1] wrote a play. [His|1] play won.", "Seán O’Brien’s play won."),

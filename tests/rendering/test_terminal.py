@@ -1,4 +1,5 @@
 import io
+import re
 
 from rich.console import Console
 
@@ -27,6 +28,13 @@ def test_chains_can_be_read_without_colour():
 
 def test_a_terminal_gets_colours():
     assert "\x1b[36mBritain" in shown(sample(), colour=True)
+
+
+def test_a_terminal_gets_lines_broken_between_words():
+    wrapped = re.sub(r"\x1b\[[\d;]*m", "", shown(sample(), colour=True, explain=True))
+    assert wrapped.split() == shown(sample(), explain=True).split()
+    assert max(len(line) for line in wrapped.splitlines() if " " in line.strip()) <= 20
+    assert "       Britain is a\n       country\n" in wrapped
 
 
 def test_an_ascii_terminal_gets_plain_numbers():
