@@ -156,7 +156,7 @@ def _snapshot(options: dict[str, Any]) -> object:
 
 
 def load_pipeline(options: Options) -> Pipeline:
-    """With its parser loaded, so that a wrong one fails now and forked workers share it."""
+    """With its models loaded, so that a wrong one fails now and forked workers share them."""
     from kbcoref.pipeline import Pipeline
 
     pipeline = Pipeline(options)

@@ -164,6 +164,7 @@ def _serve(make_task: Callable[[], Task], connection: Connection, inherited: lis
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     for other in inherited:  # while we hold the parent's ends, its death would go unnoticed
         other.close()
+    sys.stderr = sys.__stderr__  # a progress bar's stand-in may have been locked at the fork
     gc.freeze()  # the collector would write to, and so copy, the pages shared with the parent
     use_one_thread()
     with suppress(EOFError, ConnectionError):
