@@ -71,6 +71,7 @@ class Catalogue:
         self.named = memo(self._named)
         self.with_surname = memo(self._with_surname)
         self.thing = memo(self._thing)
+        self._claims_by_id: dict[str, tuple[Claim, ...]] = {}
         self._get = memo(self._read)
         self._class_claims = memo(self._read_class)
 
@@ -104,7 +105,8 @@ class Catalogue:
         return None
 
     def _is_usable(self, record: Record) -> bool:
-        if not self._uses(source_of(record)) or record.label[:2].islower() and record.label.islower():
+        """False for a source that is switched off, and for a record of a concept or a mere name."""
+        if not self._uses(source_of(record)) or record.label.islower():
             return False
         return not any(_NO_THING.search(text) for text in record.values(facts.DESCRIPTION))
 
@@ -125,7 +127,9 @@ class Catalogue:
         claims = [claim for record in records for claim in self._claims(record) if self._suits(claim, kind)]
         claims = sorted(dict.fromkeys(claims), key=lambda claim: claim.steps)[:_MOST_CLAIMS]
         own = dict.fromkeys(claim.noun for claim in claims if not claim.steps)
-        genders = (Claim(gender, source_of(r)) for r in records for gender in r.values(facts.GENDER))
+        # A source that gives two genders does not say which is current.
+        stated = ((record, record.values(facts.GENDER)) for record in records)
+        genders = (Claim(values[0], source_of(record)) for record, values in stated if len(values) == 1)
         return Thing(
             Entity(main.id, main.label, tuple(own)[:_MOST_TYPES] or ((kind,) if kind else ())),
             frozenset(record.id for record in records),
@@ -183,7 +187,14 @@ class Catalogue:
         fits = fitting_nouns(claims, kind, self._nouns)
         return {noun for noun, fit in fits.items() if fit.steps <= 1} - {"organization", "organisation"}
 
-    def _claims(self, record: Record) -> Iterator[Claim]:
+    def _claims(self, record: Record) -> tuple[Claim, ...]:
+        if (claims := self._claims_by_id.get(record.id)) is None:
+            if len(self._claims_by_id) > _NAMES_KEPT:
+                self._claims_by_id.clear()
+            claims = self._claims_by_id[record.id] = tuple(self._all_claims(record))
+        return claims
+
+    def _all_claims(self, record: Record) -> Iterator[Claim]:
         source = source_of(record)
         described = [c for text in record.values(facts.DESCRIPTION) for c in self._read_claims(text, source)]
         yield from described

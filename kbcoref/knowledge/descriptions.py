@@ -27,7 +27,8 @@ class Description(NamedTuple):
 
 def read_description(text: str) -> Description:
     """Split "British theoretical physicist and author (1942–2018)" into its nouns and its origin."""
-    nouns, origins = [], []
+    nouns: list[str] = []
+    origins: list[str] = []
     for clause in text.split(";"):
         for part in _CONJUNCTION.split(_END.split(clause.strip(), maxsplit=1)[0]):
             words = [word for word in part.strip(" .").split() if word.lower() not in _ARTICLES]

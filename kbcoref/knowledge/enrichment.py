@@ -13,6 +13,7 @@ from kbcoref.knowledge.things import Thing, with_article
 from kbcoref.mentions.names import split_name
 from kbcoref.mentions.phrase import (
     ANIMATE,
+    DEFINITE,
     GUESS,
     INANIMATE,
     LEXICON,
@@ -63,18 +64,27 @@ def _promote(phrase: Phrase, referent: Referent) -> bool:
 
 
 def _traits(referent: Referent, knowledge: Knowledge) -> Traits:
-    name, thing, fuller = referent.name, referent.thing, referent.fuller
+    thing = referent.thing
     uses_caches = "attributes" not in knowledge.options.without_uses
     if thing is not None and referent.is_from_lexicon:
         yield from _of_thing(thing, LEXICON)
     elif thing is not None and uses_caches:
         yield from _of_thing(thing, LINKED_ENTITY)
-    elif thing is None and fuller is not None and (trait := fuller.phrases[0].entity_type):
-        if referent.kind is None and (fuller.is_person or trait.value != types.PERSON):
-            yield from _of_kind(trait.value, GUESS, "text", f"{name} is short for {fuller.name}")
+    elif thing is None and referent.fuller is not None:
+        yield from _of_fuller_name(referent, referent.fuller)
     if uses_caches:
         yield from _of_definition(referent, knowledge)
         yield from _of_given_name(referent, knowledge)
+
+
+def _of_fuller_name(referent: Referent, fuller: Referent) -> Traits:
+    fact = f"{referent.name} is short for {fuller.name}"
+    kind, gender = fuller.phrases[0].entity_type, fuller.phrases[0].gender
+    if kind and referent.kind is None:
+        yield from _of_kind(kind.value, GUESS, "text", fact)
+    # A lone "Evelyn" must not be guessed a woman after Evelyn Waugh.
+    if fuller.is_person and gender and gender.rank > GUESS and referent.phrases[0].gender:
+        yield "gender", gender._replace(rank=GUESS)
 
 
 def _of_definition(referent: Referent, knowledge: Knowledge) -> Traits:
@@ -118,9 +128,9 @@ def _of_kind(kind: str, rank: int, source: str, fact: str) -> Traits:
 def _apply(phrase: Phrase, traits: list[tuple[str, Trait]]) -> None:
     for attribute, trait in traits:
         old = getattr(phrase, attribute)
-        if old is None or old.rank < trait.rank or old.rank == trait.rank == GUESS:
-            if attribute != "number" or phrase.head.tag != "NNPS" or phrase.definiteness != "definite":
-                setattr(phrase, attribute, trait)
+        is_a_family = attribute == "number" and phrase.head.tag == "NNPS" and phrase.definiteness == DEFINITE
+        if not is_a_family and (old is None or old.rank < trait.rank or old.rank == trait.rank == GUESS):
+            setattr(phrase, attribute, trait)
     if phrase.entity_type is not None:
         _follow_type(phrase, phrase.entity_type)
 

@@ -63,6 +63,12 @@ class Lexicon:
                 if fold(alias) not in main_names:
                     self._by_name.setdefault(fold(alias), []).append((alias, thing))
 
+        self._words = {word for key in self._by_name for word in key.split()}
+
+    def may_hold(self, word: str) -> bool:
+        """A quick test that rules out most words as part of any name."""
+        return not self._words.isdisjoint(fold(word).split())
+
     def find(self, words: str) -> Thing | None:
         """The entry with this name. An alias that two entries share finds neither."""
         listed = self._by_name.get(fold(words), ())

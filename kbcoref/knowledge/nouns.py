@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -106,6 +106,7 @@ class Nouns:
         self.named = memo(self._named)
         self.senses = memo(self._senses)
         self.kind = memo(self._kind)
+        self.is_concrete = memo(self._is_concrete)
         self.facts = memo(self._facts)
         self.broader = memo(self._broader)
         self.related = memo(self._related)
@@ -136,7 +137,7 @@ class Nouns:
         """The likeliest kind of a named thing that the noun describes. Few hoses have names."""
         if noun in _KINDS_WHEN_NAMED and self.senses(noun):
             return _KINDS_WHEN_NAMED[noun]
-        shares: dict[str, float] = Counter()
+        shares: dict[str, float] = defaultdict(float)
         for sense, share in self.senses(noun):
             kind = types.ORGANIZATION if sense.kind == GROUP else sense.kind
             shares[kind] += share * _NAMED_SELDOM.get(kind, 1)
@@ -148,7 +149,7 @@ class Nouns:
         senses = self.senses(noun)
         if not senses:
             return NounFacts()
-        kinds: dict[str, float] = Counter()
+        kinds: dict[str, float] = defaultdict(float)
         for sense, share in senses:
             kinds[sense.kind] += share
         living = kinds[types.PERSON] + kinds[ANIMAL]
@@ -170,11 +171,11 @@ class Nouns:
         genders = {sense.gender for sense, _ in self.senses(noun)}
         return genders.pop() if len(genders) == 1 else None
 
-    def is_concrete(self, noun: str) -> bool:
+    def _is_concrete(self, noun: str) -> bool:
         """Whether it usually stands for a being, a body, a place or an object."""
-        return sum(share for sense, share in self.senses(noun) if self._is_concrete(sense)) >= 0.5
+        return sum(share for sense, share in self.senses(noun) if self._is_physical(sense)) >= 0.5
 
-    def _is_concrete(self, sense: Sense) -> bool:
+    def _is_physical(self, sense: Sense) -> bool:
         if sense.kind != THING:
             return sense.kind not in (types.TIME, types.QUANTITY, types.EVENT, GROUP)
         while sense.parents and sense.name not in (

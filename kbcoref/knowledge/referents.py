@@ -154,7 +154,7 @@ def _narrowing_words(phrase: Phrase) -> list[str]:
 def _in_lexicon(parse: Parse, phrase: Phrase, lexicon: Lexicon) -> tuple[str, Thing] | None:
     """The longest listed name around the head. It may be in lower case, or have been parsed as a noun."""
     head = phrase.head.index
-    if phrase.excluded == "inside-name":
+    if phrase.excluded == "inside-name" or not lexicon.may_hold(phrase.head.text):
         return None
     spans = [
         (first, last)

@@ -45,16 +45,20 @@ def stated_nouns(name: Phrase) -> Iterator[Token]:
         yield above
     elif head.dep == deps.SUBJECT:
         yield from _predicates(above)
-    elif above.lower == "of" and above.head is not None and above.head.lower in _NAMED_WITH_OF:
-        if above.head.child(deps.DETERMINER) and not above.head.child(deps.ADJECTIVE, deps.COMPOUND):
-            yield above.head
-    if (clause := head.child(deps.RELATIVE_CLAUSE)) and (subject := clause.child(deps.SUBJECT)):
-        if subject.lower in ("who", "which"):
-            yield from _predicates(clause)
+    elif above.lower == "of" and above.head is not None and _is_named_with_of(above.head):
+        yield above.head
+    clause = head.child(deps.RELATIVE_CLAUSE)
+    if clause and (subject := clause.child(deps.SUBJECT)) and subject.lower in ("who", "which"):
+        yield from _predicates(clause)
     # "the singer Ann Hill"
     for child in head.children:
         if child.dep == deps.COMPOUND and child.tag == "NN" and child.text.islower() and name.person_name:
             yield child
+
+
+def _is_named_with_of(noun: Token) -> bool:
+    is_plain = noun.child(deps.DETERMINER) and not noun.child(deps.ADJECTIVE, deps.COMPOUND)
+    return noun.lower in _NAMED_WITH_OF and bool(is_plain)
 
 
 def _predicates(verb: Token) -> Iterator[Token]:

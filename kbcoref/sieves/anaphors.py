@@ -52,10 +52,12 @@ class Anaphor(NamedTuple):
 def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
     """None unless it is definite, and nothing in it picks out a thing of its own."""
     head = phrase.head
-    noun = head.lemma.lower()
-    if phrase.kind == PRONOUN or phrase.members or head.dep in _NOT_ANAPHORIC or noun in _VAGUE:
+    if phrase.kind == PRONOUN or not head.children:
         return None
-    if not _is_definite(phrase, noun) or not _is_plain_noun(phrase, knowledge):
+    noun = head.lemma.lower()
+    if phrase.members or head.dep in _NOT_ANAPHORIC or noun in _VAGUE:
+        return None
+    if head.child(deps.APPOSITIVE) or not _is_definite(phrase, noun) or not _is_plain_noun(phrase, knowledge):
         return None
     origin, epithets, size = None, [], _SIZES.get(phrase.text.lower().partition(" ")[0])
     for word in head.children:
@@ -66,7 +68,7 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
         if word.lower in _SIZES:
             size = _SIZES[word.lower]
             continue
-        if word.index > head.index and not word.lower.endswith("self") or _sets_apart(word):
+        if (word.index > head.index and not word.lower.endswith("self")) or _sets_apart(word):
             return None
         if word.text[0].isupper() and knowledge.demonym_places(word.text):
             origin = word.lower

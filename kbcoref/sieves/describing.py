@@ -43,21 +43,32 @@ NOTHING = Description()
 
 def describe_phrases(context: Context) -> list[Description]:
     """One for each phrase, by `index`. The names of a cluster share theirs; a pronoun has none."""
+    descriptions = describe_names(context)
+    by_noun: dict[str, Description] = {}
+    for phrase in context.phrases:
+        if phrase.kind == NOUN and not phrase.members:
+            noun = head_noun(phrase)
+            if noun not in by_noun:
+                by_noun[noun] = describe_noun(context, noun)
+            descriptions[phrase.index] = by_noun[noun]
+    return descriptions
+
+
+def describe_names(context: Context) -> list[Description]:
+    """The same, with nothing for common nouns."""
     descriptions = [NOTHING] * len(context.phrases)
-    if "lexical-chain" not in context.options.without_uses:
-        by_noun: dict[str, Description] = {}
-        for phrase in context.phrases:
-            if phrase.kind == NOUN and not phrase.members:
-                noun = head_noun(phrase)
-                if noun not in by_noun:
-                    by_noun[noun] = Description(noun, None, context.knowledge.related_nouns(noun))
-                descriptions[phrase.index] = by_noun[noun]
     for cluster in named_clusters(context):
         description = _describe_bearer(context, cluster)
         for phrase in cluster.phrases:
             if phrase.referent:
                 descriptions[phrase.index] = description
     return descriptions
+
+
+def describe_noun(context: Context, noun: str) -> Description:
+    if "lexical-chain" in context.options.without_uses:
+        return NOTHING
+    return Description(noun, None, context.knowledge.related_nouns(noun))
 
 
 def head_noun(phrase: Phrase) -> str:

@@ -15,7 +15,7 @@ from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.anaphors import Anaphor, as_anaphor
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.describing import Description, describe_phrases
+from kbcoref.sieves.describing import Description, describe_names, describe_noun, head_noun
 from kbcoref.sieves.linking import is_plain
 
 # In sentences.
@@ -48,7 +48,9 @@ class _Stage:
         bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention, mention)
         self._bearers[id(description)] = bearer
         bearer.latest = mention
-        if is_plain(mention):
+        if is_plain(mention) and (
+            mention.referent is bearer.clearest.referent or not is_plain(bearer.clearest)
+        ):
             bearer.clearest = mention
         # A text that opens with a name as its subject is usually about it.
         opens = mention.sentence == 0 and mention.head.dep in deps.SUBJECTS and not bearer.mentions
@@ -63,21 +65,18 @@ class _Stage:
 
 
 def lexical_chain(context: Context) -> Iterator[Match]:
-    descriptions = describe_phrases(context)
+    descriptions = describe_names(context)
     clusters, stage = context.clusters, _Stage()
     named = {clusters[p]: descriptions[p.index] for p in context.phrases if _is_true_name(context, p)}
     for mention in context.mentions:
-        cluster = clusters[mention]
-        if cluster not in named and (anaphor := as_anaphor(mention, context.knowledge)):
-            if mention.head.tag in deps.PLURAL_TAGS and (
-                match := _after_list(context, anaphor, descriptions)
-            ):
-                yield match
-            elif found := _after_name(context, anaphor, stage):
+        if clusters[mention] not in named and (anaphor := as_anaphor(mention, context.knowledge)):
+            if found := _after_name(context, anaphor, stage):
                 yield found[0]
                 named[clusters[mention]] = found[1]
-            elif cluster.first is mention and (match := _after_noun(context, anaphor, descriptions)):
-                if (description := named.get(clusters[match.antecedent])) is None:
+            elif clusters[mention].first is mention:
+                match = _after_list(context, anaphor, descriptions) or _after_noun(context, anaphor)
+                # A name's own description has just been tried, and it knows better.
+                if match and clusters[match.antecedent] not in named:
                     yield match
         if description := named.get(clusters[mention]):
             stage.see(mention, description)
@@ -102,15 +101,16 @@ def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match,
     for bearer in stage.candidates():
         anaphor = compound if compound.noun in bearer.description.nouns else plain
         fit = bearer.description.nouns.get(anaphor.noun)
-        if fit and _suits(context, anaphor, bearer, fit):
-            if rule := _rule(context, anaphor, bearer, fit, bearer is stage.main_subject):
-                options.append((_salience(anaphor, bearer, fit), bearer, rule, anaphor))
+        if fit is None or not _suits(context, anaphor, bearer, fit):
+            continue
+        if rule := _rule(context, anaphor, bearer, fit, bearer is stage.main_subject):
+            options.append((_salience(anaphor, bearer, fit), bearer, rule, anaphor))
     if not options:
         return None
     _, bearer, rule, anaphor = max(options, key=lambda option: option[0])
     description = bearer.description
     evidence = description.evidence(anaphor.noun)
-    if anaphor.origin in description.origins:
+    if anaphor.origin and anaphor.origin in description.origins:
         evidence += description.evidence(anaphor.origin)
     return Match(mention, bearer.clearest, rule, evidence), description
 
@@ -176,7 +176,7 @@ def _salience(anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> float:
 def _after_list(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
     """ "The two countries" after "France and Spain"."""
     mention = anaphor.phrase
-    if anaphor.epithets or anaphor.origin or context.clusters[mention].first is not mention:
+    if anaphor.epithets or anaphor.origin or mention.head.tag not in deps.PLURAL_TAGS:
         return None
     for other in islice(context.antecedents(mention, _REACH if anaphor.size else _NEAR), _MOST_CANDIDATES):
         members = [descriptions[member.index] for member in other.members[:_MOST_CANDIDATES]]
@@ -189,41 +189,34 @@ def _after_list(context: Context, anaphor: Anaphor, descriptions: list[Descripti
     return None
 
 
-def _after_noun(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
+def _after_noun(context: Context, anaphor: Anaphor) -> Match | None:
     """A synonym or a hypernym of a noun. Abstract nouns are related in too many ways to be trusted."""
-    mention = anaphor.phrase
-    if (
-        anaphor.epithets
-        or anaphor.origin
-        or anaphor.size
-        or mention.kind != NOUN
-        or mention.definiteness == POSSESSED
-    ):
+    mention, is_concrete = anaphor.phrase, context.knowledge.nouns.is_concrete
+    if anaphor.epithets or anaphor.origin or anaphor.size or mention.definiteness == POSSESSED:
         return None
-    if not context.knowledge.nouns.is_concrete(anaphor.noun):
+    if mention.kind != NOUN or not is_concrete(anaphor.noun):
         return None
     for other in islice(context.antecedents(mention, _REACH), _MOST_CANDIDATES):
-        description = descriptions[other.index]
-        fit = None if description.is_name else description.nouns.get(anaphor.noun)
-        if fit is None or other.definiteness == QUANTIFIED or other.head.dep in _NO_THING:
-            continue
-        is_plural = mention.head.tag in deps.PLURAL_TAGS
-        if not context.knowledge.nouns.is_concrete(description.subject) or (is_plural and _is_known(other)):
-            continue
-        is_near = mention.sentence - other.sentence <= _NEAR or mention.definiteness == DEMONSTRATIVE
-        is_near = is_near or other.head.dep in deps.SUBJECTS
-        if is_near and _may_link(context, mention, other, ()):
-            return Match(
-                mention, other, "hypernym" if fit.steps else "synonym", description.evidence(anaphor.noun)
-            )
+        if _is_in_mind(other, mention) and is_concrete(head_noun(other)):
+            description = describe_noun(context, head_noun(other))
+            fit = description.nouns.get(anaphor.noun)
+            if fit and _may_link(context, mention, other, ()):
+                rule = "hypernym" if fit.steps else "synonym"
+                return Match(mention, other, rule, description.evidence(anaphor.noun))
     return None
 
 
-def _is_known(phrase: Phrase) -> bool:
-    return phrase.definiteness in (DEFINITE, POSSESSED)
-
-
-_NO_THING = (deps.ADVERBIAL_NOUN, deps.PREDICATE_NOUN)
+def _is_in_mind(other: Phrase, mention: Phrase) -> bool:
+    """Whether a common noun brought in a thing that the reader still has before them."""
+    if other.kind != NOUN or other.members or other.definiteness == QUANTIFIED:
+        return False
+    if other.head.dep in (deps.ADVERBIAL_NOUN, deps.PREDICATE_NOUN):
+        return False
+    # Two definite plurals are usually two sets that overlap: "the spires" and "the towers".
+    if mention.head.tag in deps.PLURAL_TAGS and other.definiteness in (DEFINITE, POSSESSED):
+        return False
+    is_near = mention.sentence - other.sentence <= _NEAR
+    return is_near or mention.definiteness == DEMONSTRATIVE or other.head.dep in deps.SUBJECTS
 
 
 def _may_link(context: Context, mention: Phrase, other: Phrase, allowed: tuple[str, ...]) -> bool:

@@ -16,7 +16,9 @@ from kbcoref.options import StrPath
 
 # These stand beside the store's own tables.
 _TABLES = {
-    "senses": "number INTEGER PRIMARY KEY, name TEXT UNIQUE, words TEXT, parents TEXT, kind TEXT, gender TEXT",
+    "senses": (
+        "number INTEGER PRIMARY KEY, name TEXT UNIQUE, words TEXT, parents TEXT, kind TEXT, gender TEXT"
+    ),
     "nouns": "noun TEXT PRIMARY KEY, senses TEXT",
     "gendered_nouns": "noun TEXT PRIMARY KEY, gender TEXT",
     "ordinary_words": "word TEXT PRIMARY KEY",
