@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.mentions.phrase import LINKED_ENTITY, NAME, Phrase
-from kbcoref.sieves.agreement import names_conflict
+from kbcoref.sieves.agreement import names_conflict, names_differ
 from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.discourse import discourse
@@ -26,11 +26,10 @@ def binding_matches(sifted: Context, ranked: Context) -> Iterator[Match]:
             yield match
     is_full = sifted.options.scheme == "full"
     for match in sifted.clusters.matches:
-        if (
-            is_full
-            if is_hidden(match)
-            else _is_sure(match) and may_join(ranked, match.phrase, match.antecedent)
-        ):
+        if is_hidden(match):
+            if is_full:
+                yield match
+        elif _is_sure(match):
             yield match
 
 
@@ -47,12 +46,18 @@ def _is_sure(match: Match) -> bool:
     )
 
 
-def may_join(context: Context, phrase: Phrase, antecedent: Phrase) -> bool:
-    clusters = context.clusters
-    if not clusters.may_merge(phrase, antecedent):
+def may_join(sifted: Context, ranked: Context, phrase: Phrase, antecedent: Phrase) -> bool:
+    """Whether their whole chains agree. The names of two people meet only where the sieves say so."""
+    if not ranked.clusters.may_merge(phrase, antecedent):
         return False
-    one, other = clusters[phrase], clusters[antecedent]
-    return not _genders_clash(one, other) and not names_conflict(one, other, context.knowledge)
+    one, other = ranked.clusters[phrase], ranked.clusters[antecedent]
+    if _genders_clash(one, other):
+        return False
+    if not (one.profile.names and other.profile.names):
+        return True
+    if sifted.clusters[one.profile.representative] is sifted.clusters[other.profile.representative]:
+        return True
+    return not (names_conflict(one, other, ranked.knowledge) or names_differ(one, other, ranked.knowledge))
 
 
 def _genders_clash(one: Cluster, other: Cluster) -> bool:

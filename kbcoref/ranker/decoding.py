@@ -11,6 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from kbcoref.mentions.phrase import NAME, Phrase
+from kbcoref.ranker import priors
 from kbcoref.ranker.constraints import binding_matches, may_join
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
@@ -19,8 +20,6 @@ from kbcoref.ranker.reasons import Reasons
 from kbcoref.sieves.clusters import Cluster, Clustering
 from kbcoref.sieves.context import Context
 
-# A chain wins when its probability, times this, passes that of being new. Tuned on the dev sets.
-EAGERNESS = 1.5
 _NEGLIGIBLE = 0.004
 
 
@@ -33,7 +32,7 @@ class Choice:
 
 
 def decode(
-    facts: Facts, features: Features, prediction: Prediction, reasons: Reasons, eagerness: float = EAGERNESS
+    facts: Facts, features: Features, prediction: Prediction, reasons: Reasons, eagerness: float = 1.0
 ) -> Context:
     """What binds is merged first. Then each phrase in turn joins the likeliest chain that it may."""
     sifted, context = facts.context, copy(facts.context)
@@ -41,24 +40,34 @@ def decode(
     for phrase in facts.phrases:
         if phrase.kind == NAME:
             clusters[phrase].entity = sifted.clusters[phrase].entity
+    settled = set()
     for match in binding_matches(sifted, context):
         if clusters.may_merge(match.phrase, match.antecedent):
             clusters.merge(match)
+            if match.phrase.pronoun:
+                settled.add(match.phrase)
+
+    def standing(phrase: Phrase, choice: Choice) -> float:
+        if reasons.support(clusters, phrase, choice.antecedent):
+            return choice.probability * priors.SUPPORTED
+        return choice.probability * priors.prior(
+            facts, phrase, choice.antecedent, clusters[choice.antecedent]
+        )
+
     for phrase, candidates in _likely_pairs(facts, features, prediction):
-        new = float(prediction.new[phrase.index])
-        choices = _by_chain(clusters, candidates)
-        own = choices.pop(clusters[phrase], None)
-        allowed = [choice for choice in choices.values() if may_join(context, phrase, choice.antecedent)]
-        if not allowed:
+        if phrase in settled:
             continue
-        best, *others = sorted(allowed, key=lambda choice: -choice.probability)
-        # A phrase that is already in a chain joins two chains by moving, which needs more than a lead.
-        if best.probability * eagerness > new and (
-            own is None or best.probability > max(0.5, own.probability)
-        ):
-            second = others[0] if others and others[0].probability > new else None
-            runner_up = (second.antecedent, second.probability) if second else (None, new)
-            clusters.merge(reasons.match(clusters, phrase, best.antecedent, best.probability, runner_up))
+        new, choices = float(prediction.new[phrase.index]), _by_chain(clusters, candidates)
+        own = choices.pop(clusters[phrase], None)
+        # A phrase that is already in a chain would bring all of it along.
+        to_beat = new / eagerness if own is None else max(new, own.probability) * priors.SUPPORTED
+        ranked = sorted(((standing(phrase, c), c) for c in choices.values()), key=itemgetter(0), reverse=True)
+        for strength, best in ranked:
+            if strength > to_beat and may_join(sifted, context, phrase, best.antecedent):
+                second = next((c for _, c in ranked if c is not best and c.probability > new), None)
+                runner_up = (second.antecedent, second.probability) if second else (None, new)
+                clusters.merge(reasons.match(clusters, phrase, best.antecedent, best.probability, runner_up))
+                break
     return context
 
 
@@ -68,12 +77,9 @@ def _likely_pairs(
     """Each phrase that may have an antecedent, with its candidates from the likeliest down."""
     kept = np.flatnonzero((prediction.linked > _NEGLIGIBLE) & (prediction.new[features.anaphor] < 0.97))
     kept = kept[np.lexsort((-prediction.linked[kept], features.anaphor[kept]))]
-    rows = zip(
-        *(values[kept].tolist() for values in (features.anaphor, features.antecedent, prediction.linked)),
-        strict=True,
-    )
-    for anaphor, group in groupby(rows, key=itemgetter(0)):
-        yield facts.phrases[anaphor], [Choice(facts.phrases[j], probability) for _, j, probability in group]
+    columns = (values[kept].tolist() for values in (features.anaphor, features.antecedent, prediction.linked))
+    for anaphor, rows in groupby(zip(*columns, strict=True), key=itemgetter(0)):
+        yield facts.phrases[anaphor], [Choice(facts.phrases[j], probability) for _, j, probability in rows]
 
 
 def _by_chain(clusters: Clustering, candidates: list[Choice]) -> dict[Cluster, Choice]:

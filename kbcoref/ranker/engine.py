@@ -8,7 +8,7 @@ from kbcoref.mentions.phrase import Phrase
 from kbcoref.options import Options
 from kbcoref.parsing.model import one_thread
 from kbcoref.parsing.tree import Parse
-from kbcoref.ranker.decoding import EAGERNESS, decode
+from kbcoref.ranker.decoding import decode
 from kbcoref.ranker.edges import describe_edges
 from kbcoref.ranker.encoder import Encoder, Encoding
 from kbcoref.ranker.facts import Facts
@@ -50,7 +50,7 @@ class Ranker:
     def _link(self, facts: Facts, features: Features, given_mentions: bool) -> list[Group]:
         prediction = predict(self.network, features)
         reasons = Reasons(facts, self.weights.calibration)
-        eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else EAGERNESS
+        eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
         ranked = decode(facts, features, prediction, reasons, eagerness)
         groups = apply_scheme(ranked)
         if given_mentions or not groups or not self.network.knows_edges:

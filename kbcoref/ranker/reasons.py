@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kbcoref.document import Evidence
 from kbcoref.knowledge.things import with_article
@@ -13,6 +14,7 @@ from kbcoref.pronouns.agreement import deciding_facts
 from kbcoref.pronouns.roles import OTHER
 from kbcoref.ranker.facts import Facts
 from kbcoref.sieves.clusters import Clustering, Match
+from kbcoref.sieves.scheme import is_hidden
 
 RANKER = "ranker"
 
@@ -25,7 +27,15 @@ class Reasons:
         self._calibration = calibration
         self._sieve_matches: defaultdict[Phrase, list[Match]] = defaultdict(list)
         for match in facts.context.clusters.matches:
-            self._sieve_matches[max(match.phrase, match.antecedent, key=lambda p: p.index)].append(match)
+            if match.phrase.index < match.antecedent.index:
+                match = replace(match, phrase=match.antecedent, antecedent=match.phrase)
+            if not is_hidden(match):
+                self._sieve_matches[match.phrase].append(match)
+
+    def support(self, clusters: Clustering, phrase: Phrase, antecedent: Phrase) -> Match | None:
+        """A sieve's link from the phrase back to the antecedent's chain."""
+        matches = self._sieve_matches.get(phrase, ())
+        return next((match for match in matches if clusters[match.antecedent] is clusters[antecedent]), None)
 
     def match(
         self,
@@ -38,10 +48,8 @@ class Reasons:
         confidence = calibrated(probability, self._calibration)
         # Calibration may raise the winner, and the two cannot both be right.
         runner_up = runner_up[0], round(min(runner_up[1], 1 - confidence), 3)
-        for found in self._sieve_matches.get(phrase, ()):
-            other = found.antecedent if found.phrase is phrase else found.phrase
-            if clusters[other] is clusters[antecedent]:
-                return Match(phrase, other, found.rule, found.evidence, found.sieve, confidence, runner_up)
+        if found := self.support(clusters, phrase, antecedent):
+            return replace(found, confidence=confidence, runner_up=runner_up)
         evidence = tuple(self._evidence(clusters, phrase, antecedent))
         return Match(phrase, antecedent, phrase.kind, evidence, RANKER, confidence, runner_up)
 
