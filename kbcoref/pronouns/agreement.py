@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from kbcoref.document import Evidence
-from kbcoref.mentions.phrase import PARSER_LABEL, THIRD, Phrase, Trait
+from kbcoref.mentions.phrase import PARSER_LABEL, SINGULAR, THIRD, Phrase, Trait
 from kbcoref.sieves.clusters import Cluster
 
 _ATTRIBUTES = ("gender", "animacy")
@@ -44,7 +44,8 @@ def deciding_facts(pronoun: Phrase, chosen: Cluster, rivals: Iterable[Cluster]) 
     facts = {}
     for chain in (chosen, *rivals):
         phrase = chain.profile.representative
-        if phrase.pronoun or disagreement(pronoun, phrase, chain) == "number":
+        number = chain.profile.number
+        if phrase.pronoun or (chain is not chosen and number and SINGULAR not in number.values):
             continue
         for attribute in _ATTRIBUTES:
             wanted, trait = getattr(pronoun, attribute), getattr(phrase, attribute)

@@ -23,8 +23,10 @@ from kbcoref.mentions.phrase import (
     PRONOUN,
     QUANTIFIED,
     SINGULAR,
+    THIRD,
     Phrase,
 )
+from kbcoref.mentions.utterances import Utterance
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.pronouns import roles
@@ -47,6 +49,7 @@ _TYPE_FACTORS = {
 _SETTING_PREPOSITIONS = frozenset("in at on as during from".split())
 _LIGHT_VERBS = frozenset("do make get".split())
 _BRACKET_REACH = 8
+_MOST_VOCATIVES = 3
 
 
 def standing(phrase: Phrase, parse: Parse) -> list[str]:
@@ -78,12 +81,40 @@ def _form(phrase: Phrase) -> list[str | None]:
     if phrase.kind == NOUN:
         factors.append(_DETERMINER_FACTORS.get(phrase.definiteness))
     elif phrase.kind == NAME:
-        factors.append("a name with an article" if word.child(deps.DETERMINER) else "a name")
+        factors.append("a name" if word.child(deps.DETERMINER) is None else None)
         if " " not in phrase.name:
             factors.append("a one-word name")
     if word.child(deps.APPOSITIVE, deps.RELATIVE_CLAUSE):
         factors.append("described further")
     return factors
+
+
+def parts_in_dialogue(inside: Utterance | None, spoken: Utterance | None) -> list[tuple[Phrase, str]]:
+    """Who a pronoun is unlikely to be `inside` a speech, and who it may be as that speech's "he said"."""
+    parts: list[tuple[Phrase | None, str]] = []
+    if inside is not None:
+        present = [inside.speaker, inside.hearer, *inside.vocatives[:_MOST_VOCATIVES]]
+        if inside.previous is not None:
+            present += [inside.previous.speaker, *inside.previous.vocatives[:_MOST_VOCATIVES]]
+        parts += [(phrase, "takes part in the conversation") for phrase in present]
+    if spoken is not None and (answered := spoken.previous) is not None:
+        addressed = [answered.previous and answered.previous.speaker, *answered.vocatives[:_MOST_VOCATIVES]]
+        parts += [(phrase, "a party to the last two turns") for phrase in (answered.speaker, *addressed)]
+    return [(phrase, factor) for phrase, factor in parts if phrase is not None]
+
+
+def possible_pronouns(phrase: Phrase) -> tuple[str, ...]:
+    """A quick first test, on the mention alone, that spares most chains the test of `fit`."""
+    if phrase.pronoun is not None:
+        if phrase.pronoun.person != THIRD:
+            return ()
+        # A firm may be "it" and "they" by turns.
+        return (phrase.pronoun.base,) if phrase.pronoun.base in ("he", "she") else ("it", "they")
+    if phrase.kind == NOUN and phrase.number and phrase.number.value != SINGULAR:
+        return ("they",)
+    if phrase.kind == NOUN and phrase.animacy and phrase.animacy.value == INANIMATE:
+        return ("it", "they") if phrase.collective or not phrase.number else ("it",)
+    return ("he", "she", "it", "they")
 
 
 def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
@@ -124,15 +155,18 @@ def _number_fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
     if number is None or pronoun.number is None:
         return ["number unknown"]
     is_plural = pronoun.number.value != SINGULAR
+    genders = profile.gender.values if profile.gender else frozenset()
+    is_gendered = not genders.isdisjoint((MALE, FEMALE))
+    # One stray "they" in a character's chain must not open it to every later one.
+    if is_plural and is_gendered and SINGULAR in number.values and not main.collective:
+        return None
     if pronoun.number.value in number.values:
         return ["a collective"] if is_plural and SINGULAR in number.values else []
     if is_plural and profile.animacy and ANIMATE in profile.animacy.values:
-        genders = profile.gender.values if profile.gender else frozenset()
         if NONBINARY in genders:
             return []
-        if not genders.isdisjoint((MALE, FEMALE)):
-            return None
-        return ["singular 'they' for a name" if main.kind == NAME else "singular 'they'"]
+        is_anyone = main.kind != NAME and main.definiteness in (INDEFINITE, QUANTIFIED)
+        return ["singular 'they'" if is_anyone else "singular 'they' for someone known"]
     return ["seems the wrong number"] if main.kind == NAME or main.collective else None
 
 

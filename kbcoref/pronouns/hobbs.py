@@ -86,7 +86,8 @@ def _climb(node: Node) -> list[Node]:
         path.append(node)
         if node.label in (NP, S):
             return path
-    return path if len(path) > 2 or len(node.children) > 1 and len(path) > 1 else []
+    has_more = len(path) > 2 or (len(path) == 2 and len(node.children) > 1)
+    return path if has_more else []
 
 
 def _breadth_first(top: Node) -> Iterator[Node]:

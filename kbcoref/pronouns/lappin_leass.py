@@ -71,12 +71,11 @@ def salience_table(
 
 
 def _resolve(search: Search, pronoun: Phrase, table: list[Row]) -> Match | None:
-    if binders := search.binders(pronoun):
-        weights = {search.clusters[row.candidate]: row for row in table}
-        binder = max(binders, key=lambda phrase: weights[search.clusters[phrase]].weight)
-        reasoning = [f"{quote(binder)} is the heaviest phrase that may bind the reflexive"]
-        reasoning.append(str(weights[search.clusters[binder]]))
-        return search.match(pronoun, binder, "lappin-leass-reflexive", "lappin-leass", reasoning)
+    binders = {search.clusters[binder]: binder for binder in reversed(search.binders(pronoun))}
+    for row in table:
+        if binder := binders.get(search.clusters[row.candidate]):
+            reasoning = [f"{quote(binder)} is the heaviest phrase that may bind the reflexive", str(row)]
+            return search.match(pronoun, binder, "lappin-leass-reflexive", "lappin-leass", reasoning)
     rejected = []
     for rank, row in enumerate(table):
         if reason := search.obstacle(pronoun, row.candidate):

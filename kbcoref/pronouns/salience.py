@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from kbcoref.mentions.phrase import GUESS, NAME, PRONOUN, STATED, Phrase
 from kbcoref.pronouns import roles
-from kbcoref.pronouns.agreement import disagreement, is_third_person
-from kbcoref.pronouns.factors import Position, fit, standing
+from kbcoref.pronouns.agreement import disagreement
+from kbcoref.pronouns.factors import Position, fit, parts_in_dialogue, possible_pronouns, standing
 from kbcoref.pronouns.search import Search, quote
 from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
 from kbcoref.sieves.clusters import Cluster, Match
 
 SENTENCES_BACK = {PEOPLE: 4, THINGS: 3, PLURALS: 3}
 MENTIONS_BACK = 40
+MENTIONS_PER_CHAIN = 2
 # A link's rule says by how much it won, since its precision depends on that more than on anything.
 MARGINS = (("clear", 25), ("likely", 10), ("close", 0))
 
@@ -24,11 +25,13 @@ _COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "they": PLURALS}
 _SPECIAL_RULES = {
     "follows the pronoun": "cataphora",
     "singular 'they'": "singular-they",
-    "singular 'they' for a name": "singular-they",
+    "singular 'they' for someone known": "singular-they",
     "a collective": "collective-they",
 }
 _MISLABELLED = "a name that may be mislabelled"
-_DOUBTS = frozenset({_MISLABELLED, "seems the wrong number", "singular 'they'", "singular 'they' for a name"})
+_DOUBTS = frozenset(
+    {_MISLABELLED, "seems the wrong number", "singular 'they'", "singular 'they' for someone known"}
+)
 # Only here may a name that was taken for a place or a firm be a person after all.
 _ACTORS = (roles.SUBJECT, roles.OBJECT, roles.INDIRECT_OBJECT, roles.POSSESSOR)
 
@@ -58,7 +61,10 @@ class Salience:
         self.clusters = search.clusters
         self.parse = parse = search.context.parse
         self._standing = cache(lambda phrase: standing(phrase, parse))
+        self._possible = [possible_pronouns(phrase) for phrase in search.context.phrases]
         self._role = cache(roles.role_of)
+        self._dialogue = dialogue = search.context.dialogue
+        self._speech_of = {utterance.speaker: utterance for utterance in dialogue.utterances}
         # The last "he" and the last "she" stay available at any distance.
         self._latest: dict[str, Phrase] = {}
 
@@ -76,14 +82,18 @@ class Salience:
         fits: dict[Cluster, list[str] | None] = {self.clusters[pronoun]: None}
         rivals: set[Cluster] = set()
         rival_subjects: set[Cluster] = set()
+        parts = parts_in_dialogue(self._dialogue.utterance(pronoun), self._speech_of.get(pronoun))
+        part_of = {self.clusters[phrase]: [factor] for phrase, factor in parts}
         options = []
         for candidate in self._candidates(position):
             chain = self.clusters[candidate]
             if chain not in fits:
                 fitting = fit(pronoun, chain.profile)
-                fits[chain] = None if fitting is None else fitting + self._history(chain)
+                fits[chain] = (
+                    None if fitting is None else fitting + self._history(chain) + part_of.get(chain, [])
+                )
             of_chain = fits[chain]
-            if of_chain is None or not is_third_person(candidate) or self.search.ban(pronoun, candidate):
+            if of_chain is None or self.search.ban(pronoun, candidate):
                 continue
             role = self._role(candidate)
             if _MISLABELLED in of_chain and role not in _ACTORS:
@@ -102,13 +112,21 @@ class Salience:
 
     def _candidates(self, position: Position) -> list[Phrase]:
         pronoun = position.pronoun
-        earlier = self.search.before(pronoun, SENTENCES_BACK[column_of(pronoun)], MENTIONS_BACK)
-        latest = self._latest.get(base_of(pronoun))
-        if latest is not None and latest not in earlier:
-            earlier.append(latest)
+        base = base_of(pronoun)
+        nearby = self.search.before(pronoun, SENTENCES_BACK[column_of(pronoun)], MENTIONS_BACK)
+        if (latest := self._latest.get(base)) and latest not in nearby:
+            nearby.append(latest)
         if any(subject.index > pronoun.first for subject in position.subjects):
-            earlier += filter(position.may_point_ahead_to, self.search.after(pronoun))
-        return earlier
+            nearby += filter(position.may_point_ahead_to, self.search.after(pronoun))
+        candidates = []
+        seen: dict[Cluster, int] = {}
+        for mention in nearby:
+            if base in self._possible[mention.index]:
+                chain = self.clusters[mention]
+                seen[chain] = seen.get(chain, 0) + 1
+                if seen[chain] <= MENTIONS_PER_CHAIN or mention.index > pronoun.index:
+                    candidates.append(mention)
+        return candidates
 
     def _history(self, chain: Cluster) -> list[str]:
         factors = ["often mentioned"] * min(len(chain.phrases).bit_length() - 1, 5)
@@ -120,7 +138,7 @@ class Salience:
 
     def _resolve(self, position: Position) -> Match | None:
         pronoun = position.pronoun
-        if position.is_short_cleft(self.search.after(pronoun)):
+        if base_of(pronoun) == "it" and position.is_short_cleft(self.search.after(pronoun)):
             return None
         options = self.options(position)
         weights = COLUMNS[column_of(pronoun)]

@@ -1,4 +1,4 @@
-"""What every algorithm shares: the pronouns to resolve, their candidates, and the tests that they must pass."""
+"""What every algorithm shares: the pronouns to resolve, their candidates, and the tests of a link."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from kbcoref.document import Evidence
 from kbcoref.mentions.phrase import NAME, STATED, Phrase
 from kbcoref.pronouns.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
 from kbcoref.pronouns.binding import NESTED, binds, is_reflexive, why_disjoint
-from kbcoref.sieves.clusters import Match
+from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.context import Context
 
 # These bounds keep the cost linear, however long a sentence is.
@@ -18,6 +18,7 @@ BINDING_REACH = 20
 
 REJECTIONS_SHOWN = 4
 QUOTE_LENGTH = 40
+_RIVALS_EXPLAINED = 6
 
 
 class Search:
@@ -31,7 +32,8 @@ class Search:
         self._sentence_starts = [0]
         for mentions in context.by_sentence:
             self._sentence_starts.append(self._sentence_starts[-1] + len(mentions))
-        self._disjoint: tuple[Phrase | None, list[tuple[Phrase, str]]] = None, []
+        self._near: dict[Cluster, list[Phrase]] = {}
+        self._near_as_of: tuple[Phrase, int] | None = None
 
     def _is_open(self, pronoun: Phrase) -> bool:
         """Whether it still needs an antecedent. The "I" of its own speech is none."""
@@ -63,21 +65,27 @@ class Search:
     def ban(self, pronoun: Phrase, candidate: Phrase) -> str | None:
         """The obstacles other than agreement: syntax, for any mention of the chain, and earlier sieves."""
         own, chain = self.clusters[pronoun], self.clusters[candidate]
-        if self._disjoint[0] is not pronoun:
-            neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
-            reasons = [(other, why_disjoint(pronoun, other)) for other in neighbours]
-            self._disjoint = pronoun, [(other, reason) for other, reason in reasons if reason]
-        for other, reason in self._disjoint[1]:
-            # In "Ann is a friend of her mother", the chain of the phrase around the pronoun is free.
-            only_itself = reason == NESTED and pronoun.head.head is not other.head
-            if other is candidate or (self.clusters[other] is chain and not only_itself):
-                return reason
+        for other in self._neighbours(pronoun).get(chain, ()):
+            if reason := why_disjoint(pronoun, other):
+                # In "Ann is a friend of her mother", the chain of the phrase around the pronoun is free.
+                bans_only_itself = reason == NESTED and pronoun.head.head is not other.head
+                if other is candidate or not bans_only_itself:
+                    return reason
         if chain in own.apart:
             return "the discourse sieve keeps the two apart"
         # A speaker's "he" may bring a name with it, and no pronoun is proof that two names are one.
         if own.profile.representative.kind == NAME == chain.profile.representative.kind:
             return "the pronoun's chain has another name"
         return None
+
+    def _neighbours(self, pronoun: Phrase) -> dict[Cluster, list[Phrase]]:
+        """The mentions around it in its sentence, by chain. Kept until the next pronoun or merge."""
+        now = pronoun, len(self.clusters.matches)
+        if now != self._near_as_of:
+            self._near, self._near_as_of = {}, now
+            for other in self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun):
+                self._near.setdefault(self.clusters[other], []).append(other)
+        return self._near
 
     def binders(self, pronoun: Phrase) -> list[Phrase]:
         """The phrases that may bind a reflexive, the nearest first."""
@@ -106,8 +114,9 @@ class Search:
         self, pronoun: Phrase, antecedent: Phrase, rule: str, source: str, reasoning: Iterable[str]
     ) -> Match:
         """With the algorithm's reasoning, then the knowledge that it rested on."""
-        nearer = [m for m in self.before(pronoun, 1, BINDING_REACH) if m.sentence >= antecedent.sentence]
-        facts = deciding_facts(pronoun, self.clusters[antecedent], [self.clusters[m] for m in nearer])
+        nearby = self.before(pronoun, min(1, pronoun.sentence - antecedent.sentence), _RIVALS_EXPLAINED)
+        rivals = [self.clusters[mention] for mention in nearby if mention.pronoun is None]
+        facts = deciding_facts(pronoun, self.clusters[antecedent], rivals)
         return Match(pronoun, antecedent, rule, (*[Evidence(source, step) for step in reasoning], *facts))
 
 
