@@ -41,7 +41,7 @@ def disagreement(
 
 def deciding_facts(pronoun: Phrase, chosen: Cluster, rivals: Iterable[Cluster]) -> list[Evidence]:
     """What knowledge says for the chosen chain, and against the nearby chains that it ruled out."""
-    facts = {}
+    facts: dict[Evidence, None] = {}
     for chain in (chosen, *rivals):
         phrase = chain.profile.representative
         number = chain.profile.number

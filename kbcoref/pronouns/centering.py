@@ -101,7 +101,8 @@ def _clause_of(word: Token) -> Token:
 def _resolve(
     search: Search, pronouns: list[Phrase], forward: list[Phrase], history: deque[Centres]
 ) -> Iterator[Match]:
-    outward, inward = [], []
+    outward: list[Phrase] = []
+    inward: list[Phrase] = []
     for pronoun in pronouns:
         is_local = search.binders(pronoun) or _within(search, pronoun, forward)
         (inward if is_local else outward).append(pronoun)

@@ -98,7 +98,8 @@ def parts_in_dialogue(inside: Utterance | None, spoken: Utterance | None) -> lis
             present += [inside.previous.speaker, *inside.previous.vocatives[:_MOST_VOCATIVES]]
         parts += [(phrase, "takes part in the conversation") for phrase in present]
     if spoken is not None and (answered := spoken.previous) is not None:
-        addressed = [answered.previous and answered.previous.speaker, *answered.vocatives[:_MOST_VOCATIVES]]
+        earlier_speaker = answered.previous.speaker if answered.previous else None
+        addressed = [earlier_speaker, *answered.vocatives[:_MOST_VOCATIVES]]
         parts += [(phrase, "a party to the last two turns") for phrase in (answered.speaker, *addressed)]
     return [(phrase, factor) for phrase, factor in parts if phrase is not None]
 
