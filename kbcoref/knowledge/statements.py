@@ -50,9 +50,9 @@ def stated_nouns(name: Phrase) -> Iterator[Token]:
     clause = head.child(deps.RELATIVE_CLAUSE)
     if clause and (subject := clause.child(deps.SUBJECT)) and subject.lower in ("who", "which"):
         yield from _predicates(clause)
-    # "the singer Ann Hill"
+    # "the singer Ann Hill", "the frigate Surprise"
     for child in head.children:
-        if child.dep == deps.COMPOUND and child.tag == "NN" and child.text.islower() and name.person_name:
+        if child.dep == deps.COMPOUND and child.tag == "NN" and child.text.islower():
             yield child
 
 

@@ -31,7 +31,7 @@ class Fit(NamedTuple):
 
     def evidence(self, name: str, noun: str) -> tuple[Evidence, ...]:
         claimed = Evidence(self.claim.source, f"{name} is {with_article(self.claim.noun)}")
-        if self.claim.noun.lower().endswith(noun):
+        if self.claim.noun.lower().endswith(noun) or self.claim.source == "parser":
             return (claimed,)
         return claimed, Evidence("wordnet", f"{with_article(self.claim.noun)} is {with_article(noun)}")
 

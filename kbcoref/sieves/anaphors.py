@@ -79,7 +79,8 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
 
 def _is_definite(phrase: Phrase, noun: str) -> bool:
     if phrase.definiteness == POSSESSED:
-        return noun in _HOMELANDS and phrase.text.lower().startswith(("our ", "my "))
+        owner = phrase.text.lower().partition(" ")[0]
+        return owner in ("his", "her", "their") or (noun in _HOMELANDS and owner in ("our", "my"))
     return phrase.definiteness in (DEFINITE, DEMONSTRATIVE) or phrase.text.lower().startswith("both ")
 
 

@@ -14,6 +14,10 @@ from kbcoref.sieves.context import Context
 from kbcoref.sieves.linking import named_clusters, referents_of
 
 _MOST_NAMES = 6
+# Of the organisations that no cache knows, most are firms.
+_UNKNOWN_ORGANIZATION = dict.fromkeys(
+    ("company", "firm", "organization", "organisation"), Fit(Claim("organization", "parser"), 2)
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,5 +98,7 @@ def _describe_bearer(context: Context, cluster: Cluster) -> Description:
         stated = fitting_nouns(claims, kind, context.knowledge.nouns if uses_caches else None)
         better = {noun: fit for noun, fit in stated.items() if fit.steps <= nouns.get(noun, fit).steps}
         nouns = {**nouns, **better}
+    if not nouns and kind == entity_types.ORGANIZATION:
+        nouns = _UNKNOWN_ORGANIZATION
     entity_id = cluster.entity.id if cluster.entity else None
     return Description((linked or referents[0]).name, entity_id, nouns, origins, is_name=True)

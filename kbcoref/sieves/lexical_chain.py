@@ -35,6 +35,8 @@ class _Bearer:
     # The mention to link to.
     clearest: Phrase
     mentions: int = 0
+    # It came in as "her brother Tom" or the like.
+    is_someones: bool = False
 
 
 class _Stage:
@@ -48,6 +50,7 @@ class _Stage:
         bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention, mention)
         self._bearers[id(description)] = bearer
         bearer.latest = mention
+        bearer.is_someones |= mention.definiteness == POSSESSED
         if is_plain(mention) and (
             mention.referent is bearer.clearest.referent or not is_plain(bearer.clearest)
         ):
@@ -149,15 +152,23 @@ def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main
     is_first = context.clusters[mention].first is mention
     if kind == entity_types.TIME or fit.steps > 3:
         return None
+    if mention.definiteness == POSSESSED and not mention.text.lower().startswith(("our ", "my ")):
+        # "His father" is no name for someone who is merely a father.
+        is_owned = nouns.kind(anaphor.noun) != entity_types.PERSON or bearer.is_someones
+        is_close = distance <= 2 and not fit.steps and not anaphor.epithets and is_first
+        return "possessed-name" if is_owned and is_close and is_usual_sense else None
     if mention.definiteness == POSSESSED and bearer.mentions < 2:
         return None
+    if fit.claim.source == "parser":
+        is_salient = is_main or bearer.latest.head.dep in deps.SUBJECTS
+        return "typed-name" if is_salient and is_first and distance <= _NEAR else None
     if is_main and is_usual_sense and fit.steps <= 1:
         return "main-subject"
     if distance <= _NEAR and (is_usual_sense or fit.steps <= 1) and (is_first or not fit.steps):
         return "described-name"
     if not (is_usual_sense and is_first) or anaphor.epithets or fit.steps > 1:
         return None
-    if distance <= _REACH or (distance <= _FAR and not fit.steps and bearer.mentions > 1):
+    if distance <= _REACH or (distance <= _FAR and not fit.steps and anaphor.noun != "region"):
         return "distant-name"
     return None
 
