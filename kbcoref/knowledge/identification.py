@@ -11,6 +11,7 @@ from kbcoref.knowledge.choice import Clues, choose
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.knowledge.referents import LEGAL_FORMS, Referent, stated_gender
+from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
 from kbcoref.mentions.phrase import DEFINITE, NOUN, Phrase
 from kbcoref.parsing import deps
 
@@ -73,9 +74,20 @@ def _look_up(referent: Referent, clues: Clues, knowledge: Knowledge, present: Co
         name, clues = shorter.rstrip(","), clues._replace(kind=types.ORGANIZATION)
     if candidate := choose(name, clues, knowledge, present):
         thing = knowledge.catalogue.thing(candidate)
-        if thing.kind != types.TIME:
+        if thing.kind != types.TIME and not _is_defined_otherwise(referent, thing, knowledge):
             is_label = candidate.how == facts.LABEL and candidate.record.label == thing.entity.label
             referent.take(thing, None if is_label else source_of(candidate.record))
+
+
+def _is_defined_otherwise(referent: Referent, thing: Thing, knowledge: Knowledge) -> bool:
+    """After "Amazon is a bakery", it is not the shop that everyone knows, though both are firms."""
+    if thing.kind != types.ORGANIZATION or referent.kind is None or not thing.nouns:
+        return False
+    claims = [Claim(noun, "text") for noun in referent.definition]
+    stated = fitting_nouns(claims, referent.kind, knowledge.nouns)
+    return not any(
+        fit.steps + thing.nouns[noun].steps <= 2 for noun, fit in stated.items() if noun in thing.nouns
+    )
 
 
 def _clues(referent: Referent, phrases: list[Phrase]) -> Clues:

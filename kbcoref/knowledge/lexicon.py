@@ -38,8 +38,8 @@ _KINDS = {
     **dict.fromkeys(("organisation", "org"), types.ORGANIZATION),
     "character": types.PERSON,
 }
-_DELIMITERS = ",;\t"
-_EXCEL_HINT = re.compile(r"sep=(.)\r?\n")
+_DELIMITERS = ",;\t|"
+_MOST_TITLE_LINES = 20
 
 
 class Entry(NamedTuple):
@@ -136,37 +136,41 @@ def _mapping_rows(lexicon: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, A
 def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     from kbcoref.formats.decoding import read_text
 
-    text = read_text(path)
-    hint = _EXCEL_HINT.match(text)
-    text = text[hint.end() :] if hint else text
-    heading = next((line for line in text.splitlines() if line.strip()), "")
-    delimiter = hint[1] if hint else max(_DELIMITERS, key=heading.count)
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
-    )
-    columns: list[str | None] = []
+    lines = io.StringIO(read_text(path), newline="").readlines()
+    if not "".join(lines).strip():
+        raise InputError(f"{path} is empty. Save the lexicon again, or leave it out.")
+    skipped, delimiter = _find_headings(path, lines)
+    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
+        columns = _columns(f"{path}, line {skipped + 1}", next(reader))
         for cells in reader:
-            place = f"{path}, line {reader.line_num + bool(hint)}"
-            if not "".join(cells).strip():
-                continue
-            if not columns:
-                columns = _columns(place, cells)
-            elif "".join(cells[len(columns) :]).strip():
+            place = f"{path}, line {skipped + reader.line_num}"
+            if "".join(cells[len(columns) :]).strip():
                 raise InputError(f"{place}: more cells than headings. Separate aliases and types with '|'.")
-            else:
-                yield place, {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+            row = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
+            if "".join(row.values()).strip() and [_column(cell) for cell in cells] != columns:
+                yield place, row
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: {error}. Check its quotation marks.") from error
+        place = f"{path}, line {skipped + reader.line_num}"
+        raise InputError(f"{place}: {error}. Check its quotation marks.") from error
+
+
+def _find_headings(path: Path, lines: list[str]) -> tuple[int, str]:
+    """How many lines stand above them, such as a title or Excel's "sep=;", and what separates them."""
+    for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
+        delimiter = max(_DELIMITERS, key=line.count)
+        if "name" in map(_column, line.split(delimiter)):
+            return number, delimiter
+    raise InputError(f"{path}: no column is headed 'name'. Begin with the row: name,aliases,gender,types")
+
+
+def _column(heading: str) -> str | None:
+    """None stands for a column of the user's own, such as notes."""
+    return _COLUMNS.get(fold(heading))
 
 
 def _columns(place: str, headings: list[str]) -> list[str | None]:
-    """None stands for a column of the user's own, such as notes."""
-    columns = [_COLUMNS.get(heading.strip().lower()) for heading in headings]
-    if "name" not in columns:
-        raise InputError(
-            f"{place}: no column is headed 'name'. Begin with the row: name,aliases,gender,types"
-        )
+    columns = [_column(heading) for heading in headings]
     if twice := [column for column in columns if column and columns.count(column) > 1]:
         raise InputError(f"{place}: two columns hold the {twice[0]}. Join them, with '|' between values.")
     return columns

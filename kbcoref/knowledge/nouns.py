@@ -56,6 +56,7 @@ _TOPS = frozenset(
 
 # Steps that every reader takes and WordNet does not: it has no way from an airline to a company.
 _BRIDGES = {
+    "airline.n.02": ("carrier.n.05", "company.n.01"),
     "enterprise.n.02": ("company.n.01",),
     "company.n.01": ("firm.n.01", "corporation.n.01"),
     "business.n.01": ("company.n.01",),
