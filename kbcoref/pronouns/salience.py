@@ -32,6 +32,10 @@ _MISLABELLED = "a name that may be mislabelled"
 _DOUBTS = frozenset(
     {_MISLABELLED, "seems the wrong number", "singular 'they'", "singular 'they' for someone known"}
 )
+_NOT_PLURAL = _DOUBTS | {"a collective", "number unknown"}
+_OUTWEIGHS_NUMBER = frozenset(
+    {"same pronoun", "subject of the possessive's clause", "subject of a clause above"}
+)
 # Only here may a name that was taken for a place or a firm be a person after all.
 _ACTORS = (roles.SUBJECT, roles.OBJECT, roles.INDIRECT_OBJECT, roles.POSSESSOR)
 
@@ -108,7 +112,25 @@ class Salience:
                 if role == roles.SUBJECT:
                     rival_subjects.add(chain)
             options.append(Option(candidate, factors))
+        if column_of(pronoun) == PLURALS:
+            options = self._prefer_true_plurals(options)
         return [*options, Option(None, position.nothing())]
+
+    def _prefer_true_plurals(self, options: list[Option]) -> list[Option]:
+        """After "The farmer counted the lambs", "they" is not the farmer."""
+        plurals = [
+            antecedent.sentence
+            for antecedent, factors in options
+            if antecedent and _NOT_PLURAL.isdisjoint(factors) and self._role(antecedent) in _ACTORS
+        ]
+        nearest = max(plurals, default=-1)
+        return [
+            Option(antecedent, factors)
+            for antecedent, factors in options
+            if _NOT_PLURAL.isdisjoint(factors)
+            or not _OUTWEIGHS_NUMBER.isdisjoint(factors)
+            or (antecedent and antecedent.sentence > nearest)
+        ]
 
     def _candidates(self, position: Position) -> list[Phrase]:
         pronoun = position.pronoun
