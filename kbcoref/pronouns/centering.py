@@ -47,10 +47,6 @@ class Reading:
     backward: Phrase | None
     transition: str = ""
 
-    def __str__(self) -> str:
-        pairs = ", ".join(f"{quote(one)} = {quote(other)}" for one, other in self.antecedents.items())
-        return f"{pairs}, Cb = {_name(self.backward)}: {self.transition}"
-
 
 def centering(search: Search) -> Iterator[Match]:
     unresolved = set(search.pronouns)
@@ -126,14 +122,17 @@ def _read_alone(
     if match := search.bind_reflexive(pronoun):
         return match
     if centre := _within(search, pronoun, forward):
-        reasoning = [f"Cf = {_listed(forward)}", f"{quote(centre)} is its own utterance's highest that fits"]
+        reasoning = [
+            f"Cf = {_listed(search, forward)}",
+            f"{_name(search, centre)} is its own utterance's highest that fits",
+        ]
         return search.match(pronoun, centre, "centering-same-utterance", "centering", reasoning)
     for back, earlier in enumerate(reversed(history), 1):
         for centre in earlier.forward:
             if not search.obstacle(pronoun, centre):
                 reasoning = [
-                    f"no reading survives the filters; {back} back, Cf = {_listed(earlier.forward)}",
-                    f"{quote(centre)} is the highest there that fits",
+                    f"no reading survives the filters; {back} back, Cf = {_listed(search, earlier.forward)}",
+                    f"{_name(search, centre)} is the highest there that fits",
                 ]
                 return search.match(pronoun, centre, "centering-earlier-utterance", "centering", reasoning)
     return None
@@ -155,11 +154,11 @@ def _read_together(
     # The sort is stable, so a tie goes to the higher centres.
     best, *others = sorted(kept, key=lambda reading: TRANSITIONS.index(reading.transition))
     reasoning = [
-        f"previous utterance: Cb = {_name(previous.backward)}, Cf = {_listed(previous.forward)}",
-        f"this utterance: Cp = {quote(forward[0])}, Cf = {_listed(forward)}",
+        f"previous utterance: Cb = {_name(search, previous.backward)}, Cf = {_listed(search, previous.forward)}",
+        f"this utterance: Cp = {_name(search, forward[0])}, Cf = {_listed(search, forward)}",
         f"of {len(built)} readings built, the filters leave {len(kept)}",
-        f"chosen: {best}",
-        *(f"ranked lower: {reading}" for reading in others[:2]),
+        f"chosen: {_told(search, best)}",
+        *(f"ranked lower: {_told(search, reading)}" for reading in others[:2]),
     ]
     rule = f"centering-{best.transition.replace(' ', '-')}"
     return [search.match(*pair, rule, "centering", reasoning) for pair in best.antecedents.items()]
@@ -205,10 +204,16 @@ def _highest(
     return next((centre for centre in centres if search.clusters[centre] in realised), None)
 
 
-def _name(centre: Phrase | None) -> str:
-    return "none" if centre is None else quote(centre)
+def _name(search: Search, centre: Phrase | None) -> str:
+    """A centre is an entity, so a resolved pronoun goes by its chain's name."""
+    return "none" if centre is None else quote(search.clusters[centre].profile.representative)
 
 
-def _listed(centres: list[Phrase]) -> str:
+def _listed(search: Search, centres: list[Phrase]) -> str:
     more = " > ..." if len(centres) > CENTRES_SHOWN else ""
-    return " > ".join(map(quote, centres[:CENTRES_SHOWN])) + more
+    return " > ".join(_name(search, centre) for centre in centres[:CENTRES_SHOWN]) + more
+
+
+def _told(search: Search, reading: Reading) -> str:
+    pairs = ", ".join(f"{quote(one)} = {_name(search, other)}" for one, other in reading.antecedents.items())
+    return f"{pairs}, Cb = {_name(search, reading.backward)}: {reading.transition}"

@@ -69,8 +69,10 @@ class Search:
             if reason := why_disjoint(pronoun, other):
                 # In "Ann is a friend of her mother", the chain of the phrase around the pronoun is free.
                 bans_only_itself = reason == NESTED and pronoun.head.head is not other.head
-                if other is candidate or not bans_only_itself:
+                if other is candidate:
                     return reason
+                if not bans_only_itself:
+                    return f"its chain holds {quote(other)}, and {reason}"
         if chain in own.apart:
             return "the discourse sieve keeps the two apart"
         # A speaker's "he" may bring a name with it, and no pronoun is proof that two names are one.

@@ -40,9 +40,9 @@ def test_a_smooth_shift_beats_a_rough_one():
     marked = "[Laura|1] plays chess. [She|1] plays well. [Susan|2] visits [her|1]. [She|2] teases [her|1]."
     support.check(marked, pronouns="centering")
     _, _, facts = link(support.unmark(marked)[0], "She", pronouns="centering")
-    assert facts[0].startswith('previous utterance: Cb = "She", Cf = "Susan" > "her"')
-    assert 'chosen: "She" = "Susan", "her" = "her", Cb = "Susan": smooth shift' in facts
-    assert 'ranked lower: "She" = "her", "her" = "Susan", Cb = "Susan": rough shift' in facts
+    assert facts[0].startswith('previous utterance: Cb = "Laura", Cf = "Susan" > "Laura"')
+    assert 'chosen: "She" = "Susan", "her" = "Laura", Cb = "Susan": smooth shift' in facts
+    assert 'ranked lower: "She" = "Laura", "her" = "Susan", Cb = "Susan": rough shift' in facts
 
 
 def test_forward_centres_rank_by_role():
