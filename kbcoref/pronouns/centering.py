@@ -154,7 +154,8 @@ def _read_together(
     # The sort is stable, so a tie goes to the higher centres.
     best, *others = sorted(kept, key=lambda reading: TRANSITIONS.index(reading.transition))
     reasoning = [
-        f"previous utterance: Cb = {_name(search, previous.backward)}, Cf = {_listed(search, previous.forward)}",
+        f"previous utterance: Cb = {_name(search, previous.backward)}, "
+        f"Cf = {_listed(search, previous.forward)}",
         f"this utterance: Cp = {_name(search, forward[0])}, Cf = {_listed(search, forward)}",
         f"of {len(built)} readings built, the filters leave {len(kept)}",
         f"chosen: {_told(search, best)}",
