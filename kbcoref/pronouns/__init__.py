@@ -1,1 +1,1 @@
-"""The classic pronoun algorithms, behind one interface."""
+"""The algorithms for third-person pronouns. Each takes a `Search` and yields matches."""
