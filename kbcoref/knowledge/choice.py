@@ -18,6 +18,7 @@ from kbcoref.knowledge.nouns import kinds_fit
 from kbcoref.knowledge.things import Thing
 
 _PERIODICALS = frozenset({"newspaper", "magazine"})
+_STRANGERS_PER_BEARER = 12
 _SURE = 0.55
 _WRONG_LABEL = 0.3
 _AMONG_THE_TEXTS_THINGS = 30
@@ -131,6 +132,9 @@ def _stranger(name: str, best: Candidate, clues: Clues, knowledge: Knowledge) ->
         if best.how != facts.LABEL and knowledge.noun(name).entity_type == types.PERSON:
             return math.inf  # "the Prime Minister" is one in any country
         namesakes = len(knowledge.catalogue.with_surname(words[-1])) if may_be_person else 0
+        # Where the caches know several John Smiths, there are many more.
+        bearers = sum(c.record.source == best.record.source for c in knowledge.catalogue.named(name))
+        namesakes += _STRANGERS_PER_BEARER * (bearers - 1) if may_be_person else 0
         return 2 + (0.6 * namesakes if len(words) == 2 else 0)
     if name.replace(".", "").isupper() and len(name.replace(".", "")) <= _SHORT_ACRONYM:
         is_its_own = best.how in (facts.LABEL, facts.SHORT_NAME) or best.record.source == "wordnet"

@@ -10,7 +10,7 @@ from kbcoref.knowledge.catalogue import source_of
 from kbcoref.knowledge.choice import Clues, choose
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
-from kbcoref.knowledge.referents import LEGAL_FORMS, Referent, stated_gender
+from kbcoref.knowledge.referents import LEGAL_FORMS, Referent, find_fuller_names, stated_gender
 from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
 from kbcoref.mentions.phrase import DEFINITE, NOUN, Phrase
 from kbcoref.parsing import deps
@@ -28,7 +28,13 @@ def identify(referents: list[Referent], phrases: list[Phrase], knowledge: Knowle
     clues = {referent: _clues(referent, phrases) for referent in unlisted}
     initials = {r.initials for r in referents}
     for referent in unlisted:
-        if referent.name not in initials:
+        if " " in referent.name:
+            _look_up(referent, clues[referent], knowledge, ())
+    # Some of those have turned out to be people, whatever the parser thought.
+    find_fuller_names(referents, knowledge)
+    unlisted = [r for r in unlisted if not _is_short_form(r)]
+    for referent in unlisted:
+        if " " not in referent.name and referent.name not in initials:
             _look_up(referent, clues[referent], knowledge, ())
     # A name that is doubtful alone is clear beside another name of the same thing: "Big Blue" and "IBM".
     present = {record_id for r in referents if r.thing for record_id in r.thing.ids}

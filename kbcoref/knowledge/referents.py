@@ -87,7 +87,7 @@ def find_referents(parse: Parse, phrases: list[Phrase], knowledge: Knowledge) ->
     referents = _grouped(parse, phrases, knowledge)
     for referent in referents:
         _note_statements(referent, knowledge)
-    _find_fuller_names(referents, knowledge)
+    find_fuller_names(referents, knowledge)
     return referents
 
 
@@ -216,7 +216,7 @@ def _defined_kind(referent: Referent, knowledge: Knowledge) -> str | None:
     return None
 
 
-def _find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:
+def find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:
     """After "Anatole France", "France" is he; after "Jarvis Island", "Jarvis" may be that."""
     by_short_form: dict[str, Referent] = {}
     for referent in referents:
@@ -240,5 +240,5 @@ def _may_be_short_for(referent: Referent, fuller: Referent, knowledge: Knowledge
     if gender and fuller_gender and fuller_gender.value != gender:
         return False
     # The parser takes many a house and farm for a person.
-    is_surely_a_person = bool(fuller.kind) or knowledge.is_given_name(fuller.name.split()[0])
+    is_surely_a_person = bool(fuller.kind or fuller.thing) or knowledge.is_given_name(fuller.name.split()[0])
     return is_surely_a_person or referent.label in (None, types.PERSON)

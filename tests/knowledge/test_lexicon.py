@@ -66,7 +66,7 @@ def test_an_alias_that_two_entries_share_links_neither():
         PLAIN.replace("\n", "\r").encode(),
         "Name\tAliases\tGender\tTypes\nZoë Marsh\tZed|Marsh, Z.\tF\tPilot\nTarvex\n".encode("utf-16"),
         'sep=;\nname;aliases;gender;types\nZoë Marsh;"Zed; Marsh, Z.";she/her;pilot\nTarvex;;;\n'.encode(),
-        'Crew;;\n\nnotes;Type;Name;Gender;Alias\nx;pilot; Zoë Marsh;woman;"Zed\nMarsh, Z."\n;;;;\n;;Tarvex'.encode(),
+        'Crew;;\n\nn;Type;Name;Gender;Alias\nx;pilot; Zoë Marsh;f;"Zed\nMarsh, Z."\n;;\n;;Tarvex'.encode(),
         'name,alias,gender,type\nZoë Marsh,Zed,female\nTarvex\nZoë Marsh,"Marsh, Z.|",,pilot\n'.encode(),
     ],
 )

@@ -85,6 +85,10 @@ def test_a_doubtful_name_gets_no_entity(cache, name, text):
     assert entity_of(name, text, cache=cache) is None
 
 
+def test_a_known_persons_surname_is_not_the_country(cache):
+    assert entity_of("Norway", "Anselm Norway wrote odes. Norway died.", cache=cache).label == "Anselm Norway"
+
+
 def test_a_stated_noun_chooses_between_namesakes(cache):
     entity = entity_of("Tom Varga", "Tom Varga is a boxer.", cache=cache)
     assert entity.id == "wikidata:Q9000026"

@@ -33,6 +33,7 @@ RECORDS = [
     person(22, "Henry Ashgrove", "female", "English novelist", full_name="Lucy Anne Marsh"),
     person(23, "Peter Halvorsen", "male", "Norwegian painter", 5),
     person(24, "Flint", "male", "Welsh singer"),
+    person(27, "Anselm Norway", "male", "poet"),
     person(25, "Tom Varga", "male", "chemist", 40),
     person(26, "Tom Varga", "male", "boxer", 40),
 ]
