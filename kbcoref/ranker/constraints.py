@@ -35,6 +35,8 @@ def binding_matches(sifted: Context, ranked: Context) -> Iterator[Match]:
 
 def _is_sure(match: Match) -> bool:
     phrase, antecedent = match.phrase, match.antecedent
+    if match.rule == "year":
+        return True  # the training corpus leaves years unlinked, though its scheme links them
     if phrase.excluded or antecedent.excluded:
         return False
     if phrase.kind != NAME or antecedent.kind != NAME:

@@ -42,14 +42,14 @@ def decode(
             clusters[phrase].entity = sifted.clusters[phrase].entity
     settled = set()
     for match in binding_matches(sifted, context):
-        if clusters.may_merge(match.phrase, match.antecedent):
+        if clusters.may_merge(match.phrase, match.antecedent, despite_bans=match.overrules_bans):
             clusters.merge(match)
             if match.phrase.pronoun:
                 settled.add(match.phrase)
 
     def standing(phrase: Phrase, choice: Choice) -> float:
-        if reasons.support(clusters, phrase, choice.antecedent):
-            return choice.probability * priors.SUPPORTED
+        if match := reasons.support(clusters, phrase, choice.antecedent):
+            return choice.probability * priors.supported(facts, match)
         return choice.probability * priors.prior(
             facts, phrase, choice.antecedent, clusters[choice.antecedent]
         )

@@ -8,8 +8,9 @@ from kbcoref.mentions.phrase import Phrase
 from kbcoref.options import Options
 from kbcoref.parsing.model import one_thread
 from kbcoref.parsing.tree import Parse
+from kbcoref.ranker import priors
 from kbcoref.ranker.decoding import decode
-from kbcoref.ranker.edges import describe_edges
+from kbcoref.ranker.edges import SIDES, describe_edges
 from kbcoref.ranker.encoder import Encoder, Encoding
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe
@@ -75,10 +76,12 @@ class Ranker:
         # The edges that were learned are OntoNotes', which take in appositives.
         is_full = context.options.scheme == "full"
         movable = [p for p in reported if not is_full or p is context.phrases[p.index]]
-        firsts, lasts = (
-            edges.inside[best_edges(self.network, prediction, side, edges)].tolist()
-            for side, edges in describe_edges(context.parse, features.words, movable).items()
-        )
+        ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
+        chosen = []
+        for side, edges in describe_edges(context.parse, features.words, movable).items():
+            bonus = priors.RULED_EDGE * (edges.inside == ruled[side][edges.phrase])
+            chosen.append(edges.inside[best_edges(self.network, prediction, side, edges, bonus)].tolist())
+        firsts, lasts = chosen
         taken = {(phrase.first, phrase.last) for phrase in reported}
         moved = {}
         for phrase, first, last in zip(movable, firsts, lasts, strict=True):

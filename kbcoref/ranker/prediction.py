@@ -35,9 +35,11 @@ def predict(network: Network, features: Features) -> Prediction:
     return Prediction(odds * new[features.anaphor], new, words, phrases)
 
 
-def best_edges(network: Network, prediction: Prediction, side: str, edges: Edges) -> np.ndarray:
+def best_edges(
+    network: Network, prediction: Prediction, side: str, edges: Edges, bonus: np.ndarray | float = 0
+) -> np.ndarray:
     """The best row for each phrase that `edges` covers, in their order."""
-    scores = network.edges(side, edges, prediction.words, prediction.phrases)
+    scores = network.edges(side, edges, prediction.words, prediction.phrases) + bonus
     order = np.lexsort((-scores, edges.phrase))
     return order[np.flatnonzero(np.diff(edges.phrase, prepend=-1))]
 

@@ -30,7 +30,9 @@ class Recipe:
 
 RECIPES = {
     "hybrid": Recipe(Sizes(word=96, phrase=192, pair=96, product=64), epochs=12, dropout=0.2),
-    "accurate": Recipe(Sizes(word=160, phrase=256, pair=96, product=96), epochs=10, dropout=0.25),
+    "accurate": Recipe(
+        Sizes(word=160, phrase=256, pair=96, product=96), epochs=10, dropout=0.3, others_share=0.7
+    ),
 }
 
 _WARM_UP = 0.03
