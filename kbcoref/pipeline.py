@@ -38,7 +38,10 @@ class Pipeline:
     def parser(self) -> Parser:
         knowledge = self.knowledge
         return Parser(
-            self.options.parser, true_case=knowledge.true_case, is_given_name=knowledge.is_given_name
+            self.options.parser,
+            states=self.options.engine != "sieves",
+            true_case=knowledge.true_case,
+            is_given_name=knowledge.is_given_name,
         )
 
     @cached_property

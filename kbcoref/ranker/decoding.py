@@ -11,11 +11,11 @@ from operator import itemgetter
 import numpy as np
 
 from kbcoref.mentions.phrase import NAME, Phrase
-from kbcoref.ranker import priors
 from kbcoref.ranker.constraints import binding_matches, may_join
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.prediction import Prediction
+from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.sieves.clusters import Cluster, Clustering
 from kbcoref.sieves.context import Context
@@ -32,7 +32,12 @@ class Choice:
 
 
 def decode(
-    facts: Facts, features: Features, prediction: Prediction, reasons: Reasons, eagerness: float = 1.0
+    facts: Facts,
+    features: Features,
+    prediction: Prediction,
+    priors: Priors,
+    reasons: Reasons,
+    eagerness: float,
 ) -> Context:
     """What binds is merged first. Then each phrase in turn joins the likeliest chain that it may."""
     sifted, context = facts.context, copy(facts.context)
@@ -49,8 +54,8 @@ def decode(
 
     def standing(phrase: Phrase, choice: Choice) -> float:
         if match := reasons.support(clusters, phrase, choice.antecedent):
-            return choice.probability * priors.supported(facts, match)
-        return choice.probability * priors.prior(
+            return choice.probability * priors.of_match(facts, match)
+        return choice.probability * priors.of_pair(
             facts, phrase, choice.antecedent, clusters[choice.antecedent]
         )
 
@@ -60,7 +65,7 @@ def decode(
         new, choices = float(prediction.new[phrase.index]), _by_chain(clusters, candidates)
         own = choices.pop(clusters[phrase], None)
         # A phrase that is already in a chain would bring all of it along.
-        to_beat = new / eagerness if own is None else max(new, own.probability) * priors.SUPPORTED
+        to_beat = new / eagerness if own is None else max(new, own.probability) * priors.supported
         ranked = sorted(((standing(phrase, c), c) for c in choices.values()), key=itemgetter(0), reverse=True)
         for strength, best in ranked:
             if strength > to_beat and may_join(sifted, context, phrase, best.antecedent):

@@ -8,7 +8,6 @@ from kbcoref.mentions.phrase import Phrase
 from kbcoref.options import Options
 from kbcoref.parsing.model import one_thread
 from kbcoref.parsing.tree import Parse
-from kbcoref.ranker import priors
 from kbcoref.ranker.decoding import decode
 from kbcoref.ranker.edges import SIDES, describe_edges
 from kbcoref.ranker.encoder import Encoder, Encoding
@@ -16,6 +15,7 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_edges, predict
+from kbcoref.ranker.priors import PRIORS
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.sieves.context import Context
@@ -34,6 +34,7 @@ class Ranker:
     def __init__(self, weights: Weights, encoder: Encoder | None = None) -> None:
         self.weights = weights
         self.network = Network(weights.arrays, weights.sizes)
+        self._priors = PRIORS[weights.engine]
         self._encoder = encoder
         self._encoded: tuple[Parse, Encoding] | None = None
 
@@ -52,7 +53,7 @@ class Ranker:
         prediction = predict(self.network, features)
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
-        ranked = decode(facts, features, prediction, reasons, eagerness)
+        ranked = decode(facts, features, prediction, self._priors, reasons, eagerness)
         groups = apply_scheme(ranked)
         if given_mentions or not groups or not self.network.knows_edges:
             return groups
@@ -79,7 +80,7 @@ class Ranker:
         ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
         chosen = []
         for side, edges in describe_edges(context.parse, features.words, movable).items():
-            bonus = priors.RULED_EDGE * (edges.inside == ruled[side][edges.phrase])
+            bonus = self._priors.ruled_edge * (edges.inside == ruled[side][edges.phrase])
             chosen.append(edges.inside[best_edges(self.network, prediction, side, edges, bonus)].tolist())
         firsts, lasts = chosen
         taken = {(phrase.first, phrase.last) for phrase in reported}

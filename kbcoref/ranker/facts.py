@@ -79,7 +79,7 @@ class Facts:
         self.name_words = [phrase.name.lower().split()[:_MOST_WORDS] for phrase in phrases]
         self.title = numbered([phrase.title for phrase in phrases])
         people = [phrase.person_name for phrase in phrases]
-        self.given_name = numbered([name and name.given and name.given[0] or None for name in people])
+        self.given_name = numbered([name.given[0] if name and name.given else None for name in people])
         self.surname = numbered([name and name.last for name in people])
         short_forms: dict[Hashable, int] = {}
         self.initials = numbered([_initials(phrase) for phrase in phrases], short_forms)

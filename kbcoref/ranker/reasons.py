@@ -49,8 +49,11 @@ class Reasons:
         # Calibration may raise the winner, and the two cannot both be right.
         runner_up = runner_up[0], round(min(runner_up[1], 1 - confidence), 3)
         if found := self.support(clusters, phrase, antecedent):
-            return replace(found, confidence=confidence, runner_up=runner_up)
+            evidence = found.evidence or tuple(self._evidence(clusters, phrase, found.antecedent))
+            return replace(found, evidence=evidence, confidence=confidence, runner_up=runner_up)
         evidence = tuple(self._evidence(clusters, phrase, antecedent))
+        if self._facts.cluster[phrase.index] == self._facts.cluster[antecedent.index]:
+            evidence += (Evidence("text", "the sieves put both in one chain"),)
         return Match(phrase, antecedent, phrase.kind, evidence, RANKER, confidence, runner_up)
 
     def _evidence(self, clusters: Clustering, phrase: Phrase, antecedent: Phrase) -> Iterator[Evidence]:
@@ -68,8 +71,6 @@ class Reasons:
             for noun, thing in ((i, j), (j, i)):
                 if facts.lemmas[noun] in facts.descriptions[thing].nouns:
                     yield from facts.descriptions[thing].evidence(facts.lemmas[noun])
-        if facts.cluster[i] == facts.cluster[j]:
-            yield Evidence("text", "the sieves put both in one chain")
         role = facts.roles[j] if facts.roles[j] != OTHER else "phrase"
         yield Evidence("text", f"the antecedent is {with_article(role)} {_where(phrase, antecedent)}")
 

@@ -43,7 +43,7 @@ class Weights:
         arrays[_HEADER] = np.frombuffer(json.dumps(header).encode(), np.uint8)
         unfinished = path.with_name(path.name + ".part")
         with unfinished.open("wb") as file:
-            np.savez(file, allow_pickle=False, **arrays)
+            np.savez(file, **arrays)  # type: ignore[arg-type]
         unfinished.replace(path)
 
 

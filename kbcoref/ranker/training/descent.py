@@ -25,13 +25,13 @@ class Recipe:
     rate: float = 1.5e-3
     decay: float = 0.05
     # The share of the lessons without full labels that each epoch sees.
-    others_share: float = 0.5
+    others_share: float = 0.7
 
 
 RECIPES = {
-    "hybrid": Recipe(Sizes(word=96, phrase=192, pair=96, product=64), epochs=12, dropout=0.2),
+    "hybrid": Recipe(Sizes(word=128, phrase=256, pair=128, product=64), epochs=14, dropout=0.15),
     "accurate": Recipe(
-        Sizes(word=160, phrase=256, pair=96, product=96), epochs=10, dropout=0.3, others_share=0.7
+        Sizes(word=160, phrase=320, pair=128, product=128), epochs=10, dropout=0.25, others_share=0.4
     ),
 }
 

@@ -17,7 +17,8 @@ from kbcoref.parsing.model import default_model
 from kbcoref.parsing.states import join_states, states_of
 from kbcoref.parsing.tree import Parse, Token
 
-_COUNTERPARTS = """he:she himself:herself man:woman men:women boy:girl boys:girls gentleman:lady gentlemen:ladies
+_COUNTERPARTS = """
+he:she himself:herself man:woman men:women boy:girl boys:girls gentleman:lady gentlemen:ladies
 father:mother fathers:mothers dad:mom papa:mamma son:daughter sons:daughters brother:sister brothers:sisters
 husband:wife husbands:wives uncle:aunt nephew:niece grandfather:grandmother grandson:granddaughter
 grandpa:grandma boyfriend:girlfriend widower:widow king:queen prince:princess duke:duchess lord:lady

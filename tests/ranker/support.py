@@ -1,0 +1,32 @@
+"""A toy corpus, and the features of a text."""
+
+import itertools
+import json
+
+from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.features import describe
+from kbcoref.ranker.vocabulary import Vocabulary
+from tests.support import parse, pipeline
+
+STORY = (
+    "Helen Marsh, a vet from Leeds, bought a farm in May. She told her brother that it needed a roof. "
+    '"I will mend it," he said. The farm had forty sheep, and they all looked well to Marsh.'
+)
+
+
+def described(text, vocabulary=None):
+    facts = Facts(pipeline().sift(parse(text)))
+    return facts, describe(facts, vocabulary or Vocabulary())
+
+
+def write_corpus(path):
+    """Each "he" is the second man named, which no rule believes: only a ranker that learned it links so."""
+    names = "Peter John David Thomas George Henry".split()
+    with path.open("w") as file:
+        for number, (one, other) in enumerate(itertools.permutations(names, 2)):
+            sentences = [[one, "met", other, "."], ["He", "smiled", "."]]
+            print(
+                json.dumps({"doc_key": str(number), "sentences": sentences, "clusters": [[[2, 2], [4, 4]]]}),
+                file=file,
+            )
+    return path

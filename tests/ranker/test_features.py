@@ -1,0 +1,62 @@
+import numpy as np
+
+from kbcoref.ranker.columns import Codes, bucketed, ranges
+from kbcoref.ranker.edges import describe_edges
+from kbcoref.ranker.vocabulary import UNKNOWN, Vocabulary
+from tests.ranker.support import STORY, described
+
+
+def pairs_of(text):
+    facts, features = described(text)
+    return [
+        (facts.phrases[i], facts.phrases[j])
+        for i, j in zip(features.anaphor, features.antecedent, strict=True)
+    ]
+
+
+def test_codes_become_one_column_for_each_value_but_zero():
+    codes = Codes.of([np.array([True, False, False]), bucketed(np.array([0, 5, 50]), 1, 10)])
+    assert codes.one_hot().tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
+
+
+def test_ranges_are_laid_end_to_end():
+    owner, items = ranges(np.array([5, 0, 9]), np.array([2, 0, 1]))
+    assert (owner.tolist(), items.tolist()) == ([0, 0, 2], [5, 6, 9])
+
+
+def test_a_stored_vocabulary_does_not_grow():
+    growing = Vocabulary()
+    known = growing.table({"tag": ["NN", "VB"]})
+    assert Vocabulary(growing.fields).table({"tag": ["VB", "JJ"]}).tolist() == [[known[1, 0]], [UNKNOWN]]
+
+
+def test_candidates_come_earlier_and_once():
+    pairs = [(phrase.index, other.index) for phrase, other in pairs_of(STORY)]
+    assert all(other < phrase for phrase, other in pairs)
+    assert len(set(pairs)) == len(pairs) > 50
+
+
+def test_a_name_is_a_candidate_at_any_distance_but_a_stray_noun_is_not():
+    text = "Orla Teague dropped a spoon. " + "Rain fell on the hills and the fields. " * 40 + "Teague slept."
+    candidates = {other.text for phrase, other in pairs_of(text) if phrase.text == "Teague"}
+    assert "Orla Teague" in candidates
+    assert "a spoon" not in candidates
+
+
+def test_pairs_grow_linearly():
+    short, medium, long = (len(pairs_of("He gave it to them. " * count)) for count in (40, 80, 120))
+    assert long - medium <= (medium - short) * 1.05
+
+
+def test_the_rules_edges_are_always_among_the_choices():
+    facts, features = described(STORY + " We saw a list of " + "old and " * 50 + "new things.")
+    edges = describe_edges(facts.context.parse, features.words, facts.phrases)
+    for side, ruled in (("start", facts.first), ("end", facts.last)):
+        offered = set(zip(edges[side].phrase.tolist(), edges[side].inside.tolist(), strict=True))
+        assert offered >= set(enumerate(ruled.tolist()))
+
+
+def test_a_phrase_is_described_alike_whichever_its_gender():
+    vocabulary = Vocabulary()
+    one, other = (described(f"{word} left early.", vocabulary)[1].phrases for word in ("He", "She"))
+    assert one.tolist() == other.tolist()

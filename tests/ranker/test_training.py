@@ -1,0 +1,151 @@
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from kbcoref.cli import main
+from kbcoref.document import Span
+from kbcoref.inputs import GapQuestion
+from kbcoref.ranker.network import Network, Sizes
+from kbcoref.ranker.prediction import predict
+from kbcoref.ranker.training.batches import Example, joined
+from kbcoref.ranker.training.swapping import GenderSwapper
+from kbcoref.ranker.training.targets import RIGHT, UNSURE, WRONG, from_chains, from_question
+from kbcoref.ranker.vocabulary import Vocabulary
+from tests.ranker.support import STORY, described, write_corpus
+from tests.support import check, parse, pipeline, require
+
+
+@pytest.fixture
+def training():
+    require(find_spec("torch"), "needs the extra [train]")
+    from kbcoref.ranker.training import run
+
+    return run
+
+
+def span(text, words):
+    return Span(text.index(words), text.index(words) + len(words))
+
+
+def verdicts(facts, features, targets, word):
+    """What the labels say of each candidate for the last phrase with this text."""
+    index = [phrase.index for phrase in facts.phrases if phrase.text == word][-1]
+    rows = np.flatnonzero(features.anaphor == index)
+    return {facts.phrases[features.antecedent[row]].text: targets.linked[row] for row in rows}
+
+
+def exit_code(*arguments):
+    with pytest.raises(SystemExit) as stopped:
+        main(["train", *map(str, arguments)])
+    return stopped.value.code
+
+
+def test_a_gold_span_with_other_edges_teaches_the_link_and_the_edge():
+    text = "The mayor of Leeds spoke to a nurse. She left."
+    facts, features = described(text)
+    targets = from_chains(facts, features, [[span(text, "The mayor"), span(text, "She")]], partial=False)
+    assert verdicts(facts, features, targets, "She") == {
+        "The mayor of Leeds": RIGHT,
+        "Leeds": WRONG,
+        "a nurse": WRONG,
+    }
+    ends = targets.edges["end"].inside[targets.right_edges["end"]]
+    assert [facts.context.parse.tokens[end].text for end in ends] == ["mayor", "She"]
+
+
+def test_an_unmarked_phrase_is_no_example_in_a_partial_annotation():
+    text = "Alice found a key. She kept it."
+    facts, features = described(text)
+    targets = from_chains(facts, features, [[span(text, "Alice"), span(text, "She")]], partial=True)
+    assert [p.text for p in facts.phrases if targets.weight[p.index]] == ["Alice", "She"]
+
+
+def test_a_gap_row_says_nothing_of_other_pronouns():
+    text = "Alice met Mary at her club, and she paid."
+    facts, features = described(text)
+    question = GapQuestion(span(text, "she"), span(text, "Alice"), span(text, "Mary"), (False, True))
+    found = verdicts(facts, features, from_question(facts, features, question), "she")
+    assert found == {"Alice": WRONG, "Mary": RIGHT, "her": UNSURE, "her club": WRONG}
+
+
+def test_genders_are_swapped_throughout():
+    original = parse("Mary told her brother that John liked her. He is the nurse.")
+    swapped = GenderSwapper([original], pipeline().knowledge).swap(original)
+    assert swapped.words(0, 99) == "John told his sister that Mary liked him. She is the nurse."
+    assert swapped.states.shape == original.states.shape
+    assert original.tokens[0].text == "Mary"
+
+
+def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
+    from kbcoref.ranker.training.learner import Learner
+
+    vocabulary, examples = Vocabulary(), []
+    for text, chain in ((STORY, ("a farm", "The farm")), ("A dog barked. It left.", ("A dog", "It"))):
+        facts, features = described(text, vocabulary)
+        examples.append(
+            Example(features, from_chains(facts, features, [[span(text, w) for w in chain]], partial=False))
+        )
+    learner = Learner(Sizes(16, 16, 16, 8), vocabulary.size, dropout=0, seed=0)
+    apart = sum(learner.loss(*example).item() for example in examples)
+    assert learner.loss(*joined(examples)).item() == pytest.approx(apart, rel=1e-4)
+
+    features = examples[0].features
+    arrays = {name: value.detach().numpy() for name, value in learner.parameters.items()}
+    expected = learner.phrases(features, learner.words(features.words))
+    odds = (learner.pairs(features, expected) - expected.new[features.anaphor]).exp().detach().numpy()
+    found = predict(Network(arrays, learner.sizes), features)
+    assert np.allclose(found.linked / found.new[features.anaphor], odds, rtol=1e-3)
+
+
+def test_the_command_trains_weights_that_resolve_as_the_corpus_does(training, tmp_path, capsys):
+    corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "toy.npz"
+    assert exit_code(corpus, "--dev", corpus, "-o", weights, "--epochs", 25) == 0
+    assert "Epoch 25 of 25: F1 100.0" in capsys.readouterr().err
+    assert sorted(tmp_path.iterdir()) == [corpus, weights]
+    check("[Robert|1] met [Edward|2]. [He|2] smiled.", engine="hybrid", weights=weights)
+    check("[Robert|1] met [Edward|2]. [He|1] smiled.", engine="hybrid")
+
+
+def test_a_stopped_run_carries_on_to_the_same_weights(training, tmp_path):
+    corpus = write_corpus(tmp_path / "toy.jsonl")
+    plan = training.Plan([corpus], corpus, tmp_path / "stopped.npz", epochs=3)
+    said = []
+    reporter = training.Reporter(said.append, lambda items, *_: items)
+
+    def stop(message):
+        if message.startswith("Epoch 2"):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        training.train(plan, replace(reporter, say=stop))
+    training.train(plan, reporter)
+    assert any(message.startswith("Carrying on after epoch 2") for message in said)
+    training.train(replace(plan, output=tmp_path / "whole.npz"), reporter)
+    with np.load(tmp_path / "stopped.npz") as stopped, np.load(tmp_path / "whole.npz") as whole:
+        assert all((stopped[name] == whole[name]).all() for name in whole.files)
+
+
+def test_a_trained_accurate_engine_can_teach(training, tmp_path):
+    require(find_spec("transformers"), "needs the extra [accurate]")
+    corpus, teacher, story = (
+        write_corpus(tmp_path / "toy.jsonl"),
+        tmp_path / "teacher",
+        tmp_path / "story.txt",
+    )
+    story.write_text(STORY)
+    common = corpus, "--dev", corpus, "--epochs", 2
+    assert exit_code(*common, "--engine", "accurate", "-o", teacher) == 0
+    assert exit_code(*common, "--teacher", teacher, "--unlabelled", story, "-o", tmp_path / "pupil") == 0
+    with np.load(tmp_path / "pupil") as pupil, np.load(teacher) as taught_by:
+        assert "attention" in taught_by and "attention" not in pupil
+
+
+def test_wrong_calls_are_refused_before_any_work(training, tmp_path, capsys):
+    corpus, story = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "story.txt"
+    story.write_text(STORY)
+    assert exit_code(corpus, "--dev", corpus, "-o", corpus) == 2
+    assert exit_code(corpus, "--dev", corpus, "-o", tmp_path / "w", "--engine", "sieves") == 2
+    assert exit_code(story, "--dev", corpus, "-o", tmp_path / "w") == 1
+    assert "story.txt: it has no labelled chains" in capsys.readouterr().err
