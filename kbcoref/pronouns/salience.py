@@ -20,6 +20,7 @@ MENTIONS_BACK = 40
 MENTIONS_PER_CHAIN = 2
 # A link's rule says by how much it won, since its precision depends on that more than on anything.
 MARGINS = (("clear", 25), ("likely", 10), ("close", 0))
+NEXT_BEST = "next best:"
 
 _COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "they": PLURALS}
 _SPECIAL_RULES = {
@@ -178,7 +179,7 @@ class Salience:
         listed = ", ".join([f"{factor} {weight:+}" for factor, weight in terms if weight])
         reasoning = [
             f"{quote(antecedent)} scores {scores[first]}: {listed}",
-            f"next best: {quote(rival) if rival else 'no antecedent'}, {scores[second]}",
+            f"{NEXT_BEST} {quote(rival) if rival else 'no antecedent'}, {scores[second]}",
         ]
         rule = _rule(pronoun, factors, scores[first] - scores[second])
         return self.search.match(pronoun, antecedent, rule, "salience", reasoning)

@@ -31,49 +31,60 @@ class Choice:
     probability: float
 
 
-def decode(
-    facts: Facts,
-    features: Features,
-    prediction: Prediction,
-    priors: Priors,
-    reasons: Reasons,
-    eagerness: float,
-) -> Context:
+class Decoder:
     """What binds is merged first. Then each phrase in turn joins the likeliest chain that it may."""
-    sifted, context = facts.context, copy(facts.context)
-    context.clusters = clusters = Clustering(facts.phrases)
-    for phrase in facts.phrases:
-        if phrase.kind == NAME:
-            clusters[phrase].entity = sifted.clusters[phrase].entity
-    settled = set()
-    for match in binding_matches(sifted, context):
-        if clusters.may_merge(match.phrase, match.antecedent, despite_bans=match.overrules_bans):
-            clusters.merge(match)
-            if match.phrase.pronoun:
-                settled.add(match.phrase)
 
-    def standing(phrase: Phrase, choice: Choice) -> float:
-        if match := reasons.support(clusters, phrase, choice.antecedent):
-            return choice.probability * priors.of_match(facts, match)
-        return choice.probability * priors.of_pair(
-            facts, phrase, choice.antecedent, clusters[choice.antecedent]
+    def __init__(self, facts: Facts, priors: Priors, reasons: Reasons, eagerness: float) -> None:
+        self._facts, self._priors, self._reasons, self._eagerness = facts, priors, reasons, eagerness
+        self._sifted, self._ranked = facts.context, copy(facts.context)
+        self._clusters = self._ranked.clusters = Clustering(facts.phrases)
+
+    def decode(self, features: Features, prediction: Prediction) -> Context:
+        settled = self._bind()
+        for phrase, candidates in _likely_pairs(self._facts, features, prediction):
+            if phrase not in settled:
+                self._link(phrase, candidates, float(prediction.new[phrase.index]))
+        return self._ranked
+
+    def _bind(self) -> set[Phrase]:
+        """Gives the pronouns that need look no further."""
+        clusters, settled = self._clusters, set()
+        for phrase in self._facts.phrases:
+            if phrase.kind == NAME:
+                clusters[phrase].entity = self._sifted.clusters[phrase].entity
+        for match in binding_matches(self._sifted, self._ranked):
+            if clusters.may_merge(match.phrase, match.antecedent, despite_bans=match.overrules_bans):
+                clusters.merge(self._reasons.with_evidence(clusters, match))
+                if match.phrase.pronoun:
+                    settled.add(match.phrase)
+        return settled
+
+    def _link(self, phrase: Phrase, candidates: list[Choice], new: float) -> None:
+        choices = _by_chain(self._clusters, candidates)
+        own = choices.pop(self._clusters[phrase], None)
+        allowed = [c for c in choices.values() if may_join(self._sifted, self._ranked, phrase, c.antecedent)]
+        if not allowed:
+            return
+        strength, best = max(((self._strength(phrase, c), c) for c in allowed), key=itemgetter(0))
+        # A phrase that is already in a chain would bring all of it along.
+        to_beat = new / self._eagerness if own is None else max(new, own.probability) * self._priors.supported
+        if strength <= to_beat:
+            return
+        # What was ruled out takes no share of the confidence.
+        total = 1 - sum(c.probability for c in choices.values()) + sum(c.probability for c in allowed)
+        rivals = [(c.antecedent, c.probability) for c in allowed if c is not best]
+        second, share = max([(None, new), *rivals], key=itemgetter(1))
+        self._clusters.merge(
+            self._reasons.match(
+                self._clusters, phrase, best.antecedent, best.probability / total, (second, share / total)
+            )
         )
 
-    for phrase, candidates in _likely_pairs(facts, features, prediction):
-        if phrase in settled:
-            continue
-        new, choices = float(prediction.new[phrase.index]), _by_chain(clusters, candidates)
-        own = choices.pop(clusters[phrase], None)
-        # A phrase that is already in a chain would bring all of it along.
-        to_beat = new / eagerness if own is None else max(new, own.probability) * priors.supported
-        ranked = sorted(((standing(phrase, c), c) for c in choices.values()), key=itemgetter(0), reverse=True)
-        for strength, best in ranked:
-            if strength > to_beat and may_join(sifted, context, phrase, best.antecedent):
-                second = next((c for _, c in ranked if c is not best and c.probability > new), None)
-                runner_up = (second.antecedent, second.probability) if second else (None, new)
-                clusters.merge(reasons.match(clusters, phrase, best.antecedent, best.probability, runner_up))
-                break
-    return context
+    def _strength(self, phrase: Phrase, choice: Choice) -> float:
+        if match := self._reasons.support(self._clusters, phrase, choice.antecedent):
+            return choice.probability * self._priors.of_match(self._facts, match)
+        chain = self._clusters[choice.antecedent]
+        return choice.probability * self._priors.of_pair(self._facts, phrase, choice.antecedent, chain)
 
 
 def _likely_pairs(

@@ -8,7 +8,7 @@ from kbcoref.mentions.phrase import Phrase
 from kbcoref.options import Options
 from kbcoref.parsing.model import one_thread
 from kbcoref.parsing.tree import Parse
-from kbcoref.ranker.decoding import decode
+from kbcoref.ranker.decoding import Decoder
 from kbcoref.ranker.edges import SIDES, describe_edges
 from kbcoref.ranker.encoder import Encoder, Encoding
 from kbcoref.ranker.facts import Facts
@@ -19,7 +19,7 @@ from kbcoref.ranker.priors import PRIORS
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.sieves.context import Context
-from kbcoref.sieves.scheme import Group, apply_scheme
+from kbcoref.sieves.scheme import Group, apply_scheme, is_hidden
 
 # A mention that the user gives is far likelier to be in a chain than a candidate is.
 _EAGERNESS_WHEN_GIVEN = 30.0
@@ -53,8 +53,9 @@ class Ranker:
         prediction = predict(self.network, features)
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
-        ranked = decode(facts, features, prediction, self._priors, reasons, eagerness)
-        groups = apply_scheme(ranked)
+        ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
+        hidden = {match.phrase for match in facts.context.clusters.matches if is_hidden(match)}
+        groups = [g for g in apply_scheme(ranked) if len(g.phrases) > 1 or g.phrases[0] not in hidden]
         if given_mentions or not groups or not self.network.knows_edges:
             return groups
         moved = self._moved_edges(ranked, features, prediction, groups)

@@ -12,6 +12,7 @@ from kbcoref.knowledge.things import with_article
 from kbcoref.mentions.phrase import Phrase
 from kbcoref.pronouns.agreement import deciding_facts
 from kbcoref.pronouns.roles import OTHER
+from kbcoref.pronouns.salience import NEXT_BEST
 from kbcoref.ranker.facts import Facts
 from kbcoref.sieves.clusters import Clustering, Match
 from kbcoref.sieves.scheme import is_hidden
@@ -49,12 +50,20 @@ class Reasons:
         # Calibration may raise the winner, and the two cannot both be right.
         runner_up = runner_up[0], round(min(runner_up[1], 1 - confidence), 3)
         if found := self.support(clusters, phrase, antecedent):
-            evidence = found.evidence or tuple(self._evidence(clusters, phrase, found.antecedent))
-            return replace(found, evidence=evidence, confidence=confidence, runner_up=runner_up)
+            # The ranker's runner-up stands in for the sieve's.
+            evidence = tuple(fact for fact in found.evidence if not fact.fact.startswith(NEXT_BEST))
+            supported = replace(found, evidence=evidence, confidence=confidence, runner_up=runner_up)
+            return self.with_evidence(clusters, supported)
         evidence = tuple(self._evidence(clusters, phrase, antecedent))
         if self._facts.cluster[phrase.index] == self._facts.cluster[antecedent.index]:
             evidence += (Evidence("text", "the sieves put both in one chain"),)
         return Match(phrase, antecedent, phrase.kind, evidence, RANKER, confidence, runner_up)
+
+    def with_evidence(self, clusters: Clustering, match: Match) -> Match:
+        """Some rules state no facts, since their names say it all."""
+        if match.evidence or match.antecedent.index > match.phrase.index:
+            return match
+        return replace(match, evidence=tuple(self._evidence(clusters, match.phrase, match.antecedent)))
 
     def _evidence(self, clusters: Clustering, phrase: Phrase, antecedent: Phrase) -> Iterator[Evidence]:
         facts, i, j = self._facts, phrase.index, antecedent.index

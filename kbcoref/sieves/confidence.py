@@ -15,6 +15,8 @@ UNMEASURED = 0.5
 @cache
 def confidence(sieve: str, rule: str) -> float:
     """A rule that made no link in the corpora has its sieve's precision."""
+    if rule == "lexicon":
+        return 1.0  # the user said so
     row = _table().get(sieve)
     if row is None:
         return UNMEASURED

@@ -105,3 +105,17 @@ def test_a_folder_with_no_encoder_is_refused(tmp_path):
     require(find_spec("transformers"), "needs the extra [accurate]")
     with pytest.raises(ModelError, match="Cannot load the encoder"):
         resolve("Ann left.", engine="accurate", encoder=tmp_path)
+
+
+def test_what_is_ruled_out_is_no_runner_up():
+    result = resolve(
+        "Mary met Kim Oak. He left.",
+        engine="hybrid",
+        lexicon={"Kim Oak": {"gender": "male"}, "Mary": {"gender": "female"}},
+    )
+    assert chains(result) == [["Kim Oak", "He"]]
+    assert result.chains[0].mentions[1].link.runner_up.antecedent is None
+
+
+def test_a_predicate_is_no_singleton():
+    assert chains(resolve("Ann is a lawyer.", engine="hybrid", singletons=True)) == [["Ann"]]
