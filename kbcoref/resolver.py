@@ -7,16 +7,13 @@ import os
 import threading
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, overload
+from typing import Any, Literal, overload
 
 from kbcoref.document import Document
 from kbcoref.errors import InputError, KbcorefError
 from kbcoref.inputs import Failure, InputDocument
+from kbcoref.loading import file_stamps, load_pipeline
 from kbcoref.options import Options, StrPath, make_options
-
-if TYPE_CHECKING:
-    from kbcoref.pipeline import Pipeline
 
 # A text; a dialogue's turns, each {"speaker": ..., "text": ...} or (speaker, text); or a mapping with
 # "text" or "turns", and perhaps an "id".
@@ -153,24 +150,6 @@ def _snapshot(options: dict[str, Any]) -> object:
         return copy.deepcopy(options)
     except TypeError:  # a generator or a read-only view, which cannot be compared later
         return None
-
-
-def load_pipeline(options: Options) -> Pipeline:
-    """With its models loaded, so that a wrong one fails now and forked workers share them."""
-    from kbcoref.pipeline import Pipeline
-
-    pipeline = Pipeline(options)
-    _ = pipeline.ranker, pipeline.parser
-    return pipeline
-
-
-def file_stamps(options: Options) -> dict[Path, tuple[int, int]]:
-    """The size and time of each file of the user's that these options read."""
-    from kbcoref.knowledge.store.location import find_user_cache
-
-    named = [find_user_cache(options.cache) if options.knowledge else None, options.lexicon, options.weights]
-    paths = [Path(name).expanduser().absolute() for name in named if isinstance(name, str | os.PathLike)]
-    return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()}
 
 
 class _NotTextError(InputError, TypeError):

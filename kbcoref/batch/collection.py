@@ -15,6 +15,7 @@ from kbcoref.batch.outputs import Output
 from kbcoref.errors import UsageError
 from kbcoref.formats.writing import Writer
 from kbcoref.inputs import Failure, InputDocument
+from kbcoref.loading import load_pipeline
 from kbcoref.options import Options
 
 # An output, and the documents that go to it.
@@ -48,8 +49,6 @@ class _ResolveAndWrite:
     """Workers do the writing too, so that one parent can keep many of them busy."""
 
     def __init__(self, writer: Writer, options: Options) -> None:
-        from kbcoref.resolver import load_pipeline
-
         self._writer, self._pipeline = writer, load_pipeline(options)
 
     def __call__(self, job: _Job) -> _Written:

@@ -19,6 +19,7 @@ from kbcoref import __version__
 from kbcoref.cli import common
 from kbcoref.errors import UsageError
 from kbcoref.inputs import Failure, InputDocument
+from kbcoref.loading import file_stamps
 from kbcoref.options import Options, make_options
 
 if TYPE_CHECKING:
@@ -169,7 +170,6 @@ def _sections(
     """Each output with its documents, and the number of documents if the files' names tell it."""
     from kbcoref.batch import destinations
     from kbcoref.batch.outputs import FileOutput
-    from kbcoref.resolver import file_stamps
 
     stamps = file_stamps(options)
     protected = [*(file.path for file in files), *map(str, stamps)]

@@ -9,16 +9,17 @@ from typing import Any
 
 from kbcoref.document import Document, Span
 from kbcoref.evaluation.examples import Example
-from kbcoref.evaluation.gap import gap_answers, pronoun_mention, score_answers
+from kbcoref.evaluation.gap import score_answers
 from kbcoref.evaluation.key import Key, Tally, key_chains, links, response_chains
 from kbcoref.evaluation.metrics import ALL_METRICS, CONLL_METRICS, Scores, ratio, score_document
 from kbcoref.evaluation.mistakes import MistakeKind, by_kind, find_gap_mistakes, find_mistakes
 from kbcoref.evaluation.pronoun_accuracy import PronounAccuracy, pronoun_accuracy
+from kbcoref.formats.gap_answers import gap_answers, pronoun_mention
 from kbcoref.inputs import GapQuestion, InputDocument
+from kbcoref.loading import load_pipeline
 from kbcoref.options import Options
 from kbcoref.parsing.tree import Parse
 from kbcoref.pipeline import Pipeline
-from kbcoref.resolver import load_pipeline
 from kbcoref.sieves.table import SIEVES
 
 _SIEVE_TABLE_METRICS = (*CONLL_METRICS, "pairwise")

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from kbcoref.document import Document, Mention, Span
 from kbcoref.evaluation.examples import Example, excerpt, quote, rule_name
-from kbcoref.evaluation.gap import gap_answers, pronoun_mention
 from kbcoref.evaluation.key import Key, links
 from kbcoref.evaluation.mistakes import gap_example
+from kbcoref.formats.gap_answers import gap_answers, pronoun_mention
 from kbcoref.inputs import GapQuestion
 from kbcoref.options import KNOWLEDGE_SOURCES
 

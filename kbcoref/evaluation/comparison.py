@@ -13,9 +13,9 @@ from kbcoref.evaluation.changes import MENDED, changed_answer, changed_links
 from kbcoref.evaluation.examples import Example
 from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
 from kbcoref.inputs import InputDocument
+from kbcoref.loading import load_pipeline
 from kbcoref.options import KNOWLEDGE_SOURCES, KNOWLEDGE_USES, Options
 from kbcoref.pipeline import Pipeline
-from kbcoref.resolver import load_pipeline
 
 SOURCE, USE, CACHE = "source", "use", "cache"
 USER_CACHE = (CACHE, "your cache")

@@ -197,7 +197,3 @@ def score_corpus(documents: Iterable[tuple[Chains, Chains]], metrics: Iterable[s
     """Score pairs of key and response. Singletons count, if they are there."""
     names = tuple(metrics)
     return sum((score_document(*pair, names) for pair in documents), score_document([], [], names))
-
-
-def conll_f1(documents: Iterable[tuple[Chains, Chains]]) -> float:
-    return score_corpus(documents, CONLL_METRICS).headline

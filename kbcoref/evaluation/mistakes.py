@@ -9,8 +9,8 @@ from typing import Any
 
 from kbcoref.document import Document, Mention, Span
 from kbcoref.evaluation.examples import Example, excerpt, quote, rule_name, spread
-from kbcoref.evaluation.gap import gap_answers, pronoun_mention
 from kbcoref.evaluation.key import Key, links
+from kbcoref.formats.gap_answers import gap_answers, pronoun_mention
 from kbcoref.inputs import GapQuestion
 from kbcoref.mentions.phrase import NAME, NOUN, PRONOUN, Phrase
 from kbcoref.parsing.tree import Token

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from kbcoref.document import Span
 from kbcoref.errors import InputError
 from kbcoref.evaluation.corpus import Warn, read_labelled
-from kbcoref.evaluation.gap import Answers, gender_metric, score_answers
+from kbcoref.evaluation.gap import gender_metric, score_answers
 from kbcoref.evaluation.head_match import Heads, match_heads
 from kbcoref.evaluation.metrics import Scores, score_corpus
 from kbcoref.evaluation.pairing import pair_documents
 from kbcoref.evaluation.positions import Ruler, rulers
 from kbcoref.formats import read_corpus
 from kbcoref.formats.decoding import name_of
+from kbcoref.formats.gap_answers import Answers
 from kbcoref.inputs import InputDocument
 from kbcoref.options import StrPath
 

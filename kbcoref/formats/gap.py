@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from kbcoref.document import Document, Span
 from kbcoref.errors import InputError
+from kbcoref.formats.gap_answers import gap_answers
 from kbcoref.formats.records import Record, shown
 from kbcoref.inputs import GapQuestion, InputDocument
 
@@ -122,8 +123,6 @@ def _system_row(record: Record) -> InputDocument:
 
 
 def write(source: InputDocument, result: Document) -> str:
-    from kbcoref.evaluation.gap import gap_answers
-
     if source.question is None:
         raise InputError(f"{source.id}: only a GAP file can be answered as GAP. Choose another --to.")
     a, b = gap_answers(source.question, result)

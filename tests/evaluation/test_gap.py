@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from kbcoref.document import Attribute
-from kbcoref.evaluation.gap import gap_answers, score_gap
+from kbcoref.evaluation.gap import score_answers
+from kbcoref.formats.gap_answers import gap_answers
 from kbcoref.inputs import GapQuestion, InputDocument
 from tests.evaluation.support import result, span
 
@@ -51,6 +52,6 @@ def test_only_the_pronouns_own_chain_answers():
 def test_choosing_both_names_costs_precision():
     text = "Ann met Eve. She left."
     row = InputDocument("row", text, question=question(text, answers=(True, False)))
-    scores = score_gap([(row, result(text, ["Ann", "Eve", "She"]))])
+    scores = score_answers(row, gap_answers(row.question, result(text, ["Ann", "Eve", "She"])))
     assert scores["gap"] == scores["gap_feminine"] == pytest.approx((1, 0.5, 2 / 3))
     assert scores["gap_masculine"].f1 == 0

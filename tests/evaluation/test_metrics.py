@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kbcoref.evaluation.alignment import best_total
-from kbcoref.evaluation.metrics import ALL_METRICS, Counts, blanc, conll_f1, score_corpus, score_document
+from kbcoref.evaluation.metrics import ALL_METRICS, Counts, blanc, score_corpus, score_document
 
 SYMMETRIC = ("mentions", "muc", "bcub", "ceafm", "ceafe", "lea", "pairwise", "bcub_all")
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -42,7 +42,7 @@ def test_the_example_of_pradhan_and_others(metric, recall, precision):
 
 
 def test_conll_is_the_mean_of_three():
-    assert conll_f1([(["abc", "defg"], ["ab", "cd", "fghi"])]) == pytest.approx(0.4582, abs=5e-5)
+    assert score("abc defg", "ab cd fghi").conll == pytest.approx(0.4582, abs=5e-5)
 
 
 def test_muc_of_a_split_chain():
