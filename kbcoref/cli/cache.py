@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kb_cache import STARTER
-from kbcoref.cli.common import Json, complain, console, say, warn
+from kbcoref.cli.common import Json, complain, console, option, say, warn
 from kbcoref.errors import UsageError
 from kbcoref.knowledge.building.progress import Observer, Outcome
 from kbcoref.knowledge.sources.tidying import plain
@@ -28,16 +28,9 @@ app = typer.Typer(no_args_is_help=True, help="Build your own knowledge cache, an
 _SOURCES, _ONLINE, _STARTER = "What to build from", "Online services", "For developers"
 _SECONDS_BETWEEN_LOG_LINES = 10
 
-
-def _option(name: str, metavar: str | None, panel: str | None, description: str, **others: Any) -> Any:
-    return typer.Option(
-        name, metavar=metavar, help=description, rich_help_panel=panel, show_default=False, **others
-    )
-
-
 Cache = Annotated[
     Path | None,
-    _option("--cache", "PATH", None, "The cache. By default KBCOREF_CACHE, or the one in your data folder."),
+    option("--cache", "PATH", None, "The cache. By default KBCOREF_CACHE, or the one in your data folder."),
 ]
 
 
@@ -46,7 +39,7 @@ def build(
     cache: Cache = None,
     documents: Annotated[
         list[Path] | None,
-        _option(
+        option(
             "--for",
             "PATH",
             _SOURCES,
@@ -54,35 +47,35 @@ def build(
         ),
     ] = None,
     top: Annotated[
-        int | None, _option("--top", "N", _SOURCES, "The N best-known items.", min=1, max=10**9)
+        int | None, option("--top", "N", _SOURCES, "The N best-known items.", min=1, max=10**9)
     ] = None,
     dumps: Annotated[
         list[Path] | None,
-        _option("--dump", "FILE", _SOURCES, "A Wikidata, Wikipedia or Freebase dump, read offline."),
+        option("--dump", "FILE", _SOURCES, "A Wikidata, Wikipedia or Freebase dump, read offline."),
     ] = None,
     min_sitelinks: Annotated[
         int | None,
-        _option("--min-sitelinks", "N", _SOURCES, "Keep a dump's items with at least N sitelinks.", min=0),
+        option("--min-sitelinks", "N", _SOURCES, "Keep a dump's items with at least N sitelinks.", min=0),
     ] = None,
     refresh: Annotated[
-        bool, _option("--refresh", None, None, "Ask and read again, even what is known already.")
+        bool, option("--refresh", None, None, "Ask and read again, even what is known already.")
     ] = False,
     parser: Annotated[
-        str | None, _option("--parser", "MODEL", None, "The spaCy model that finds the names.")
+        str | None, option("--parser", "MODEL", None, "The spaCy model that finds the names.")
     ] = None,
     sparql: Annotated[
         str | None,
-        _option(
+        option(
             "--sparql",
             "URL",
             _ONLINE,
             "Wikidata's SPARQL endpoint. If you name an endpoint, no other is used.",
         ),
     ] = None,
-    wikipedia: Annotated[str | None, _option("--wikipedia", "URL", _ONLINE, "Wikipedia's api.php.")] = None,
+    wikipedia: Annotated[str | None, option("--wikipedia", "URL", _ONLINE, "Wikipedia's api.php.")] = None,
     contact: Annotated[
         str | None,
-        _option(
+        option(
             "--contact",
             "TEXT",
             _ONLINE,
@@ -92,13 +85,13 @@ def build(
     ] = None,
     timeout: Annotated[
         int,
-        _option("--timeout", "SECONDS", _ONLINE, "How long to wait for an answer (70).", min=1, max=86_400),
+        option("--timeout", "SECONDS", _ONLINE, "How long to wait for an answer (70).", min=1, max=86_400),
     ] = 70,
     starter: Annotated[
-        bool, _option("--starter", None, _STARTER, "Rebuild the cache that ships with kbcoref.")
+        bool, option("--starter", None, _STARTER, "Rebuild the cache that ships with kbcoref.")
     ] = False,
     wordnet: Annotated[
-        Path | None, _option("--wordnet", "FOLDER", _STARTER, "WordNet's files, for --starter.")
+        Path | None, option("--wordnet", "FOLDER", _STARTER, "WordNet's files, for --starter.")
     ] = None,
 ) -> None:
     """Make or extend your cache. A build that is stopped carries on when you run it again.
@@ -139,7 +132,7 @@ def lookup(
     name: Annotated[str, typer.Argument(metavar="NAME", help="Case, accents and punctuation do not matter.")],
     cache: Cache = None,
     limit: Annotated[
-        int, _option("--limit", "N", None, "Show at most N records from each cache (10).", min=1, max=10**9)
+        int, option("--limit", "N", None, "Show at most N records from each cache (10).", min=1, max=10**9)
     ] = 10,
     as_json: Json = False,
 ) -> None:

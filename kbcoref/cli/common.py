@@ -26,9 +26,14 @@ _KNOWLEDGE, _RESOLVING, COLLECTIONS = "Knowledge", "Resolving", "Collections"
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def option(names: str, metavar: str | None, panel: str | None, description: str) -> Any:
+def option(names: str, metavar: str | None, panel: str | None, description: str, **others: Any) -> Any:
     return typer.Option(
-        *names.split("/"), metavar=metavar or " ", help=description, rich_help_panel=panel, show_default=False
+        *names.split("/"),
+        metavar=metavar or " ",
+        help=description,
+        rich_help_panel=panel,
+        show_default=False,
+        **others,
     )
 
 
