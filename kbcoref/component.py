@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -79,6 +80,7 @@ class Component:
         self._pipeline = Pipeline(options)
         # Loaded now, so that wrong weights fail here and forked workers share them.
         self._is_learned = self._pipeline.ranker is not None
+        self._process = os.getpid()
         _register_extensions()
 
     def __reduce__(self) -> tuple[type[Component], tuple[Options]]:
@@ -94,8 +96,13 @@ class Component:
 
     def resolve(self, doc: Doc) -> Document:
         """The whole result, with the reason for each link. The Doc is not changed."""
+        from kbcoref.batch.tasks import use_one_thread
         from kbcoref.parsing.foreign import parse_from_doc
 
+        if self._process != os.getpid():
+            # In a worker that spaCy has forked, PyTorch would wait for ever for its parent's threads.
+            use_one_thread()
+            self._process = os.getpid()
         return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned))
 
 

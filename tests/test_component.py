@@ -1,6 +1,7 @@
 import pickle
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 import spacy
@@ -9,6 +10,7 @@ from spacy.tokens import DocBin
 
 from kbcoref import KbcorefError
 from kbcoref.parsing.model import default_model
+from tests.support import require
 
 TEXT = "Ann lost her hat.\n\n  She cried."
 OFFSETS = [[(0, 3), (9, 12), (21, 24)]]
@@ -85,3 +87,17 @@ def test_it_says_what_is_missing():
 def test_a_wrong_option_fails_when_it_is_added():
     with pytest.raises(KbcorefError, match="no scheme called 'gum'"):
         spacy.blank("en").add_pipe("kbcoref", config={"scheme": "gum"})
+
+
+def test_the_accurate_engine_works_in_workers_forked_after_it_has_run():
+    require(find_spec("transformers"), "needs the extra [accurate]")
+    script = f"""if True:
+        import os, signal, spacy, torch
+        torch.set_num_threads(2)
+        nlp = spacy.load({str(default_model().path)!r})
+        nlp.add_pipe("kbcoref", config=dict(engine="accurate"))
+        nlp({TEXT!r})
+        os.register_at_fork(after_in_child=lambda: signal.alarm(60))  # so that a stuck one ends
+        print([doc._.coref_names for doc in nlp.pipe([{TEXT!r}] * 2, n_process=2, batch_size=1)])"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
+    assert done.stdout == "[['Ann'], ['Ann']]\n", done.stderr
