@@ -138,7 +138,7 @@ def test_killing_a_worker_midway_gives_the_one_process_result(dask, tmp_path):
     with Writer(tmp_path / "my.db") as writer:
         writer.put([known])
     (tmp_path / "names.csv").write_text("name,aliases,types\nOrla Finch,Captain Zero,person\n")
-    resolver = Resolver(engine="sieves", cache=tmp_path / "my.db", lexicon=tmp_path / "names.csv")
+    resolver = Resolver(cache=tmp_path / "my.db", lexicon=tmp_path / "names.csv")
     texts = [f"Quellmark paid Orla Finch {n} times. Captain Zero thanked Quellmark." for n in range(60)]
 
     results = []
