@@ -98,7 +98,9 @@ class Catalogue:
         stores = self._stores[:1] if in_starter else self._stores
         records = [r for store in stores for r in store.named(words, 3) if self._is_usable(r)]
         for record in sorted(records, key=popularity_of, reverse=True):
-            if popularity_of(record) >= (_WELL_KNOWN if len(words) > 3 else _FAMOUS):
+            # Three letters spell some alias of almost anything.
+            is_distinct = len(words) > 3 or (len(words) == 3 and record.label == words.upper())
+            if popularity_of(record) >= (_WELL_KNOWN if is_distinct else _FAMOUS):
                 names = (fact.value for fact in matching_names(record, words) if not fact.value.islower())
                 if name := next((name for name in names if name.lower() == words), None):
                     return name
@@ -125,7 +127,7 @@ class Catalogue:
         main = records[0]
         kind = next(filter(None, map(self._kind, records)), None)
         claims = [claim for record in records for claim in self._claims(record) if self._suits(claim, kind)]
-        claims = sorted(dict.fromkeys(claims), key=lambda claim: claim.steps)[:_MOST_CLAIMS]
+        claims = sorted(dict.fromkeys(self._credited(claims, kind)), key=lambda c: c.steps)[:_MOST_CLAIMS]
         own = dict.fromkeys(claim.noun for claim in claims if not claim.steps)
         # A source that gives two genders does not say which is current.
         stated = ((record, record.values(facts.GENDER)) for record in records)
@@ -140,6 +142,15 @@ class Catalogue:
             fitting_nouns(claims, kind, self._nouns),
             {word.lower(): Claim(word, source_of(r)) for r in reversed(records) for word in self._origins(r)},
         )
+
+    def _credited(self, claims: list[Claim], kind: str | None) -> list[Claim]:
+        """Where WordNet says what a list of names says, it is the better source to show."""
+        if not any(claim.source == "names" for claim in claims):
+            return claims
+        implied = fitting_nouns([claim for claim in claims if claim.source == "wordnet"], kind, self._nouns)
+        return [
+            c._replace(source="wordnet") if c.source == "names" and c.noun in implied else c for c in claims
+        ]
 
     def _records_of(self, candidate: Candidate) -> list[Record]:
         """Every source's record of it, the one whose id we prefer first."""

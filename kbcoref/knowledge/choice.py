@@ -7,6 +7,7 @@ else", since most people in most texts are in no cache. A candidate must outweig
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ _WRONG_LABEL = 0.3
 _AMONG_THE_TEXTS_THINGS = 30
 _FITS_A_STATED_NOUN = 5
 _FITS_A_LATER_NOUN = 4
+_UNDER_ITS_OWN_LABEL = 5
+_ACTS_AS_A_FIRM = 0.05
+_KNOWN_BY_SURNAME, _HOUSEHOLD_NAME = 25, 100
+_MOST_OF_THE_FAME = 0.85
 # By length: the shorter an acronym, the more things it stands for.
 _ACRONYM_STRANGERS = {1: 1000, 2: 100, 3: 40, 4: 15}
 _SHORT_ACRONYM = max(_ACRONYM_STRANGERS)
@@ -42,6 +47,8 @@ class Clues(NamedTuple):
     is_modifier: bool = False
     # The nouns of the definite phrases that follow it closely: "the singer".
     nouns_after: frozenset[str] = frozenset()
+    # It is labelled an organisation and behaves as one, though a town or a product may share its name.
+    is_firm: bool = False
 
 
 def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[str] = ()) -> Candidate | None:
@@ -57,7 +64,8 @@ def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[st
     stranger = _stranger(name, best, clues, knowledge)
     if weights[best] * _FITS_A_LATER_NOUN < stranger:
         return None
-    if best.how in (facts.LABEL, SURNAME) and _is_known_as(catalogue.thing(best), clues.nouns_after):
+    is_own = best.how in (facts.LABEL, SURNAME) or best.record.label.startswith(f"{name} ")
+    if is_own and _is_known_as(catalogue.thing(best), clues.nouns_after):
         weights[best] *= _FITS_A_LATER_NOUN
     ids = catalogue.thing(best).ids
     # Fame is skewed: many minor namesakes do not add up to a major one.
@@ -65,9 +73,23 @@ def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[st
     return best if weights[best] >= _SURE * (weights[best] + rivals + stranger) else None
 
 
+def usual_gender(surname: str, knowledge: Knowledge) -> str | None:
+    """The gender of nearly all who are famous by a surname, whichever of them is meant."""
+    bearers = knowledge.catalogue.with_surname(surname)
+    if not any(bearer.popularity > _KNOWN_BY_SURNAME for bearer in bearers):
+        return None
+    fame: dict[str | None, float] = defaultdict(float)
+    for bearer in bearers:
+        stated = bearer.record.values(facts.GENDER)
+        gender = stated[0] if stated else knowledge.given_name_gender(bearer.record.label.split()[0])
+        fame[gender] += bearer.popularity**2
+    usual = max(fame, key=fame.__getitem__)
+    return usual if fame[usual] >= _MOST_OF_THE_FAME * sum(fame.values()) else None
+
+
 def _is_known_as(thing: Thing, nouns: frozenset[str]) -> bool:
     fits = (thing.nouns[noun] for noun in nouns if noun in thing.nouns)
-    return any(not fit.steps and not fit.claim.is_sideline for fit in fits)
+    return any(fit.steps <= 1 and not fit.claim.is_sideline for fit in fits)
 
 
 def _with_surnames(named: tuple[Candidate, ...], people: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
@@ -91,7 +113,10 @@ def _weight(
     elif candidate.how != facts.LABEL:
         weight *= 0.35 if is_one_word else 0.7
     if not _label_fits(clues.label, candidate.kind) and candidate.record.id not in present:
-        weight *= _WRONG_LABEL
+        # The parser takes any surname that it does not know for a firm.
+        is_famous = candidate.how == SURNAME and candidate.popularity >= _HOUSEHOLD_NAME
+        is_excused = is_famous and clues.label == types.ORGANIZATION and not clues.is_firm
+        weight *= 2 * _WRONG_LABEL if is_excused else _WRONG_LABEL
     if (
         candidate.kind == types.WORK
         and clues.label not in (types.WORK, types.ORGANIZATION)
@@ -106,9 +131,22 @@ def _weight(
         weight *= _FITS_A_STATED_NOUN
     # "Barry" is an alias of Barack Obama, but a Barry beside him is someone else.
     is_first_name = candidate.kind == types.PERSON and is_one_word and knowledge.is_given_name(name)
-    if candidate.record.id in present and (candidate.how == SURNAME or not is_first_name):
-        weight *= _AMONG_THE_TEXTS_THINGS if candidate.how != facts.LABEL else 1
+    if candidate.record.id in present:
+        if candidate.how == facts.LABEL:
+            weight *= _UNDER_ITS_OWN_LABEL
+        elif candidate.how == SURNAME or not is_first_name:
+            weight *= _AMONG_THE_TEXTS_THINGS
+    if clues.is_firm and _is_namesake_of_firm(candidate, knowledge):
+        weight *= _ACTS_AS_A_FIRM
     return weight
+
+
+def _is_namesake_of_firm(candidate: Candidate, knowledge: Knowledge) -> bool:
+    """Countries and capitals act too, as their governments."""
+    if candidate.kind != types.PLACE:
+        return candidate.kind == types.PRODUCT
+    nouns = knowledge.catalogue.thing(candidate).nouns
+    return "national capital" not in nouns and "country" not in nouns
 
 
 def _label_fits(label: str | None, kind: str | None) -> bool:

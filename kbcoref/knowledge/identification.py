@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from kbcoref import entity_types as types
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.catalogue import source_of
-from kbcoref.knowledge.choice import Clues, choose
+from kbcoref.knowledge.choice import Clues, choose, usual_gender
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.knowledge.referents import LEGAL_FORMS, Referent, find_fuller_names, stated_gender
 from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
-from kbcoref.mentions.phrase import DEFINITE, NOUN, Phrase
+from kbcoref.mentions.firms import does_business
+from kbcoref.mentions.phrase import DEFINITE, NOUN, PARSER_LABEL, Phrase
 from kbcoref.parsing import deps
 
 _FAMOUS = 50
@@ -37,13 +38,52 @@ def identify(referents: list[Referent], phrases: list[Phrase], knowledge: Knowle
         if " " not in referent.name and referent.name not in initials:
             _look_up(referent, clues[referent], knowledge, ())
     # A name that is doubtful alone is clear beside another name of the same thing: "Big Blue" and "IBM".
-    present = {record_id for r in referents if r.thing for record_id in r.thing.ids}
+    first_uses = {id_: r.phrases[0].index for r in reversed(referents) if r.thing for id_ in r.thing.ids}
     for referent in unlisted:
         bearers = {candidate.record.id for candidate in knowledge.catalogue.named(referent.name)}
-        others = (bearers & present) - (referent.thing.ids if referent.thing else frozenset())
-        if others and not _is_famous_as(referent, knowledge):
+        others = (bearers & first_uses.keys()) - (referent.thing.ids if referent.thing else frozenset())
+        if not others or _is_famous_as(referent, knowledge):
+            continue
+        if not _comes_before_relative(referent, others, first_uses, knowledge):
             _look_up(referent, clues[referent], knowledge, others)
+    _find_birth_names(referents, unlisted, knowledge)
     _part_listed_names(referents)
+    if "attributes" not in knowledge.options.without_uses:
+        for referent in filter(_may_be_lone_surname, unlisted):
+            referent.usual_gender = usual_gender(referent.name, knowledge)
+
+
+def _find_birth_names(referents: list[Referent], unlisted: list[Referent], knowledge: Knowledge) -> None:
+    """Sources give a birth name in full, and texts leave out the middle of it."""
+    shortened: dict[str, tuple[Thing, str]] = {}
+    for referent in referents:
+        if (thing := referent.thing) and thing.kind == types.PERSON:
+            for record in (c.record for c in knowledge.catalogue.named(referent.name)):
+                names = record.values(facts.FULL_NAME, facts.ALIAS) if record.id in thing.ids else []
+                for words in map(str.split, names):
+                    if len(words) > 2 and words[-1] not in record.label:
+                        shortened[f"{words[0]} {words[-1]}"] = thing, source_of(record)
+    for referent in unlisted:
+        if referent.thing is None and referent.name in shortened:
+            referent.take(*shortened[referent.name])
+
+
+def _may_be_lone_surname(referent: Referent) -> bool:
+    if referent.thing or referent.fuller or " " in referent.name:
+        return False
+    gender = referent.phrases[0].gender
+    return gender is None or gender.rank == PARSER_LABEL
+
+
+def _comes_before_relative(
+    referent: Referent, others: set[str], first_uses: Mapping[str, int], knowledge: Knowledge
+) -> bool:
+    """A "Roosevelt" before any "Eleanor Roosevelt" is not she, since others are better known by that name."""
+    bearers = knowledge.catalogue.with_surname(referent.name)
+    if not bearers or any(first_uses[other] < referent.phrases[0].index for other in others):
+        return False
+    best_known = max(bearers, key=lambda bearer: bearer.popularity)
+    return best_known.record.id not in first_uses and any(b.record.id in others for b in bearers)
 
 
 def _is_short_form(referent: Referent) -> bool:
@@ -87,6 +127,8 @@ def _look_up(referent: Referent, clues: Clues, knowledge: Knowledge, present: Co
 
 def _is_defined_otherwise(referent: Referent, thing: Thing, knowledge: Knowledge) -> bool:
     """After "Amazon is a bakery", it is not the shop that everyone knows, though both are firms."""
+    if thing.kind == types.PERSON:
+        return " " not in referent.name and _is_given_to_another(referent.phrases[0])
     if thing.kind != types.ORGANIZATION or referent.kind is None or not thing.nouns:
         return False
     claims = [Claim(noun, "text") for noun in referent.definition]
@@ -96,9 +138,16 @@ def _is_defined_otherwise(referent: Referent, thing: Thing, knowledge: Knowledge
     )
 
 
+def _is_given_to_another(name: Phrase) -> bool:
+    """As in "our cat is called Darwin"."""
+    verb = name.head.head
+    return name.head.dep == deps.OBJECT_PREDICATE and verb is not None and verb.lemma in ("call", "name")
+
+
 def _clues(referent: Referent, phrases: list[Phrase]) -> Clues:
     first = referent.phrases[0]
     after = phrases[first.index + 1 : first.index + _PHRASES_AFTER]
+    nouns_after = frozenset([p.head.lower for p in after if p.kind == NOUN and p.definiteness == DEFINITE])
     return Clues(
         referent.label,
         referent.kind,
@@ -106,8 +155,17 @@ def _clues(referent: Referent, phrases: list[Phrase]) -> Clues:
         tuple(claim.noun for claim in referent.claims),
         has_article=first.text.lower().startswith("the ") and not first.title and not referent.claims,
         is_modifier=all(phrase.head.dep in deps.PREMODIFIERS for phrase in referent.phrases),
-        nouns_after=frozenset([p.head.lower for p in after if p.kind == NOUN and p.definiteness == DEFINITE]),
+        nouns_after=nouns_after,
+        is_firm=_is_firm(referent, nouns_after),
     )
+
+
+def _is_firm(referent: Referent, nouns_after: frozenset[str]) -> bool:
+    if referent.label != types.ORGANIZATION or referent.kind or any(map(_is_where, referent.phrases)):
+        return False
+    if not nouns_after.isdisjoint(("city", "town")):
+        return False
+    return not nouns_after.isdisjoint(("company", "firm")) or any(map(does_business, referent.phrases))
 
 
 def _part_listed_names(referents: list[Referent]) -> None:

@@ -17,6 +17,8 @@ from kbcoref.options import KNOWLEDGE_SOURCES, Options
 __all__ = ["Knowledge", "NounFacts"]
 
 _COMMON_GIVEN_NAME = 1_000
+_MOSTLY_GIVEN = 20_000
+_A_FEW = 3
 _NO_NOUNS = Nouns(lambda sql, parameters: ())
 
 
@@ -76,6 +78,12 @@ class Knowledge:
         """How many people are recorded with this given name."""
         figures = self._lists.given_name(name) if self.uses("names") else None
         return figures[0] if figures else 0
+
+    def is_mostly_surname(self, name: str) -> bool:
+        """A few boys are named Johnson, but a lone "Johnson" may as well be a woman."""
+        if self.bearers(name) >= _MOSTLY_GIVEN:
+            return False
+        return sum(c.record.source == "wordnet" for c in self.catalogue.with_surname(name)) >= _A_FEW
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is also a word of the dictionary: "Apple", "Bill"."""

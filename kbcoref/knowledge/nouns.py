@@ -18,6 +18,8 @@ ANIMAL, GROUP, THING = "animal", "group", "thing"
 
 MEMO_SIZE = 50_000
 MAX_STEPS = 4
+# Many ranks lie between a horse and an animal, and a reader skips them all.
+_STEPS_OF_ZOOLOGY = 12
 _SELDOM = 10
 
 # Kinds that one name can slide between: a museum is a building and an institution.
@@ -66,6 +68,9 @@ _BRIDGES = {
     "national_capital.n.01": ("city.n.01",),
     "state_capital.n.01": ("city.n.01",),
     "provincial_capital.n.01": ("city.n.01",),
+    "university.n.01": ("school.n.01", "institution.n.01"),
+    "college.n.01": ("school.n.01", "institution.n.01"),
+    **dict.fromkeys(("brewery.n.01", "bakery.n.01", "distillery.n.01", "winery.n.01"), ("business.n.01",)),
     "university.n.03": ("school.n.01",),
     "college.n.02": ("school.n.01",),
     "novel.n.01": ("book.n.01",),
@@ -83,6 +88,8 @@ class NounFacts(NamedTuple):
     # Can be "they" in the singular: team, government.
     collective: bool = False
     categories: tuple[str, ...] = ()
+    # In some sense, however rare: chair, head, justice.
+    may_be_person: bool = False
 
 
 class Sense(NamedTuple):
@@ -154,7 +161,9 @@ class Nouns:
         for sense, share in senses:
             kinds[sense.kind] += share
         living = kinds[types.PERSON] + kinds[ANIMAL]
-        animacy = ANIMATE if living >= 0.7 else INANIMATE if living <= 0.15 else None
+        # WordNet's few tagged texts undercount the people among cleaners and openers.
+        seldom = 0.08 if noun.endswith(("er", "or")) else 0.15
+        animacy = ANIMATE if living >= 0.7 else INANIMATE if living <= seldom else None
         kind = max(kinds, key=kinds.__getitem__)
         is_typed = kinds[kind] >= 0.75 and kind not in (ANIMAL, GROUP, THING, types.PRODUCT, types.QUANTITY)
         parents = map(self._sense, senses[0][0].parents) if senses[0][1] >= 0.6 else ()
@@ -164,6 +173,7 @@ class Nouns:
             entity_type=kind if is_typed else None,
             collective=kinds[types.ORGANIZATION] + kinds[GROUP] >= 0.4,
             categories=tuple(parent.words[0] for parent in parents if parent.name not in _TOPS),
+            may_be_person=kinds[types.PERSON] > 0,
         )
 
     def _gender(self, noun: str) -> str | None:
@@ -182,6 +192,7 @@ class Nouns:
         while sense.parents and sense.name not in (
             "object.n.01",
             "matter.n.03",
+            "body_part.n.01",
             "atmospheric_phenomenon.n.01",
         ):
             sense = self._sense(sense.parents[0])
@@ -208,12 +219,12 @@ class Nouns:
         """The nouns for a sense and its near hypernyms, each with the number of steps up to it."""
         found: dict[str, int] = {}
         level = [start]
-        for steps in range(MAX_STEPS + 1):
+        for steps in range((_STEPS_OF_ZOOLOGY if start.kind == ANIMAL else MAX_STEPS) + 1):
             level = [sense for sense in level if sense.name not in _TOPS]
             for sense in level:
                 for word in sense.words:
                     if self._can_mean(word.lower(), sense):
-                        found.setdefault(word.lower(), steps)
+                        found.setdefault(word.lower(), min(steps, MAX_STEPS))
             level = list(dict.fromkeys(parent for sense in level for parent in self._parents(sense)))
         return found
 

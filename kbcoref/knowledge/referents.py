@@ -22,6 +22,7 @@ _NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
 _HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
 _PLAIN_KINDS = (types.PLACE, types.ORGANIZATION, types.FACILITY, types.WORK, types.LANGUAGE, ANIMAL)
 _FIRST_USES, _FEW_USES = 2, 10
+_ONLY_SENSE = 0.95
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
 _LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
@@ -49,6 +50,8 @@ class Referent:
     fuller: Referent | None = None
     # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
     shorter: Referent | None = None
+    # For a surname whose bearer is in doubt: the gender that the best known of them share.
+    usual_gender: str | None = None
 
     @property
     def own_noun(self) -> str:
@@ -211,9 +214,17 @@ def _defined_kind(referent: Referent, knowledge: Knowledge) -> str | None:
         # Canada is "a leader", and Ann is "a machine".
         if kind == types.PERSON and (referent.label in (None, kind) or knowledge.noun(noun).gender):
             return kind
-        if kind == types.PRODUCT and referent.label not in (types.PERSON, types.ORGANIZATION, types.PLACE):
+        if kind == types.PRODUCT and _may_be_product(referent, noun, knowledge):
             return kind
     return None
+
+
+def _may_be_product(referent: Referent, noun: str, knowledge: Knowledge) -> bool:
+    """The parser takes ships for people and towns, so its label yields to a noun with no other use."""
+    if referent.label not in (types.PERSON, types.ORGANIZATION, types.PLACE):
+        return True
+    is_plain = knowledge.nouns.share(noun, types.PRODUCT) >= _ONLY_SENSE
+    return is_plain and not knowledge.given_name_gender(referent.name.split()[0])
 
 
 def find_fuller_names(referents: list[Referent], knowledge: Knowledge) -> None:

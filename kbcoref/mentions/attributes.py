@@ -27,6 +27,10 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
 _SOMEBODY = frozenset("someone somebody anyone anybody everyone everybody nobody".split())
+_OF_PEOPLE = frozenset(
+    """say tell ask reply admit insist complain apologise apologize resign retire think believe decide promise
+    smile laugh nod shrug sigh thank refuse agree""".split()
+)
 _THIRD = Trait(THIRD, STATED, "grammar")
 _SINGULAR = Trait(SINGULAR, STATED, "grammar")
 _PLURAL = Trait(PLURAL, STATED, "grammar")
@@ -93,6 +97,19 @@ def _describe_noun(phrase: Phrase, knowledge: Knowledge) -> None:
         phrase.animacy = trait(facts.animacy, GUESS, "wordnet") or phrase.animacy
         phrase.gender = trait(gender, GUESS, "wordnet") or phrase.gender
         phrase.categories = _categories(facts.categories)
+        if facts.may_be_person and facts.animacy != ANIMATE and not facts.collective and _is_someone(head):
+            phrase.gender = trait(facts.gender, GUESS, "wordnet")
+            set_type(phrase, entity_types.PERSON, GUESS, "wordnet")
+
+
+def _is_someone(noun: Token) -> bool:
+    """Its sentence shows which sense is meant: "the chair apologised", "the chief justice, Ann Hill"."""
+    if noun.dep == deps.SUBJECT and noun.head is not None and noun.head.lemma in _OF_PEOPLE:
+        return True
+    for name in (noun.child(deps.APPOSITIVE), noun.head if noun.dep == deps.APPOSITIVE else None):
+        if name is not None and name.entity is not None and name.entity.type == entity_types.PERSON:
+            return noun.tag == "NN"
+    return False
 
 
 @lru_cache(maxsize=4096)

@@ -65,10 +65,21 @@ def _modifier(phrase: Phrase, host: Phrase | None) -> bool:
 
 def _appositive(phrase: Phrase, host: Phrase | None) -> bool:
     """Its host's span covers it. But the second place of "Austin, Texas" is another thing."""
-    if phrase.head.dep != deps.APPOSITIVE or host is None or not host.contains(phrase):
+    if phrase.head.dep != deps.APPOSITIVE or host is None:
         return False
+    if not host.contains(phrase):
+        return _opens_brackets_after_person(phrase, host)
     entity = phrase.head.entity
     return not (host.kind == NAME and entity is not None and entity.type == entity_types.PLACE)
+
+
+def _opens_brackets_after_person(phrase: Phrase, host: Phrase) -> bool:
+    """The second name of "Ann Hill (Ann Mary Dean; born 1950)"."""
+    entity = host.head.entity
+    if entity is None or entity.type != entity_types.PERSON or phrase.first != host.last + 2:
+        return False
+    marks = (*host.head.children, *phrase.head.children)
+    return any(mark.text == "(" and mark.index == host.last + 1 for mark in marks)
 
 
 def _quantity(phrase: Phrase, host: Phrase | None) -> bool:

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 
 from kbcoref import entity_types
 from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.mentions.firms import acts_as_firm, has_firms_name
 from kbcoref.mentions.names import PersonName, named_place, split_name
 from kbcoref.mentions.phrase import (
     BARE,
@@ -31,6 +32,9 @@ _LANDMARKS = frozenset(
     valley""".split()
 )
 _LOCATIVES = frozenset("in at near across throughout".split())
+_IN_SOMEONE = frozenset(
+    "believe belief faith trust confide confidence interest interested pride disappointed see find".split()
+)
 # A name is used as a place if one use in this many follows such a preposition. People are looked at, too.
 _PLACE_SHARE = 5
 # The parser gives these labels to people's names that it does not know.
@@ -44,9 +48,18 @@ def describe_names(parse: Parse, names: list[Phrase], knowledge: Knowledge) -> N
     located = Counter([p.name for p in names if p.head.head is not None and p.head.head.lower in _LOCATIVES])
     places = {name for name, count in located.items() if count * _PLACE_SHARE >= uses[name]}
     labels = _usual_labels(names)
+    firms = {
+        p.name for p in names if acts_as_firm(p) and not knowledge.is_given_name(p.name.partition(" ")[0])
+    }
     for phrase in names:
         label = labels.get(phrase.name)
         if label in (None, entity_types.PERSON) and " " in phrase.name and phrase.head.lower in _LANDMARKS:
+            label = entity_types.PLACE
+        elif _is_demonym(phrase, knowledge):
+            label = entity_types.NATIONALITY
+        elif label != entity_types.PLACE and phrase.name in firms:
+            label = entity_types.ORGANIZATION
+        elif label == entity_types.PERSON and uses[phrase.name] == 1 and _says_where(phrase):
             label = entity_types.PLACE
         elif phrase.name not in places:
             if label in _DOUBTFUL_LABELS and _looks_personal(phrase, knowledge):
@@ -69,6 +82,20 @@ def role_noun(phrase: Phrase) -> Token | None:
     return None
 
 
+def _is_demonym(phrase: Phrase, knowledge: Knowledge) -> bool:
+    """ "The Dane" is nobody's name."""
+    is_one_word = phrase.definiteness == DEFINITE and phrase.name == phrase.head.text
+    return is_one_word and not phrase.title and bool(knowledge.demonym_places(phrase.name))
+
+
+def _says_where(phrase: Phrase) -> bool:
+    """As in "a farm in Devon", but not "faith in Devon"."""
+    above = phrase.head.head
+    if above is None or above.lower != "in" or above.head is None or phrase.text != phrase.head.text:
+        return False
+    return above.head.lemma not in _IN_SOMEONE
+
+
 def _usual_labels(names: list[Phrase]) -> dict[str, str]:
     """The parser labels each occurrence afresh; its most frequent label for a name is more often right."""
     votes = Counter([(phrase.name, phrase.head.entity.type) for phrase in names if phrase.head.entity])
@@ -85,12 +112,16 @@ def _looks_personal(phrase: Phrase, knowledge: Knowledge) -> bool:
         return False
     if not knowledge.given_name_gender(words[0]) or not all(word[0].isupper() for word in words):
         return False
-    return len(words) == 1 or knowledge.noun(words[-1]).entity_type in (None, entity_types.PERSON)
+    if len(words) == 1:
+        return not knowledge.is_mostly_surname(phrase.name)
+    return knowledge.noun(words[-1]).entity_type in (None, entity_types.PERSON)
 
 
 def _give_type(parse: Parse, phrase: Phrase, label: str | None, knowledge: Knowledge) -> None:
     head, role = phrase.head, role_noun(phrase)
-    if phrase.title or parse.sentences[head.sentence].is_speaker_label:
+    if has_firms_name(phrase) and not phrase.title:
+        set_type(phrase, entity_types.ORGANIZATION, LINKED_ENTITY, "text")
+    elif phrase.title or parse.sentences[head.sentence].is_speaker_label:
         set_type(phrase, entity_types.PERSON, STATED, "text")
         if gender := TITLE_GENDERS.get(phrase.title):
             phrase.gender = Trait(gender, STATED, "text", f"the title {phrase.title.title()} is {gender}")
@@ -135,7 +166,8 @@ def _describe_person(phrase: Phrase, knowledge: Knowledge) -> None:
     phrase.person_name = split_name(phrase.title, phrase.name)
     given, _, rest = phrase.name.partition(" ")
     may_be_given = bool(rest) or phrase.title not in SURNAME_TITLES
-    if phrase.gender is None and may_be_given and (gender := knowledge.given_name_gender(given)):
+    gender = knowledge.given_name_gender(given) if phrase.gender is None and may_be_given else None
+    if gender and (rest or not knowledge.is_mostly_surname(given)):
         phrase.gender = Trait(gender, GUESS, "names", f"{given} is usually a {gender} name")
 
 

@@ -51,7 +51,7 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
         start, end = max(first, entity.first), min(last, entity.last)
     while start < head.index and tokens[start].tag in _NEVER_IN_NAME:
         start += 1
-    while end > head.index and tokens[end].tag in _NEVER_IN_NAME:
+    while end > head.index and (tokens[end].tag in _NEVER_IN_NAME or tokens[end].lower == "of"):
         end -= 1
     is_person = entity is not None and entity.type == entity_types.PERSON
     while is_person and start < head.index and _is_epithet(tokens[start], head):

@@ -9,9 +9,10 @@ from collections import Counter
 
 from kbcoref import entity_types
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse, Token, connect
+from kbcoref.parsing.tree import Parse, Sentence, Token, connect
 
 NOUNS_FOR_WORDS = frozenset("name word term phrase nickname surname".split())
+_SHORT_SENTENCE = 8
 _NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 
 
@@ -19,6 +20,8 @@ def repair(parse: Parse) -> None:
     """Change the parse in place."""
     tokens = parse.tokens
     _retag_names(parse)
+    for sentence in parse.sentences:
+        _restore_verb(tokens[sentence.first : sentence.last + 1], sentence)
     for mend, labels in _REPAIRS:
         changed = {token.sentence for token in tokens if token.dep in labels and mend(tokens, token)}
         for number in changed:
@@ -44,6 +47,34 @@ def _retag_names(parse: Parse) -> None:
                 is_usually_name and (token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS)
             ):
                 token.tag, token.lemma = "NNP", token.lower
+
+
+def _restore_verb(words: list[Token], sentence: Sentence) -> None:
+    """ "Ghana exports cocoa." is a sentence, and not a kind of cocoa."""
+    if len(words) > _SHORT_SENTENCE or words[-1].text != "." or len(sentence.roots) != 1:
+        return
+    root = sentence.roots[0]
+    length = next(i for i, word in enumerate(words) if word.tag != "NNP" or word is words[-1])
+    if root.tag not in deps.NOUN_TAGS or not 0 < length < len(words) - 2:
+        return
+    name, verb, rest = words[length - 1], words[length], words[length + 1 :]
+    if name.entity is None or name.dep not in deps.PREMODIFIERS or verb.tag not in ("NNS", "VBD", "VBN"):
+        return
+    if not verb.text.islower() or root.index < verb.index or any(w.tag[0] == "V" for w in rest):
+        return
+    for word in rest:
+        if word.head is not None and word.head.index < verb.index:
+            word.head = verb
+    for word in words[: length - 1]:
+        _attach(word, name, deps.COMPOUND)
+    if root is not verb:
+        _attach(root, verb, deps.OBJECT)
+    _attach(words[-1], verb, deps.PUNCTUATION)
+    _attach(name, verb, deps.SUBJECT)
+    _attach(verb, None, deps.ROOT)
+    verb.tag = "VBZ" if verb.tag == "NNS" else "VBD"
+    connect(words)
+    sentence.roots = [verb]
 
 
 def _is_plain_noun(token: Token) -> bool:
@@ -84,6 +115,23 @@ def _hyphenated_name(tokens: list[Token], token: Token) -> bool:
         return False
     _attach(token, after, deps.PUNCTUATION)
     return _attach(before, after, deps.COMPOUND)
+
+
+def _name_with_ampersand(tokens: list[Token], last: Token) -> bool:
+    """ "Hale & Finch" is one firm, and not two people."""
+    first = last.head
+    if first is None or first.entity is None or first.entity is not last.entity:
+        return False
+    mark = tokens[first.index + 1]
+    if mark.text != "&" or mark.head is not first or first.entity.type == entity_types.PERSON:
+        return False
+    for child in first.children:
+        is_outer = child.index > first.index or child.dep not in deps.PREMODIFIERS
+        if child is not last and child.head is first and is_outer:
+            child.head = last
+    _attach(last, first.head, first.dep)
+    _attach(mark, last, deps.PUNCTUATION)
+    return _attach(first, last, deps.COMPOUND)
 
 
 def _role_beside_name(tokens: list[Token], role: Token) -> bool:
@@ -217,6 +265,7 @@ _REPAIRS = (
     (_shared_surname, deps.PREMODIFIERS),
     (_word_as_word, deps.PREMODIFIERS),
     (_hyphenated_name, {deps.PUNCTUATION}),
+    (_name_with_ampersand, {deps.CONJUNCT}),
     (_split_name, deps.PREMODIFIERS),
     (_list_as_apposition, {deps.APPOSITIVE}),
     (_apposition_as_list, {deps.CONJUNCT}),

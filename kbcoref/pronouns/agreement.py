@@ -52,14 +52,15 @@ def deciding_facts(pronoun: Phrase, chosen: Cluster, rivals: Iterable[Cluster]) 
             if not wanted or not trait or trait.source in _NOT_KNOWLEDGE:
                 continue
             if (trait.value == wanted.value) == (chain is chosen):
-                facts[_evidence(phrase, trait)] = None
+                facts[_evidence(phrase, trait, is_rival=chain is not chosen)] = None
                 break
         if len(facts) == _MOST_FACTS:
             break
     return list(facts)
 
 
-def _evidence(phrase: Phrase, trait: Trait) -> Evidence:
+def _evidence(phrase: Phrase, trait: Trait, *, is_rival: bool) -> Evidence:
     value = "inanimate" if trait.value == "neuter" else trait.value
     subject = phrase.name or f'"{phrase.head.lemma}"'
-    return Evidence(trait.source, trait.fact or f"{subject} is {value}")
+    fact = trait.fact or f"{subject} is {value}"
+    return Evidence(trait.source, f"not {subject}: {fact}" if is_rival else fact)

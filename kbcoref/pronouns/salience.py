@@ -11,6 +11,7 @@ from kbcoref.mentions.phrase import GUESS, NAME, PRONOUN, STATED, Phrase
 from kbcoref.pronouns import roles
 from kbcoref.pronouns.agreement import disagreement
 from kbcoref.pronouns.factors import Position, fit, parts_in_dialogue, possible_pronouns, standing
+from kbcoref.pronouns.preferences import giving_way
 from kbcoref.pronouns.search import Search, quote
 from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
 from kbcoref.sieves.clusters import Cluster, Match
@@ -115,6 +116,10 @@ class Salience:
             options.append(Option(candidate, factors))
         if column_of(pronoun) == PLURALS:
             options = self._prefer_true_plurals(options)
+        elif len(options) > 1:
+            candidates = [antecedent for antecedent, _ in options if antecedent]
+            unlikely = {self.clusters[phrase] for phrase in giving_way(self.search, pronoun, candidates)}
+            options = [o for o in options if o.antecedent and self.clusters[o.antecedent] not in unlikely]
         return [*options, Option(None, position.nothing())]
 
     def _prefer_true_plurals(self, options: list[Option]) -> list[Option]:

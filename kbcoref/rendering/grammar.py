@@ -14,6 +14,7 @@ _RARELY_PASSIVE = frozenset(
     grown had happened left lived moved promised resigned returned risen slept tried won worked""".split()
 )
 _GIVING = frozenset("give hand lend offer owe send teach tell".split())
+_ESCORTING = frozenset("drive walk take bring send escort carry follow fly accompany welcome".split())
 _NEVER_POSSESSED = frozenset({"DT", "IN", "TO", "CC", "PRP", "PRP$", "RP", "MD", ",", ".", ":", "''"})
 
 
@@ -29,7 +30,17 @@ def is_possessive_her(her: Token, following: Token | None, chain: set[Token]) ->
         return False
     if following.tag in _NEVER_POSSESSED and following.lower != "every":
         return False
+    if following.lower == "home" and _is_escorted(her, following, chain):
+        return False
     return following.lower == "own" or (her.dep == deps.POSSESSOR and not _is_recipient(her, chain))
+
+
+def _is_escorted(her: Token, home: Token, chain: set[Token]) -> bool:
+    """As in "Tom drove her home"."""
+    verb = home.head
+    if verb is None or verb.index + 1 != her.index or verb.lemma not in _ESCORTING:
+        return False
+    return verb.child(deps.SUBJECT) not in chain
 
 
 def _is_recipient(her: Token, chain: set[Token]) -> bool:

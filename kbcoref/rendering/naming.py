@@ -89,7 +89,9 @@ class Namer:
         plausible = common or (related and (name is first or len(name.phrases) > 2))
         in_parentheses = phrase.first > 0 and self._parse.tokens[phrase.first - 1].text == "("
         length = len(name.text.split()) - (bool(phrase.title) and name.text.count(" ") >= len(words))
-        return plausible, not in_parentheses, length, not name.text.isupper(), len(name.phrases)
+        # The user has said what to call it.
+        is_listed = bool(phrase.referent and phrase.referent.is_from_lexicon and not phrase.referent.naming)
+        return is_listed, plausible, not in_parentheses, length, not name.text.isupper(), len(name.phrases)
 
     def _information(self, phrase: Phrase) -> tuple[bool, bool, int]:
         first, last = noun_extent(self._parse, phrase)

@@ -8,6 +8,7 @@ from kbcoref.document import Evidence
 from kbcoref.knowledge.referents import Referent
 from kbcoref.knowledge.statements import stated_aliases
 from kbcoref.mentions.phrase import INDEFINITE, STATED, Phrase
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.clusters import Cluster, Match
@@ -53,26 +54,47 @@ def _let_the_text_win(second: Cluster, given: Referent, first: Cluster, known: R
 def _same_entity(context: Context) -> Iterator[Match]:
     uses_caches = "alias" not in context.options.without_uses
     latest: dict[str, Phrase] = {}
+    given = set() if context.options.scheme == "full" else _names_being_given(context)
     for mention in context.mentions:
         referent, cluster = mention.referent, context.clusters[mention]
         if referent is None or referent.thing is None or referent.thing.entity != cluster.entity:
             continue
-        if not (referent.is_from_lexicon or (uses_caches and _stands_for_its_bearer(mention, referent))):
+        is_use = uses_caches and mention not in given and _stands_for_its_bearer(context, mention, referent)
+        if not (referent.is_from_lexicon or is_use):
             continue
         earlier = latest.get(referent.thing.entity.id)
         if earlier is not None and context.clusters[earlier] is not cluster:
             if referent.is_from_lexicon:
                 yield Match(mention, earlier, "lexicon", _evidence(mention, earlier), overrules_bans=True)
             elif earlier.referent is not referent and _may_be_one(context, mention, earlier):
-                yield Match(mention, earlier, "same-entity", _evidence(mention, earlier))
+                one, other = _clearest(context, mention), _clearest(context, earlier)
+                yield _match(one, other, "same-entity", _evidence(mention, earlier))
         if earlier is None or (context.clusters[earlier] is context.clusters[mention] and is_plain(mention)):
             latest[referent.thing.entity.id] = mention
 
 
-def _stands_for_its_bearer(mention: Phrase, referent: Referent) -> bool:
-    """Not so in "US dollars", "the previous Olympics" or "post-war France"."""
+def _clearest(context: Context, name: Phrase) -> Phrase:
+    """The use of a name that shows a link best: one with no clause or modifier, if its chain has one."""
+    uses = name.referent.phrases[:_MOST_TRIED] if name.referent else []
+    same = (use for use in uses if not use.excluded and context.clusters[use] is context.clusters[name])
+    return next(filter(is_plain, (name, *same)), name)
+
+
+def _names_being_given(context: Context) -> set[Phrase]:
+    return {name for name, _, _ in stated_aliases(context.parse, context.phrases)}
+
+
+def _stands_for_its_bearer(context: Context, mention: Phrase, referent: Referent) -> bool:
+    """Not so in "US dollars", "500 BC", "the Secretary of State" or "post-war France"."""
     if mention.head.dep in deps.PREMODIFIERS:
         return False
+    if referent.naming and " " not in referent.name:
+        above = mention.head.head
+        if mention.first and context.parse.tokens[mention.first - 1].tag == "CD" and referent.name.isupper():
+            return False
+        is_in_title = above and above.lower == "of" and above.head and above.head.lower in TITLE_GENDERS
+        if is_in_title and context.knowledge.nouns.is_frequent(referent.name.lower()):
+            return False
     adjectives = (word for word in mention.head.children if word.dep == deps.ADJECTIVE)
     return referent.is_person or all(word.text in referent.name for word in adjectives)
 

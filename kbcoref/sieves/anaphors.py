@@ -88,8 +88,24 @@ def _is_plain_noun(phrase: Phrase, knowledge: Knowledge) -> bool:
     """Capitals make no name of "the Company" or "the Argentine"."""
     word = phrase.head.lower
     if knowledge.demonym_places(word):
-        return _is_surely_singular(phrase.head) if word.endswith(_PEOPLES) else phrase.head.tag != "NNPS"
+        if word.endswith(_PEOPLES):
+            return _is_surely_singular(phrase.head) or _may_be_one_of_them(phrase.head)
+        return phrase.head.tag != "NNPS"
     return phrase.kind != NAME or " " not in phrase.name
+
+
+def may_be_a_people(anaphor: Anaphor) -> bool:
+    """Nothing shows whether "the Swiss" of "the Swiss won" is one or many."""
+    head = anaphor.phrase.head
+    return _may_be_one_of_them(head) and not _is_surely_singular(head)
+
+
+def _may_be_one_of_them(head: Token) -> bool:
+    verb = head.head
+    if verb is None or head.dep not in deps.SUBJECTS or not head.text.istitle():
+        return False
+    finite = verb.child(*deps.AUXILIARIES) or verb
+    return head.lower.endswith(("ese", "ss")) and finite.tag != "VBP" and finite.lower != "were"
 
 
 def _is_surely_singular(head: Token) -> bool:

@@ -12,7 +12,7 @@ from kbcoref.knowledge.things import Fit
 from kbcoref.mentions.phrase import BARE, DEFINITE, DEMONSTRATIVE, GUESS, NOUN, POSSESSED, QUANTIFIED, Phrase
 from kbcoref.parsing import deps
 from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.anaphors import Anaphor, as_anaphor
+from kbcoref.sieves.anaphors import Anaphor, as_anaphor, may_be_a_people
 from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.describing import Description, describe_names, describe_noun, head_noun
@@ -151,6 +151,9 @@ def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main
     is_usual_sense = not nouns.senses(anaphor.noun) or nouns.share(anaphor.noun, kind) >= 0.4
     is_first = context.clusters[mention].first is mention
     if kind == entity_types.TIME or fit.steps > 3:
+        return None
+    is_people = anaphor.noun in bearer.description.origins and may_be_a_people(anaphor)
+    if is_people and (distance > _NEAR or len(context.clusters[mention].phrases) > 1):
         return None
     if mention.definiteness == POSSESSED and not mention.text.lower().startswith(("our ", "my ")):
         # "His father" is no name for someone who is merely a father.

@@ -19,7 +19,7 @@ from kbcoref.sieves.context import Context
 from kbcoref.sieves.wording import is_person
 
 _COPULAS = frozenset({"be", "become", "remain"})
-_DOUBTS = frozenset("not n't never no hardly neither if whether might could would may".split())
+_DOUBTS = frozenset("not n't never no longer hardly neither if whether might could would may".split())
 # How far a relative pronoun may lie below the verb of its clause: "the roof of which".
 _RELATIVE_DEPTH = 5
 _NEAR = 5
@@ -118,6 +118,8 @@ def _acronyms(context: Context) -> Iterator[Match]:
     for phrase in names:
         letters = phrase.name.replace(".", "")
         if len(letters) > 1 and letters.isupper() and letters.isalpha() and not phrase.title:
+            if phrase.first and context.parse.tokens[phrase.first - 1].tag == "CD" and len(letters) == 2:
+                continue  # "500 BC"
             acronyms.setdefault(letters, phrase)
     spelled: dict[Phrase, list[Phrase]] = defaultdict(list)
     for phrase in names if acronyms else ():

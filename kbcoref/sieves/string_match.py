@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from kbcoref import entity_types
 from kbcoref.mentions.names import named_place
-from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, PRONOUN, Phrase
+from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, NOUN, PRONOUN, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.sieves.agreement import are_two_people, clash
@@ -17,6 +18,7 @@ from kbcoref.sieves.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person,
 
 # Beyond this many sentences, equal nouns are measured as a rule of their own.
 _NEAR = 11
+_ASIDE = re.compile(r" ?, (?:which|who|whose|whom|where)\b")
 
 
 def exact_string(context: Context) -> Iterator[Match]:
@@ -69,6 +71,23 @@ def _has_pronoun_possessor(mention: Phrase) -> bool:
 
 
 def relaxed_string(context: Context) -> Iterator[Match]:
+    yield from _same_name(context)
+    yield from _same_noun(context)
+
+
+def _same_noun(context: Context) -> Iterator[Match]:
+    """The same words before a clause that only comments: "the ferry", "the ferry, which was full"."""
+    latest: dict[str, Phrase] = {}
+    for mention in context.mentions:
+        if mention.kind != NOUN or mention.definiteness != DEFINITE or not may_refer_back(mention):
+            continue
+        key, *aside = _ASIDE.split(mention.text.lower(), maxsplit=1)
+        earlier, latest[key] = latest.get(key), mention
+        if aside and earlier and mention.sentence - earlier.sentence <= _NEAR:
+            yield Match(mention, earlier, "noun")
+
+
+def _same_name(context: Context) -> Iterator[Match]:
     """The same name, whatever article, title, clause or appositive goes with it."""
     bearers: dict[tuple[str, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:

@@ -34,6 +34,11 @@ RECORDS = [
     person(23, "Peter Halvorsen", "male", "Norwegian painter", 5),
     person(24, "Flint", "male", "Welsh singer"),
     person(27, "Anselm Norway", "male", "poet"),
+    person(28, "Walter Dunmore", "male", "statesman", 240),
+    person(29, "Edgar Dunmore", "male", "statesman", 200),
+    person(30, "Clara Dunmore", "female", "diplomat", 60),
+    item(31, "QXL", 40, entity_type="organization", description="company"),
+    item(32, "Veldria", entity_type="place", alias="City of Bells"),
     person(25, "Tom Varga", "male", "chemist", 40),
     person(26, "Tom Varga", "male", "boxer", 40),
 ]
