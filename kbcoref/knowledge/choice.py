@@ -64,9 +64,14 @@ def choose(name: str, clues: Clues, knowledge: Knowledge, present: Collection[st
     stranger = _stranger(name, best, clues, knowledge)
     if weights[best] * _FITS_A_LATER_NOUN < stranger:
         return None
-    is_own = best.how in (facts.LABEL, SURNAME) or best.record.label.startswith(f"{name} ")
-    if is_own and _is_known_as(catalogue.thing(best), clues.nouns_after):
-        weights[best] *= _FITS_A_LATER_NOUN
+    # A later noun confirms the best, or else tells a place from its namesake: Quebec, "the province".
+    close = [c for c in weights if c.kind == types.PLACE and weights[c] * _FITS_A_LATER_NOUN > weights[best]]
+    for candidate in (best, *close) if clues.nouns_after else ():
+        is_own = candidate.how in (facts.LABEL, SURNAME) or candidate.record.label.startswith(f"{name} ")
+        if is_own and _is_known_as(catalogue.thing(candidate), clues.nouns_after):
+            weights[candidate] *= _FITS_A_LATER_NOUN
+            best = candidate
+            break
     ids = catalogue.thing(best).ids
     # Fame is skewed: many minor namesakes do not add up to a major one.
     rivals = math.hypot(*(weight for c, weight in weights.items() if c.record.id not in ids))

@@ -42,6 +42,9 @@ _KINDS_WHEN_NAMED = {
     **dict.fromkeys(("film", "series", "single", "game"), types.WORK),
 }
 
+# WordNet defines these occupations as women's.
+_OPEN_TO_ALL = frozenset({"midwife"})
+
 _CAR_MAKER = re.compile(r"(?:automobile|automotive|vehicles?) (?:manufacturer|maker)$")
 
 # Too abstract to pick anything out. Climbing stops below them.
@@ -177,6 +180,8 @@ class Nouns:
         )
 
     def _gender(self, noun: str) -> str | None:
+        if noun in _OPEN_TO_ALL:
+            return None
         if rows := self._query("select gender from gendered_nouns where noun = ?", (noun,)):
             return rows[0][0]
         genders = {sense.gender for sense, _ in self.senses(noun)}

@@ -9,6 +9,7 @@ from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.name_traits import describe_names, reserve_family_names
 from kbcoref.mentions.phrase import (
     ANIMATE,
+    DEFINITE,
     GUESS,
     INANIMATE,
     NAME,
@@ -22,6 +23,7 @@ from kbcoref.mentions.phrase import (
     Trait,
 )
 from kbcoref.mentions.pronoun_table import Pronoun
+from kbcoref.mentions.titles import TITLE_GENDERS
 from kbcoref.mentions.traits import set_type, trait
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
@@ -100,6 +102,8 @@ def _describe_noun(phrase: Phrase, knowledge: Knowledge) -> None:
         if facts.may_be_person and facts.animacy != ANIMATE and not facts.collective and _is_someone(head):
             phrase.gender = trait(facts.gender, GUESS, "wordnet")
             set_type(phrase, entity_types.PERSON, GUESS, "wordnet")
+        elif facts.animacy == INANIMATE and head.lower in TITLE_GENDERS and phrase.definiteness == DEFINITE:
+            phrase.gender = phrase.animacy = phrase.entity_type = None  # "the count" may be either
 
 
 def _is_someone(noun: Token) -> bool:

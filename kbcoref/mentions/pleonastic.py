@@ -14,6 +14,8 @@ _AMBIENT = frozenset(
     """rainy sunny cloudy windy foggy snowy stormy noon midnight midday morning evening night dusk dawn
     o'clock time summer winter spring autumn""".split()
 )
+_OF_THINGS_TOO = frozenset("cold hot warm dark late freezing chilly wet icy humid mild".split())
+_VERDICTS = frozenset("best better wise important necessary possible impossible easy hard difficult".split())
 _ASPECT_VERBS = frozenset("start begin stop keep go continue".split())
 _SEEMING_VERBS = frozenset("seem appear happen follow turn occur matter look sound".split())
 _COPULAS = frozenset("be become remain get feel prove seem".split())
@@ -46,6 +48,10 @@ def _opener(clause: Token) -> str:
 def _is_weather(verb: Token) -> bool:
     if verb.lemma in _ASPECT_VERBS:
         verb = verb.child(deps.OPEN_CLAUSE) or verb
+    elif about := next((word for word in verb.children if word.lower == "about"), None):
+        verb = about.child(deps.OPEN_CLAUSE, deps.PREPOSITION_CLAUSE) or verb
+    if verb.lower == "freezing" and _is_outdoors(verb):
+        return True
     if verb.lemma in _WEATHER or verb.lower in _WEATHER:
         return True
     if verb.lemma == "look" and (like := verb.child(deps.PREPOSITION)) is not None:
@@ -53,13 +59,15 @@ def _is_weather(verb: Token) -> bool:
     state = verb.child(deps.PREDICATE_ADJECTIVE, deps.PREDICATE_NOUN) if verb.lemma in _COPULAS else None
     if state is None or state.child(deps.DETERMINER, deps.POSSESSOR):
         return False
-    if state.lower in ("cold", "hot", "warm", "dark", "late"):
+    if state.lower in _OF_THINGS_TOO:
         # These are said of things too, but things do not get late or stay cold outside.
-        is_outdoors = any(
-            c.lower in ("outside", "outdoors", "today") for c in (*verb.children, *state.children)
-        )
+        is_outdoors = _is_outdoors(verb) or _is_outdoors(state)
         return is_outdoors or (verb.lemma == "get" and state.lower in ("dark", "late"))
     return state.lower in _AMBIENT or state.lower in _WEATHER
+
+
+def _is_outdoors(word: Token) -> bool:
+    return any(child.lower in ("outside", "outdoors", "today") for child in word.children)
 
 
 def _anticipates_subject(it: Token, verb: Token) -> bool:
@@ -109,7 +117,11 @@ def _is_empty_copula(verb: Token) -> bool:
         return False
     if is_adjective:
         inner = _clause_after(predicate)
-        return inner is not None and (inner.dep == deps.COMPLEMENT_CLAUSE or predicate.lower == "worth")
+        if inner is None:
+            return False
+        # "It is easy to read" speaks of a book, but "it is easy to read it" does not.
+        is_whole = predicate.lower in _VERDICTS and inner.child(deps.OBJECT) is not None
+        return is_whole or inner.dep == deps.COMPLEMENT_CLAUSE or predicate.lower == "worth"
     if predicate.entity is not None and predicate.entity.type == entity_types.TIME:
         return predicate.tag != "NN"
     # A cleft: "it was Ann who called".

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from kbcoref.mentions.phrase import FEMALE, MALE, NONBINARY
 
-_MALE = """mr mister sir lord king prince duke earl baron emperor tsar czar sultan sheikh pope father fr
-brother uncle monsieur herr signor señor marquis viscount archduke squire grandpa"""
+_MALE = """mr mister sir lord king prince duke earl count baron emperor tsar czar sultan sheikh pope father
+fr brother uncle monsieur herr signor señor marquis viscount archduke squire grandpa"""
 _FEMALE = """mrs ms miss madam madame mme mlle mademoiselle dame lady queen princess duchess countess baroness
 empress tsarina mother sister aunt auntie frau fräulein signora señora marchioness viscountess grandma"""
 _EITHER = """dr doctor prof professor rev reverend president senator sen rep representative congressman

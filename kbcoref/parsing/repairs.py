@@ -55,10 +55,14 @@ def _restore_verb(words: list[Token], sentence: Sentence) -> None:
         return
     root = sentence.roots[0]
     length = next(i for i, word in enumerate(words) if word.tag != "NNP" or word is words[-1])
+    is_definite = words[0].lower == "the" and words[1].tag == "NN"
+    length = 2 if is_definite else length
     if root.tag not in deps.NOUN_TAGS or not 0 < length < len(words) - 2:
         return
     name, verb, rest = words[length - 1], words[length], words[length + 1 :]
-    if name.entity is None or name.dep not in deps.PREMODIFIERS or verb.tag not in ("NNS", "VBD", "VBN"):
+    if name.dep not in deps.PREMODIFIERS or verb.tag not in ("NNS", "VBD", "VBN"):
+        return
+    if name.entity is None and not (is_definite and root is not verb):
         return
     if not verb.text.islower() or root.index < verb.index or any(w.tag[0] == "V" for w in rest):
         return
@@ -66,7 +70,7 @@ def _restore_verb(words: list[Token], sentence: Sentence) -> None:
         if word.head is not None and word.head.index < verb.index:
             word.head = verb
     for word in words[: length - 1]:
-        _attach(word, name, deps.COMPOUND)
+        _attach(word, name, deps.DETERMINER if is_definite else deps.COMPOUND)
     if root is not verb:
         _attach(root, verb, deps.OBJECT)
     _attach(words[-1], verb, deps.PUNCTUATION)

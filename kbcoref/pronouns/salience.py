@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from kbcoref.mentions.phrase import GUESS, NAME, PRONOUN, STATED, Phrase
+from kbcoref.mentions.phrase import GUESS, NAME, NOUN, PRONOUN, STATED, Phrase
+from kbcoref.parsing import deps
 from kbcoref.pronouns import roles
 from kbcoref.pronouns.agreement import disagreement
 from kbcoref.pronouns.factors import Position, fit, parts_in_dialogue, possible_pronouns, standing
@@ -105,6 +106,8 @@ class Salience:
             if _MISLABELLED in of_chain and role not in _ACTORS:
                 continue
             factors = self._standing(candidate) + position.relation(candidate, role) + of_chain
+            if role == roles.SUBJECT and column_of(pronoun) == PEOPLE and self._may_be_worker(candidate):
+                factors += ["animate", "a person"]
             if candidate.index < pronoun.index:
                 factors += ["nearer rivals"] * min(len(rivals) - (chain in rivals), 4)
                 if len(rival_subjects) > (chain in rival_subjects):
@@ -155,6 +158,15 @@ class Salience:
                 if seen[chain] <= MENTIONS_PER_CHAIN or mention.index > pronoun.index:
                     candidates.append(mention)
         return candidates
+
+    def _may_be_worker(self, phrase: Phrase) -> bool:
+        """A cleaner or a printer that does something may be "he" as readily as "it"."""
+        if phrase.kind != NOUN or self.clusters[phrase].profile.animacy is not None:
+            return False
+        noun, verb = phrase.head.lower, phrase.head.head
+        if verb is None or verb.lemma == "be" or phrase.head.dep != deps.SUBJECT:
+            return False
+        return noun.endswith(("er", "or", "man")) and self.search.context.knowledge.noun(noun).may_be_person
 
     def _history(self, chain: Cluster) -> list[str]:
         factors = ["often mentioned"] * min(len(chain.phrases).bit_length() - 1, 5)

@@ -39,6 +39,16 @@ WITH_THE_STARTER = {
     "another demonym": "[Albert Einstein|1] wrote to [Niels Bohr|2]. [The Swede|3] disagreed.",
     "one of a people": "[Niels Bohr|1] wrote to [Carl Jung|2]. [The Swiss|2] disagreed.",
     "a whole people": "[Niels Bohr|1] wrote to [Carl Jung|2]. [The Swiss|3] were amused.",
+    "worker takes over": "[The tutor|1] sighed. [She|1] left. [The cleaner|2] came at six. [She|2] swept.",
+    "occupation with no gender": "[The midwife|1] said that [he|1] was on call.",
+    "title or thing": "[The mill|1] belonged to [the count|2] until [he|2] sold [it|1].",
+    "thing or title": "[The count|1] began at ten. [It|1] lasted all night.",
+    "namesake province": "[Quebec|1] is east of [Ontario|2]. [It|1] is huge. [The province|1] has lakes.",
+    "namesake city": "[Quebec|1] has old walls. [The city|1] is proud of them.",
+    "about to rain": "We packed [the tent|1] because [it|0] was about to rain.",
+    "about to fall": "We packed [the tent|1] because [it|1] was about to collapse.",
+    "verdict on an act": "[The stew|1] is cold. [It|0] would be best to reheat the pot.",
+    "verdict on a thing": "[The stew|1] is cold. [It|1] is able to feed six people.",
     "year": "The hill was settled in 500 [BC|1]. It lies in [British Columbia|2].",
 }
 WITH_A_CACHE = {
