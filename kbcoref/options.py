@@ -12,7 +12,7 @@ from kbcoref.errors import UsageError
 StrPath = str | PathLike[str]
 
 ENGINES = ("sieves", "hybrid", "accurate")
-DEFAULT_ENGINE = "sieves"
+DEFAULT_ENGINE = "hybrid"
 SCHEMES = ("ontonotes", "full")
 PRONOUN_ALGORITHMS = ("salience", "stanford", "hobbs", "lappin-leass", "centering")
 DEFAULT_PRONOUNS = "salience"

@@ -51,7 +51,7 @@ def train(
         raise UsageError(f"Cannot write the weights to {output}. Name a new file in a folder that exists.")
     if find_spec("torch") is None:
         raise ModelError("Training needs PyTorch. Install kbcoref with its extra [train].")
-    from kbcoref.ranker.training import run
+    from kbcoref.training import run
 
     plan = run.Plan(
         corpora, dev, output, engine, partial or (), unlabelled or (), teacher, cache, encoder, epochs, seed

@@ -1,1 +1,1 @@
-"""The learned engines: features, inference and training."""
+"""The learned engines: features, network and decoding."""

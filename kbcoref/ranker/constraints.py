@@ -5,8 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.mentions.phrase import LINKED_ENTITY, NAME, Phrase
+from kbcoref.pronouns.agreement import is_third_person_pronoun
+from kbcoref.pronouns.binding import ARGUMENT_DOMAIN, why_disjoint
 from kbcoref.sieves.agreement import names_conflict, names_differ
 from kbcoref.sieves.clusters import Cluster, Match
+from kbcoref.sieves.confidence import confidence
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.discourse import discourse
 from kbcoref.sieves.scheme import is_hidden
@@ -14,6 +17,7 @@ from kbcoref.sieves.scheme import is_hidden
 _SURE_SPEAKERS = frozenset(
     {"narrator", "same-speech", "same-speaker", "speaker-label", "labelled-speaker", "quoted-speaker"}
 )
+_CLAUSE_REACH = 10
 
 
 def binding_matches(sifted: Context, ranked: Context) -> Iterator[Match]:
@@ -31,6 +35,25 @@ def binding_matches(sifted: Context, ranked: Context) -> Iterator[Match]:
                 yield match
         elif _is_sure(match):
             yield match
+    yield from _forms_of_one_name(sifted, ranked)
+
+
+def _forms_of_one_name(sifted: Context, ranked: Context) -> Iterator[Match]:
+    """ "Ann" and "Ann Hill" in a chain that a pronoun had joined before any sieve compared the two names."""
+    first_with: dict[tuple[Cluster, str], Phrase] = {}
+    for phrase in sifted.mentions:
+        for word in (*phrase.person_name.given, phrase.person_name.last) if phrase.person_name else ():
+            earlier = first_with.setdefault((sifted.clusters[phrase], word), phrase)
+            if ranked.clusters[earlier] is not ranked.clusters[phrase]:
+                sieve, rule = "relaxed-head", "given-name"
+                yield Match(
+                    phrase,
+                    earlier,
+                    rule,
+                    sieve=sieve,
+                    confidence=confidence(sieve, rule),
+                    overrules_bans=True,
+                )
 
 
 def _is_sure(match: Match) -> bool:
@@ -42,10 +65,18 @@ def _is_sure(match: Match) -> bool:
     if phrase.kind != NAME or antecedent.kind != NAME:
         return match.sieve == "lexical-chain" and any(fact.source == "lexicon" for fact in match.evidence)
     # One misplaced link must not cut a character of a novel in two.
-    is_one_person = phrase.person_name is not None and phrase.person_name == antecedent.person_name
+    is_one_person = phrase.person_name is not None and antecedent.person_name is not None
     return (
         is_one_person or match.sieve == "alias" or bool(phrase.referent and phrase.referent.is_from_lexicon)
     )
+
+
+def disjoint_from(context: Context, phrase: Phrase) -> Iterator[Phrase]:
+    """The phrases whose chains syntax closes to a pronoun: Ann, in "Ann saw her"."""
+    if is_third_person_pronoun(phrase):
+        for other in context.phrases[max(0, phrase.index - _CLAUSE_REACH) : phrase.index]:
+            if other.sentence == phrase.sentence and why_disjoint(phrase, other) == ARGUMENT_DOMAIN:
+                yield other
 
 
 def may_join(sifted: Context, ranked: Context, phrase: Phrase, antecedent: Phrase) -> bool:

@@ -11,7 +11,7 @@ from operator import itemgetter
 import numpy as np
 
 from kbcoref.mentions.phrase import NAME, Phrase
-from kbcoref.ranker.constraints import binding_matches, may_join
+from kbcoref.ranker.constraints import binding_matches, disjoint_from, may_join
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.prediction import Prediction
@@ -60,9 +60,15 @@ class Decoder:
         return settled
 
     def _link(self, phrase: Phrase, candidates: list[Choice], new: float) -> None:
-        choices = _by_chain(self._clusters, candidates)
+        proposed = [Choice(match.antecedent, 0) for match in self._reasons.sieve_matches(phrase)]
+        choices = _by_chain(self._clusters, candidates + proposed)
         own = choices.pop(self._clusters[phrase], None)
-        allowed = [c for c in choices.values() if may_join(self._sifted, self._ranked, phrase, c.antecedent)]
+        barred = {self._clusters[other] for other in disjoint_from(self._sifted, phrase)}
+        allowed = [
+            choice
+            for chain, choice in choices.items()
+            if chain not in barred and may_join(self._sifted, self._ranked, phrase, choice.antecedent)
+        ]
         if not allowed:
             return
         strength, best = max(((self._strength(phrase, c), c) for c in allowed), key=itemgetter(0))
@@ -82,7 +88,7 @@ class Decoder:
 
     def _strength(self, phrase: Phrase, choice: Choice) -> float:
         if match := self._reasons.support(self._clusters, phrase, choice.antecedent):
-            return choice.probability * self._priors.of_match(self._facts, match)
+            return self._priors.weigh_match(self._facts, match, choice.probability)
         chain = self._clusters[choice.antecedent]
         return choice.probability * self._priors.of_pair(self._facts, phrase, choice.antecedent, chain)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -84,39 +86,45 @@ class Encoder:
 
 
 def _load(name: str) -> tuple[Any, Any]:
-    try:
-        import torch  # noqa: F401
-        from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
-    except ImportError as error:
+    if find_spec("torch") is None or find_spec("transformers") is None:
         raise ModelError(
             "The accurate engine needs PyTorch and Transformers. Install kbcoref with its extra [accurate]."
-        ) from error
-    verbosity = logging.get_verbosity()
-    logging.set_verbosity_error()  # it reports each layer that we leave out
+        )
     try:
-        # Once it has been fetched, resolving must not touch the network.
-        for offline in (True, False):
-            try:
-                config = AutoConfig.from_pretrained(name, local_files_only=offline)
-                if config.model_type != "roberta" or config.hidden_size != WIDTH:
-                    raise ModelError(f"{name} is not a copy of {DEFAULT_ENCODER}. Name one as the encoder.")
-                config.num_hidden_layers = LAYERS
-                model = AutoModel.from_pretrained(
-                    name,
-                    config=config,
-                    local_files_only=offline,
-                    attn_implementation="eager",
-                    add_pooling_layer=False,
-                )
-                return AutoTokenizer.from_pretrained(name, local_files_only=offline), model.eval()
-            except (OSError, ValueError) as error:
-                failure = error
-    finally:
-        logging.set_verbosity(verbosity)
-    raise ModelError(
-        f"Cannot load the encoder {name}: {str(failure).splitlines()[0]} "
-        f"Offline, download {DEFAULT_ENCODER} elsewhere and name its folder with --encoder."
-    )
+        try:
+            # Once it has been fetched, resolving must not touch the network.
+            return _from_pretrained(name, fetch=False)
+        except (OSError, ValueError):
+            return _from_pretrained(name, fetch=True)
+    except (OSError, ValueError) as error:
+        raise ModelError(
+            f"Cannot load the encoder {name}: {str(error).splitlines()[0]} "
+            f"Offline, download {DEFAULT_ENCODER} elsewhere and name its folder with --encoder."
+        ) from error
+
+
+def _from_pretrained(name: str, fetch: bool) -> tuple[Any, Any]:
+    from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
+
+    with ExitStack() as restore:
+        # It would report each layer that we leave out, and draw a bar when there is nothing to wait for.
+        restore.callback(logging.set_verbosity, logging.get_verbosity())
+        logging.set_verbosity_error()
+        if not fetch and logging.is_progress_bar_enabled():
+            restore.callback(logging.enable_progress_bar)
+            logging.disable_progress_bar()
+        config = AutoConfig.from_pretrained(name, local_files_only=not fetch)
+        if config.model_type != "roberta" or config.hidden_size != WIDTH:
+            raise ModelError(f"{name} is not a copy of {DEFAULT_ENCODER}. Name one as the encoder.")
+        config.num_hidden_layers = LAYERS
+        model = AutoModel.from_pretrained(
+            name,
+            config=config,
+            local_files_only=not fetch,
+            attn_implementation="eager",
+            add_pooling_layer=False,
+        )
+        return AutoTokenizer.from_pretrained(name, local_files_only=not fetch), model.eval()
 
 
 def _spaced(words: list[str]) -> Iterator[str]:

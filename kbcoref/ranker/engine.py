@@ -77,7 +77,7 @@ class Ranker:
         reported = sorted((phrase for group in groups for phrase in group.phrases), key=lambda p: p.index)
         # The edges that were learned are OntoNotes', which take in appositives.
         is_full = context.options.scheme == "full"
-        movable = [p for p in reported if not is_full or p is context.phrases[p.index]]
+        movable = [p for p in reported if not p.pronoun and (not is_full or p is context.phrases[p.index])]
         ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
         chosen = []
         for side, edges in describe_edges(context.parse, features.words, movable).items():

@@ -100,11 +100,15 @@ class Network:
         x = self.relu(self.linear("pair.hidden", self.relu(x), width // 2))
         return self.linear("score", x, 1)[:, 0] + self.take(phrases.mention, j)
 
-    def edges(self, side: str, edges: Edges, words: Array, phrases: Phrases) -> Array:
-        parts = self.linear(f"{side}.words", words, 3 * _EDGE_WIDTH).reshape(-1, _EDGE_WIDTH)
-        x = self.take(phrases.vectors, edges.phrase)
-        x = x + self.linear(f"{side}.codes", self.array(edges.codes.one_hot()), _EDGE_WIDTH)
-        for number, tokens in enumerate((edges.inside, edges.outside, edges.beyond)):
+    def edges(
+        self, side: str, edges: Edges, words: Array, phrases: Phrases, rows: slice = _EVERYTHING
+    ) -> Array:
+        around = np.stack([edges.inside[rows], edges.outside[rows], edges.beyond[rows]])
+        used, places = np.unique(around, return_inverse=True)
+        parts = self.linear(f"{side}.words", self.take(words, used), 3 * _EDGE_WIDTH).reshape(-1, _EDGE_WIDTH)
+        x = self.take(phrases.vectors, edges.phrase[rows])
+        x = x + self.linear(f"{side}.codes", self.array(edges.codes.one_hot(rows)), _EDGE_WIDTH)
+        for number, tokens in enumerate(places.reshape(around.shape)):
             x = x + self.take(parts, 3 * tokens + number)
         return self.linear(f"{side}.score", self.relu(x), 1)[:, 0]
 

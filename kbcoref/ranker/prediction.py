@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,14 +24,16 @@ class Prediction:
 
 
 def predict(network: Network, features: Features) -> Prediction:
-    words = np.concatenate([network.words(features.words, rows) for rows in _sentences(features)])
-    parts = [network.phrases(features, words, rows) for rows in _slices(len(features.phrases))]
-    phrases = Phrases(*map(np.concatenate, zip(*parts, strict=True)))
+    (words,) = _stacked(
+        ([network.words(features.words, rows)] for rows in _sentences(features)), len(features.words.states)
+    )
+    count = len(features.phrases)
+    phrases = Phrases(*_stacked((network.phrases(features, words, rows) for rows in _slices(count)), count))
     scores = np.concatenate(
         [network.pairs(features, phrases, rows) for rows in _slices(len(features.anaphor))]
     )
     odds = np.exp((scores - phrases.new[features.anaphor]).clip(-60, 60), dtype=np.float64)
-    new = 1 / (1 + np.bincount(features.anaphor, odds, len(features.phrases)))
+    new = 1 / (1 + np.bincount(features.anaphor, odds, count))
     return Prediction(odds * new[features.anaphor], new, words, phrases)
 
 
@@ -39,9 +41,27 @@ def best_edges(
     network: Network, prediction: Prediction, side: str, edges: Edges, bonus: np.ndarray | float = 0
 ) -> np.ndarray:
     """The best row for each phrase that `edges` covers, in their order."""
-    scores = network.edges(side, edges, prediction.words, prediction.phrases) + bonus
+    slices = _slices(len(edges.phrase))
+    scores = (
+        np.concatenate(
+            [network.edges(side, edges, prediction.words, prediction.phrases, rows) for rows in slices]
+        )
+        + bonus
+    )
     order = np.lexsort((-scores, edges.phrase))
     return order[np.flatnonzero(np.diff(edges.phrase, prepend=-1))]
+
+
+def _stacked(parts: Iterator[Sequence[np.ndarray]], count: int) -> list[np.ndarray]:
+    """Join slices as they come, since keeping them all for `concatenate` would double the memory."""
+    wholes: list[np.ndarray] = []
+    start = 0
+    for part in parts:
+        wholes = wholes or [np.empty((count, *array.shape[1:]), array.dtype) for array in part]
+        for whole, array in zip(wholes, part, strict=True):
+            whole[start : start + len(array)] = array
+        start += len(part[0])
+    return wholes
 
 
 def _slices(count: int) -> Iterator[slice]:

@@ -8,76 +8,97 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kbcoref.mentions.phrase import NOUN, PRONOUN, Phrase
+from kbcoref.mentions.phrase import NAME, NOUN, PRONOUN, Phrase
 from kbcoref.pronouns.roles import SUBJECT
 from kbcoref.ranker.facts import Facts
 from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.wording import modifiers, places_differ
 
 
+# OntoGUM marks the "Space" of "Space Agency". OntoNotes does not, and nobody wants it.
+_INSIDE_NAME = 0.05
+# A sieve's link is never counted as less likely than this.
+_FLOOR = 0.02
+
+
 @dataclass(frozen=True)
 class Priors:
-    """Having no antecedent weighs 1."""
+    """Weights for probabilities. Having no antecedent weighs 1."""
 
     # For a link that a sieve made.
     supported: float
     subject_after_subject: float
     # For the ranker's own.
-    pronoun: float
-    nominal: float
-    filtered: float
-    unrelated_nouns: float
+    he_or_she: float
+    other_pronoun: float
+    related: float
+    other_name: float
+    unrelated: float
     contrast: float
+    filtered: float
     # Added to the score of the edge that the rules chose.
     ruled_edge: float
-    # OntoGUM marks the "Space" of "Space Agency". OntoNotes does not, and nobody wants it.
-    inside_name: float = 0.05
 
-    def of_match(self, facts: Facts, match: Match) -> float:
+    def weigh_match(self, facts: Facts, match: Match, probability: float) -> float:
         phrase, antecedent = match.phrase, match.antecedent
         is_parallel = facts.roles[phrase.index] == facts.roles[antecedent.index] == SUBJECT
-        if phrase.kind == PRONOUN and is_parallel and phrase.sentence - antecedent.sentence == 1:
-            return self.subject_after_subject
-        return self.supported
+        is_next = phrase.kind == PRONOUN and is_parallel and phrase.sentence - antecedent.sentence <= 1
+        return max(probability, _FLOOR) * (self.subject_after_subject if is_next else self.supported)
 
     def of_pair(self, facts: Facts, phrase: Phrase, antecedent: Phrase, chain: Cluster) -> float:
         if phrase.excluded or antecedent.excluded:
-            return (
-                self.inside_name if "inside-name" in (phrase.excluded, antecedent.excluded) else self.filtered
-            )
-        if phrase.kind == PRONOUN:
-            return self.pronoun
+            return _INSIDE_NAME if "inside-name" in (phrase.excluded, antecedent.excluded) else self.filtered
+        if phrase.pronoun:
+            if (
+                antecedent.pronoun
+                and antecedent.pronoun.person != phrase.pronoun.person
+                and phrase.voice == antecedent.voice
+            ):
+                return self.contrast
+            return self.he_or_she if phrase.pronoun.base in ("he", "she") else self.other_pronoun
         if facts.cluster[phrase.index] == facts.cluster[antecedent.index]:
             return self.supported
         other = chain.profile.representative if antecedent.kind == PRONOUN else antecedent
+        return self.related if other.kind == PRONOUN else self._of_nominals(facts, phrase, other)
+
+    def _of_nominals(self, facts: Facts, phrase: Phrase, other: Phrase) -> float:
         i, j = phrase.index, other.index
-        if facts.lemma[i] == facts.lemma[j]:
-            return self.contrast if _contrast(facts, phrase, other) else self.nominal
-        is_related = any(facts.lemmas[a] in facts.descriptions[b].nouns for a, b in ((i, j), (j, i)))
-        return self.unrelated_nouns if phrase.kind == other.kind == NOUN and not is_related else self.nominal
+        is_its_owner = facts.owner[i] == facts.cluster[j]
+        if is_its_owner or (facts.lemma[i] == facts.lemma[j] and _contrast(facts, phrase, other)):
+            return self.contrast
+        if phrase.kind == other.kind == NAME:
+            return self.other_name
+        describes = any(facts.lemmas[a] in facts.descriptions[b].nouns for a, b in ((i, j), (j, i)))
+        if describes or facts.lemma[i] == facts.lemma[j]:
+            return self.related
+        return self.unrelated if phrase.kind == other.kind else self.other_name
 
 
 # Tuned on the dev sets. The better network needs less guidance.
 PRIORS = {
     "hybrid": Priors(
         supported=3,
-        subject_after_subject=15,
-        pronoun=1.6,
-        nominal=0.7,
+        subject_after_subject=100,
+        he_or_she=2.2,
+        other_pronoun=0.6,
+        related=0.8,
+        other_name=0.25,
+        unrelated=0.03,
+        contrast=0.03,
         filtered=0.5,
-        unrelated_nouns=0.25,
-        contrast=0.15,
-        ruled_edge=1.5,
+        ruled_edge=3,
     ),
     "accurate": Priors(
-        supported=2,
-        subject_after_subject=3,
-        pronoun=2,
-        nominal=1.2,
-        filtered=1,
-        unrelated_nouns=0.7,
+        supported=3,
+        subject_after_subject=4,
+        he_or_she=1.5,
+        other_pronoun=1.5,
+        related=0.9,
+        other_name=0.9,
+        unrelated=0.7,
         contrast=0.5,
-        ruled_edge=0.2,
+        filtered=1,
+        ruled_edge=0,
     ),
 }
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kbcoref.document import Evidence
@@ -33,9 +33,13 @@ class Reasons:
             if not is_hidden(match):
                 self._sieve_matches[match.phrase].append(match)
 
+    def sieve_matches(self, phrase: Phrase) -> Sequence[Match]:
+        """The sieves' links from the phrase to earlier ones."""
+        return self._sieve_matches.get(phrase, ())
+
     def support(self, clusters: Clustering, phrase: Phrase, antecedent: Phrase) -> Match | None:
         """A sieve's link from the phrase back to the antecedent's chain."""
-        matches = self._sieve_matches.get(phrase, ())
+        matches = self.sieve_matches(phrase)
         return next((match for match in matches if clusters[match.antecedent] is clusters[antecedent]), None)
 
     def match(

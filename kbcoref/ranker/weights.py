@@ -49,7 +49,7 @@ class Weights:
 
 def load_weights(engine: str, path: StrPath | None = None) -> Weights:
     """The given file, or else the engine's shipped weights."""
-    path = _SHIPPED / f"{engine}.npz" if path is None else Path(path)
+    path = _SHIPPED / f"{engine}.npz" if path is None else Path(path).expanduser()
     try:
         with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
             header = json.loads(archive[_HEADER].tobytes())

@@ -21,11 +21,14 @@ def chains(result):
 def ranker_that(monkeypatch):
     """Replace the network's opinion: it links each phrase to the one before it, or links nothing."""
 
-    def install(links):
+    def install(links, probability=0.99):
         def predict(network, features):
             made = prediction.predict(network, features)
             nearest = np.diff(features.anaphor, prepend=-1) != 0
-            made.linked, made.new = nearest * 0.99 * links, np.full(len(made.new), 0.01 if links else 1.0)
+            made.linked, made.new = (
+                nearest * probability * links,
+                np.full(len(made.new), 1.0 - probability * links),
+            )
             return made
 
         monkeypatch.setattr(engine, "predict", predict)
@@ -119,3 +122,14 @@ def test_what_is_ruled_out_is_no_runner_up():
 
 def test_a_predicate_is_no_singleton():
     assert chains(resolve("Ann is a lawyer.", engine="hybrid", singletons=True)) == [["Ann"]]
+
+
+def test_a_pronoun_does_not_join_the_chain_of_its_own_verbs_subject(ranker_that):
+    ranker_that(links=True)
+    check("[Ann|1] came. [She|1] packed [her|1] bag and thanked [her|2].", engine="hybrid")
+
+
+def test_the_ranker_does_not_link_across_a_contrast(ranker_that):
+    ranker_that(links=True, probability=0.8)
+    check("[The old bridge|1] fell. [The new bridge|2] stood.", engine="hybrid")
+    check("[A bridge|1] fell. [The rotten bridge|1] sank.", engine="hybrid")

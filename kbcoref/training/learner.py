@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.network import Network, Sizes
-from kbcoref.ranker.training.targets import RIGHT, UNSURE, Targets
+from kbcoref.training.targets import RIGHT, UNSURE, Targets
 
 _NEVER = -1e4
 _MENTION_WEIGHT = 0.5

@@ -14,7 +14,7 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import best_edges, predict
-from kbcoref.ranker.training.alignment import Aligner, Bounds
+from kbcoref.training.alignment import Aligner, Bounds
 
 WRONG, RIGHT, UNSURE = 0, 1, 2
 # A GAP row labels one phrase of about twenty-five.

@@ -15,14 +15,14 @@ from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
 from kbcoref.options import make_options
 from kbcoref.pipeline import Pipeline
-from kbcoref.ranker.training import checking
-from kbcoref.ranker.training.checking import HeldOut
-from kbcoref.ranker.training.checkpoints import Checkpoints
-from kbcoref.ranker.training.descent import RECIPES, Descent, Recipe
-from kbcoref.ranker.training.examples import Labels, Lesson, LessonMaker
-from kbcoref.ranker.training.swapping import GenderSwapper
 from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.weights import Weights, load_weights
+from kbcoref.training import checking
+from kbcoref.training.checking import HeldOut
+from kbcoref.training.checkpoints import Checkpoints
+from kbcoref.training.descent import RECIPES, Descent, Recipe
+from kbcoref.training.examples import Labels, Lesson, LessonMaker
+from kbcoref.training.swapping import GenderSwapper
 
 
 @dataclass(frozen=True)

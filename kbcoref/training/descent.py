@@ -12,9 +12,9 @@ import numpy as np
 import torch
 
 from kbcoref.ranker.network import Sizes
-from kbcoref.ranker.training.batches import grouped, joined
-from kbcoref.ranker.training.examples import Labels, Lesson
-from kbcoref.ranker.training.learner import Learner
+from kbcoref.training.batches import grouped, joined
+from kbcoref.training.examples import Labels, Lesson
+from kbcoref.training.learner import Learner
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from kbcoref.document import Span
 from kbcoref.inputs import GapQuestion
 from kbcoref.ranker.network import Network, Sizes
 from kbcoref.ranker.prediction import predict
-from kbcoref.ranker.training.batches import Example, joined
-from kbcoref.ranker.training.swapping import GenderSwapper
-from kbcoref.ranker.training.targets import RIGHT, UNSURE, WRONG, from_chains, from_question
 from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.training.batches import Example, joined
+from kbcoref.training.swapping import GenderSwapper
+from kbcoref.training.targets import RIGHT, UNSURE, WRONG, from_chains, from_question
 from tests.ranker.support import STORY, described, write_corpus
 from tests.support import check, parse, pipeline, require
 
@@ -20,7 +20,7 @@ from tests.support import check, parse, pipeline, require
 @pytest.fixture
 def training():
     require(find_spec("torch"), "needs the extra [train]")
-    from kbcoref.ranker.training import run
+    from kbcoref.training import run
 
     return run
 
@@ -79,7 +79,7 @@ def test_genders_are_swapped_throughout():
 
 
 def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
-    from kbcoref.ranker.training.learner import Learner
+    from kbcoref.training.learner import Learner
 
     vocabulary, examples = Vocabulary(), []
     for text, chain in ((STORY, ("a farm", "The farm")), ("A dog barked. It left.", ("A dog", "It"))):

@@ -10,8 +10,8 @@ import numpy as np
 from kbcoref.ranker.columns import Codes
 from kbcoref.ranker.edges import Edges
 from kbcoref.ranker.features import Features
-from kbcoref.ranker.training.targets import Targets
 from kbcoref.ranker.words import Words
+from kbcoref.training.targets import Targets
 
 _WORDS_A_STEP = 700
 

@@ -14,12 +14,12 @@ from kbcoref.ranker.encoder import Encoding
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, retold
 from kbcoref.ranker.network import Network
-from kbcoref.ranker.training.batches import Example
-from kbcoref.ranker.training.swapping import GenderSwapper
-from kbcoref.ranker.training.targets import Targets, add_teaching, blank_targets, from_chains, from_question
 from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.weights import Weights
 from kbcoref.ranker.words import Words, describe_words
+from kbcoref.training.batches import Example
+from kbcoref.training.swapping import GenderSwapper
+from kbcoref.training.targets import Targets, add_teaching, blank_targets, from_chains, from_question
 
 WITHOUT_KNOWLEDGE = 0.3
 
