@@ -14,7 +14,6 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.sieves.clusters import Cluster, Match
 from kbcoref.sieves.wording import modifiers, places_differ
 
-
 # OntoGUM marks the "Space" of "Space Agency". OntoNotes does not, and nobody wants it.
 _INSIDE_NAME = 0.05
 # A sieve's link is never counted as less likely than this.
