@@ -16,7 +16,7 @@ from kbcoref.parsing.language import language_warnings
 from kbcoref.parsing.model import default_model, load_model, one_thread, paused_collector
 from kbcoref.parsing.pieces import Piece, given_pieces, raw_pieces
 from kbcoref.parsing.repairs import repair
-from kbcoref.parsing.states import join_states, states_of, word_vectors
+from kbcoref.parsing.states import join_states, states_of
 from kbcoref.parsing.transcripts import find_turns
 from kbcoref.parsing.tree import Parse
 
@@ -32,8 +32,6 @@ _MOST_NEW_STRINGS = 500_000
 
 class Parser:
     """`states` keeps `Parse.states`. The two callables bring known names to text that has no capitals."""
-
-    vectors = staticmethod(word_vectors)
 
     def __init__(
         self,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from kbcoref.mentions.phrase import Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
@@ -54,6 +56,16 @@ def is_verb(token: Token) -> bool:
     return token.tag.startswith(("VB", "MD"))
 
 
+def nearest_above(token: Token, test: Callable[[Token], bool], climbs: int = MAX_CLIMB) -> Token | None:
+    for _ in range(climbs):
+        if token.head is None:
+            break
+        token = token.head
+        if test(token):
+            return token
+    return None
+
+
 def slot_of(token: Token) -> Token:
     """The word whose label gives this one's role: a conjunct or an appositive shares the first noun's."""
     for _ in range(MAX_CLIMB):
@@ -104,14 +116,7 @@ def is_member(phrase: Phrase) -> bool:
 
 def is_embedded(phrase: Phrase) -> bool:
     """Whether it stands inside another noun phrase."""
-    token = slot_of(phrase.head)
-    for _ in range(MAX_CLIMB):
-        if token.head is None:
-            break
-        token = token.head
-        if is_noun(token):
-            return True
-    return False
+    return nearest_above(slot_of(phrase.head), is_noun) is not None
 
 
 def is_adverbial(phrase: Phrase) -> bool:

@@ -59,7 +59,9 @@ class Ranker:
         if given_mentions or not groups or not self.network.knows_edges:
             return groups
         moved = self._moved_edges(ranked, features, prediction, groups)
-        return [_with_phrases(group, moved) for group in groups]
+        for group in groups:
+            group.substitute(moved)
+        return groups
 
     def _encoding(self, parse: Parse) -> Encoding | None:
         """The latest is kept, because a comparison resolves one parse many times."""
@@ -93,13 +95,3 @@ class Ranker:
                 text = context.parse.words(first, last)
                 moved[phrase] = replace(phrase, first=first, last=last, core_last=core_last, text=text)
         return moved
-
-
-def _with_phrases(group: Group, new: dict[Phrase, Phrase]) -> Group:
-    if new.keys().isdisjoint(group.phrases):
-        return group
-    matches = {
-        new.get(p, p): replace(m, phrase=new.get(p, p), antecedent=new.get(m.antecedent, m.antecedent))
-        for p, m in group.matches.items()
-    }
-    return Group([new.get(phrase, phrase) for phrase in group.phrases], matches, group.entity)

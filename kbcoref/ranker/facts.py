@@ -10,7 +10,7 @@ from kbcoref.mentions.phrase import NAME, PRONOUN, Phrase, Trait
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.pronouns.binding import subject_of
-from kbcoref.pronouns.roles import is_verb, own_salience, role_of
+from kbcoref.pronouns.roles import is_verb, nearest_above, own_salience, role_of
 from kbcoref.ranker.columns import numbered
 from kbcoref.sieves.context import Context
 from kbcoref.sieves.describing import describe_phrases
@@ -151,13 +151,7 @@ def _indices(tokens: Iterable[Token | None]) -> np.ndarray:
 
 
 def _verb_above(token: Token) -> Token | None:
-    for _ in range(_MOST_CLIMBS):
-        if token.head is None:
-            break
-        token = token.head
-        if is_verb(token):
-            return token
-    return None
+    return nearest_above(token, is_verb, _MOST_CLIMBS)
 
 
 def _initials(phrase: Phrase) -> str:

@@ -22,6 +22,17 @@ class Group:
     matches: dict[Phrase, Match]
     entity: Entity | None
 
+    def substitute(self, new: dict[Phrase, Phrase]) -> None:
+        """Put copies with other edges in the place of some of its phrases."""
+        if not new.keys().isdisjoint(self.phrases):
+            self.phrases = [new.get(phrase, phrase) for phrase in self.phrases]
+            self.matches = {
+                new.get(p, p): replace(
+                    m, phrase=new.get(p, p), antecedent=new.get(m.antecedent, m.antecedent)
+                )
+                for p, m in self.matches.items()
+            }
+
 
 def is_hidden(match: Match) -> bool:
     return match.rule in HIDDEN_RULES and match.sieve == "precise-constructs"
@@ -79,13 +90,6 @@ def _without_appositives(context: Context, groups: list[Group]) -> list[Group]:
             for p in group.phrases
             if p.core_last < p.last and (p.first, p.core_last) not in taken
         }
-        if short:
-            taken.update((phrase.first, phrase.last) for phrase in short.values())
-            group.phrases = [short.get(phrase, phrase) for phrase in group.phrases]
-            group.matches = {
-                short.get(p, p): replace(
-                    m, phrase=short.get(p, p), antecedent=short.get(m.antecedent, m.antecedent)
-                )
-                for p, m in group.matches.items()
-            }
+        taken.update((phrase.first, phrase.last) for phrase in short.values())
+        group.substitute(short)
     return groups

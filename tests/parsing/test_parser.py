@@ -10,6 +10,7 @@ from kbcoref.inputs import InputDocument, Turn
 from kbcoref.parsing import parser as parser_module
 from kbcoref.parsing.lemmas import lemma
 from kbcoref.parsing.parser import Parser
+from kbcoref.parsing.states import word_vectors
 from tests.support import parse, parser, tokenised
 
 
@@ -106,7 +107,7 @@ def test_states_are_kept_only_on_request():
 
 
 def test_vectors():
-    boat, mixed, unknown = Parser.vectors(["boat", "bOaT", "qzxjkw"])
+    boat, mixed, unknown = word_vectors(["boat", "bOaT", "qzxjkw"])
     assert boat.any()
     assert (boat == mixed).all()
     assert not unknown.any()
