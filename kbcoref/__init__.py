@@ -3,8 +3,7 @@
 from kbcoref.document import Attribute, Chain, Document, Edit, Entity, Evidence, Link, Mention, RunnerUp, Span
 from kbcoref.errors import KbcorefError
 from kbcoref.resolver import Resolver, resolve
-
-__version__ = "0.1.0"
+from kbcoref.version import __version__ as __version__
 
 __all__ = [
     "Attribute",

@@ -55,7 +55,7 @@ class Attribute:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A phrase that refers. Its `kind` is "name", "noun" or "pronoun"."""
+    """A mention that refers. Its `kind` is "name", "noun" or "pronoun"."""
 
     start: int
     end: int

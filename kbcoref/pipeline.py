@@ -6,22 +6,22 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.entities import link_listed_names
+from kbcoref.clusters.scheme import apply_scheme
+from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Document, Span
 from kbcoref.inputs import InputDocument
-from kbcoref.knowledge.enrichment import enrich_names
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.attributes import add_attributes
-from kbcoref.mentions.detection import find_phrases
-from kbcoref.mentions.speakers import find_speakers
+from kbcoref.linking.attributes import add_attributes
+from kbcoref.linking.entity_attributes import enrich_names
+from kbcoref.mentions.detection import find_candidates
 from kbcoref.options import Options
-from kbcoref.parsing.model import paused_collector
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.linking import link_listed_names
-from kbcoref.sieves.scheme import apply_scheme
 from kbcoref.sieves.table import run_sieves
+from kbcoref.spacy_model.loading import paused_collector
 
 if TYPE_CHECKING:
     from kbcoref.ranker.engine import Ranker
@@ -67,12 +67,12 @@ class Pipeline:
 
     def prepare(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """Find and enrich the mentions."""
-        phrases = find_phrases(parse, given_mentions)
-        add_attributes(parse, phrases, self.knowledge)
-        enrich_names(parse, phrases, self.knowledge)
-        return Context(parse, phrases, find_speakers(parse, phrases), self.knowledge, self.options)
+        mentions = find_candidates(parse, given_mentions)
+        add_attributes(parse, mentions, self.knowledge)
+        enrich_names(parse, mentions, self.knowledge)
+        return Context(parse, mentions, find_speakers(parse, mentions), self.knowledge, self.options)
 
-    def sift(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
+    def run_sieves(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """The mentions, clustered by the sieves."""
         context = self.prepare(parse, given_mentions)
         link_listed_names(context)
@@ -81,7 +81,7 @@ class Pipeline:
 
     def resolve(self, document_id: str, parse: Parse, given_mentions: list[Span] | None = None) -> Document:
         with paused_collector():
-            context = self.sift(parse, given_mentions)
+            context = self.run_sieves(parse, given_mentions)
             if self.ranker is None:
                 groups = apply_scheme(context)
             else:

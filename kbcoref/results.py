@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from functools import lru_cache
 
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.scheme import Group
 from kbcoref.document import Attribute, Chain, Document, Link, Mention, RunnerUp, Span
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
-from kbcoref.rendering.labels import Labeller
-from kbcoref.rendering.naming import Namer, Naming, chain_type, name_of_pronouns
-from kbcoref.rendering.rewriting import Rewriter
-from kbcoref.sieves.clusters import Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.scheme import Group
+from kbcoref.rewriting.edits import Rewriter
+from kbcoref.rewriting.labels import Labeller
+from kbcoref.rewriting.naming import Namer, Naming, chain_type, name_of_pronouns
 
 # A book has a hundred thousand attributes, but only a few hundred different ones.
 _attribute = lru_cache(maxsize=4096)(Attribute)
@@ -20,7 +20,7 @@ _attribute = lru_cache(maxsize=4096)(Attribute)
 
 def make_document(document_id: str, context: Context, groups: list[Group]) -> Document:
     parse, namer = context.parse, Namer(context)
-    named = [(group, namer.choose(group.phrases)) for group in groups]
+    named = [(group, namer.choose(group.mentions)) for group in groups]
     rewriter = Rewriter(context, namer, named)
     chains = [_chain(context, group, naming, rewriter.labeller) for group, naming in named]
     sentences = [
@@ -31,35 +31,41 @@ def make_document(document_id: str, context: Context, groups: list[Group]) -> Do
 
 
 def _chain(context: Context, group: Group, naming: Naming, labeller: Labeller) -> Chain:
-    mentions = [_mention(context.parse, phrase, group.matches.get(phrase)) for phrase in group.phrases]
+    mentions = [_mention(context.parse, mention, group.matches.get(mention)) for mention in group.mentions]
     if naming.names:
         name = naming.names[0].text
-    elif naming.phrase:
-        name = labeller.name(naming.phrase)
+    elif naming.mention:
+        name = labeller.name(naming.mention)
     else:
-        name = name_of_pronouns(context, group.phrases)
+        name = name_of_pronouns(context, group.mentions)
     others = tuple([other.text for other in naming.names[1:]])
-    return Chain(name, mentions, group.entity, others, chain_type(group.phrases))
+    return Chain(name, mentions, group.entity, others, chain_type(group.mentions))
 
 
-def _mention(parse: Parse, phrase: Phrase, match: Match | None) -> Mention:
-    start, end = parse.span(phrase.first, phrase.last)
-    traits = [
-        ("number", phrase.number),
-        ("person", phrase.person),
-        ("gender", phrase.gender),
-        ("animacy", phrase.animacy),
-        ("type", phrase.entity_type),
-        *(("category", category) for category in phrase.categories),
+def _mention(parse: Parse, mention: CandidateMention, match: Match | None) -> Mention:
+    start, end = parse.span(mention.first, mention.last)
+    attributes = [
+        ("number", mention.number),
+        ("person", mention.person),
+        ("gender", mention.gender),
+        ("animacy", mention.animacy),
+        ("type", mention.entity_type),
+        *(("category", category) for category in mention.categories),
     ]
     return Mention(
         start,
         end,
         parse.text[start:end],
-        phrase.kind,
-        Span(phrase.head.start, phrase.head.end),
+        mention.kind,
+        Span(mention.head.start, mention.head.end),
         None if match is None else _link(parse, match),
-        tuple([_attribute(name, trait.value, trait.source) for name, trait in traits if trait]),
+        tuple(
+            [
+                _attribute(name, attribute.value, attribute.source)
+                for name, attribute in attributes
+                if attribute
+            ]
+        ),
     )
 
 

@@ -21,7 +21,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from kbcoref.options import DEFAULT_ENGINE, ENGINES
-from kbcoref.parsing.model import default_model_folder
+from kbcoref.spacy_model.loading import default_model_folder
 
 BOOK = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "books" / "emma.txt"
 SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."

@@ -17,18 +17,18 @@ from unittest import mock
 import numpy as np
 from scipy import optimize, sparse
 
+from kbcoref.clusters.clustering import Clustering
 from kbcoref.document import Mention, Span
 from kbcoref.evaluation.key import Key, key_chains
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import GapQuestion, InputDocument
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import make_options
 from kbcoref.parsing.tree import Parse
 from kbcoref.pipeline import Pipeline
 from kbcoref.pronouns import weights
 from kbcoref.pronouns.factors import Position
 from kbcoref.pronouns.salience import Option, Salience, column_of
-from kbcoref.sieves.clusters import Clustering
 from kbcoref.sieves.table import run_sieves
 
 FACTORS = {factor: number for number, factor in enumerate(weights.WEIGHTS)}
@@ -50,7 +50,7 @@ class Example(NamedTuple):
 
 
 def gap_labels(
-    question: GapQuestion, pronoun: Phrase, options: list[Option], chains: Clustering
+    question: GapQuestion, pronoun: CandidateMention, options: list[Option], chains: Clustering
 ) -> list[bool]:
     """A row whose answer is neither name says too little to learn from."""
     if pronoun.head.start != question.pronoun.start or not any(question.answers or ()):
@@ -58,15 +58,15 @@ def gap_labels(
     name = question.a if question.answers and question.answers[0] else question.b
     return [
         antecedent is not None
-        and any(name.start <= p.head.start < name.end and not p.members for p in chains[antecedent].phrases)
+        and any(name.start <= p.head.start < name.end and not p.members for p in chains[antecedent].mentions)
         for antecedent, _ in options
     ]
 
 
-def chain_labels(key: Key, parse: Parse, pronoun: Phrase, options: list[Option]) -> list[bool]:
-    def twin(phrase: Phrase) -> Span | None:
-        head = Span(phrase.head.start, phrase.head.end)
-        return key.twin(Mention(*parse.span(phrase.first, phrase.last), phrase.text, phrase.kind, head))
+def chain_labels(key: Key, parse: Parse, pronoun: CandidateMention, options: list[Option]) -> list[bool]:
+    def twin(mention: CandidateMention) -> Span | None:
+        head = Span(mention.head.start, mention.head.end)
+        return key.twin(Mention(*parse.span(mention.first, mention.last), mention.text, mention.kind, head))
 
     own = twin(pronoun)
     right = [antecedent is not None and key.together(own, twin(antecedent)) for antecedent, _ in options]

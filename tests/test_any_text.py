@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from kbcoref.inputs import InputDocument
 from kbcoref.options import DEFAULT_ENGINE
-from kbcoref.parsing.blocks import blocks
-from kbcoref.parsing.transcripts import find_turns
+from kbcoref.text.blocks import blocks
+from kbcoref.text.transcripts import find_turns
 from tests.support import pipeline, resolve
 
 WORDS = [

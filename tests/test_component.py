@@ -9,7 +9,7 @@ from spacy import displacy
 from spacy.tokens import DocBin
 
 from kbcoref import KbcorefError
-from kbcoref.parsing.model import default_model
+from kbcoref.spacy_model.loading import default_model
 from tests.support import require
 
 TEXT = "Ann lost her hat.\n\n  She cried."

@@ -10,8 +10,8 @@ import typer
 
 import kbcoref
 from kbcoref.cli import app, main
-from kbcoref.parsing.fetch import DEFAULT_MODEL
-from kbcoref.parsing.model import default_model_folder
+from kbcoref.spacy_model.fetch import DEFAULT_MODEL
+from kbcoref.spacy_model.loading import default_model_folder
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

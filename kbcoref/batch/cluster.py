@@ -16,7 +16,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from kbcoref.batch import luggage
+from kbcoref.batch import worker_files
 from kbcoref.batch.tasks import AHEAD, MakeTask, Named, Task, attempt, killed_its_worker, use_one_thread
 from kbcoref.errors import KbcorefError, UsageError
 from kbcoref.inputs import Failure
@@ -32,7 +32,7 @@ def map_on_cluster(
     make_task: MakeTask, options: Options, documents: Iterator[Any], address: str
 ) -> Generator[tuple[Any, Any], None, None]:
     with tempfile.TemporaryDirectory(prefix="kbcoref-") as scratch:
-        parcels = luggage.pack(make_task, options, Path(scratch))
+        parcels = worker_files.pack(make_task, options, Path(scratch))
         with _connect(address) as client:
             run = _Run(client, address, parcels)
             try:
@@ -70,7 +70,7 @@ class _Unsupplied:
 
 
 class _Run:
-    def __init__(self, client: Any, address: str, parcels: list[luggage.Parcel]) -> None:
+    def __init__(self, client: Any, address: str, parcels: list[worker_files.Parcel]) -> None:
         self._client, self._address, self._parcels = client, address, parcels
         self._token = uuid.uuid4().hex
         self._window: deque[_Job] = deque()
@@ -181,7 +181,7 @@ class _Run:
             if call(_is_supplied):
                 return
             for parcel in self._parcels:
-                if parcel.size < luggage.LARGE or not call(_link, parcel):
+                if parcel.size < worker_files.LARGE or not call(_link, parcel):
                     for number, chunk in enumerate(parcel.chunks()):
                         call(_receive, parcel.name, chunk, number == 0)
             call(_open_for_work)
@@ -215,7 +215,7 @@ def _is_supplied(token: str, dask_worker: Any) -> bool:
     return _folder(token, dask_worker) in _supplied
 
 
-def _link(token: str, parcel: luggage.Parcel, dask_worker: Any) -> bool:
+def _link(token: str, parcel: worker_files.Parcel, dask_worker: Any) -> bool:
     with suppress(OSError):
         if parcel.is_here():
             _place(token, parcel.name, dask_worker).symlink_to(parcel.path)
@@ -249,5 +249,5 @@ def _work(token: str, document: Named) -> Any:
             return _Unsupplied(worker.address)
         if folder not in _tasks:
             use_one_thread()
-            _tasks[folder] = luggage.unpack(folder)
+            _tasks[folder] = worker_files.unpack(folder)
         return attempt(_tasks[folder], document)

@@ -9,7 +9,6 @@ from typing import Annotated
 
 import typer
 
-from kbcoref import __version__
 from kbcoref.cli import cache
 from kbcoref.cli.common import FAILED, WRONG_CALL, complain
 from kbcoref.cli.compare import compare
@@ -18,6 +17,7 @@ from kbcoref.cli.resolve import resolve
 from kbcoref.cli.score import score
 from kbcoref.cli.train import train
 from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.version import __version__
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -45,7 +45,7 @@ def _kbcoref(
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Find which phrases of an English text refer to the same thing, using world knowledge."""
+    """Find which mentions of an English text refer to the same thing, using world knowledge."""
 
 
 def main(arguments: list[str] | None = None) -> None:

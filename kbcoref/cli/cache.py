@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from kb_cache import STARTER
+from kbcoref.cache_build.progress import Observer, Outcome
+from kbcoref.cache_build.sources.tidying import plain
 from kbcoref.cli.common import Json, complain, console, option, say, warn
 from kbcoref.errors import UsageError
-from kbcoref.knowledge.building.progress import Observer, Outcome
-from kbcoref.knowledge.sources.tidying import plain
 from kbcoref.knowledge.store import Store, cache_to_build, find_user_cache, inspection
 from kbcoref.options import Options
 
@@ -105,8 +105,8 @@ def build(
         return
     if wordnet:
         raise UsageError("--wordnet is only for --starter.")
-    from kbcoref.knowledge.building.build import build as build_cache
-    from kbcoref.knowledge.building.request import Request
+    from kbcoref.cache_build.build import build as build_cache
+    from kbcoref.cache_build.request import Request
 
     path = cache_to_build(cache)
     request = Request(
@@ -197,7 +197,7 @@ def _word_facts(name: str) -> list[dict[str, str]]:
 
 
 def _build_starter(path: Path | None, wordnet: Path | None) -> None:
-    from kbcoref.knowledge.starter import build_starter
+    from kbcoref.cache_build.starter import build_starter
 
     if path and path.exists():
         with Store(path) as old:

@@ -15,12 +15,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from kbcoref import __version__
 from kbcoref.cli import common
 from kbcoref.errors import UsageError
 from kbcoref.inputs import Failure, InputDocument
 from kbcoref.loading import file_stamps
 from kbcoref.options import Options, make_options
+from kbcoref.version import __version__
 
 if TYPE_CHECKING:
     from kbcoref.batch.collection import Outcome, Section

@@ -146,7 +146,7 @@ class Assessor:
             if link := mention.link:
                 found.count(link.sieve, link.rule, trial.key.judge(mention, antecedent))
         if self._errors:
-            candidates = self.pipeline.prepare(trial.parse, trial.given_mentions).phrases
+            candidates = self.pipeline.prepare(trial.parse, trial.given_mentions).mentions
             found.mistakes = find_mistakes(trial.key, result, candidates)
 
     def _examine_answer(self, found: Assessment, question: GapQuestion, result: Document) -> None:

@@ -12,7 +12,7 @@ from kbcoref.evaluation.examples import Example, excerpt, quote, rule_name, spre
 from kbcoref.evaluation.key import Key, links
 from kbcoref.formats.gap_answers import gap_answers, pronoun_mention
 from kbcoref.inputs import GapQuestion
-from kbcoref.mentions.phrase import NAME, NOUN, PRONOUN, Phrase
+from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing.tree import Token
 
 _WORD_CLASSES = (("PRP", PRONOUN), ("NNP", NAME), ("NN", NOUN), ("VB", "verb"), ("CD", "number"))
@@ -41,7 +41,7 @@ def by_kind(mistakes: list[Example]) -> list[MistakeKind]:
     return sorted(kinds.values(), key=lambda kind: (-len(kind.mistakes), kind.name))
 
 
-def find_mistakes(key: Key, result: Document, candidates: list[Phrase]) -> list[Example]:
+def find_mistakes(key: Key, result: Document, candidates: list[CandidateMention]) -> list[Example]:
     """Mentions are paired by head first, so that a wrong span is one mistake and not also a wrong link."""
     return [*_wrong_spans(key, result), *_wrong_links(key, result), *_missed_links(key, result, candidates)]
 
@@ -79,14 +79,14 @@ def _expected(key: Key, span: Span, text: str) -> str:
     return "gold: begins a new chain" if first == span else f"gold: {quote(text, first)}"
 
 
-def _missed_links(key: Key, result: Document, candidates: list[Phrase]) -> Iterator[Example]:
+def _missed_links(key: Key, result: Document, candidates: list[CandidateMention]) -> Iterator[Example]:
     """One mistake for each piece, after the first, that a gold chain was broken into."""
     piece_of = {key.twin(m): number for number, chain in enumerate(result.chains) for m in chain.mentions}
     misled = {key.twin(m) for m, other in links(result) if not key.together(key.twin(m), key.twin(other))}
     filters: dict[int, str | None] = {}
-    for phrase in candidates:
-        if filters.get(phrase.head.start, "") is not None:
-            filters[phrase.head.start] = phrase.excluded
+    for mention in candidates:
+        if filters.get(mention.head.start, "") is not None:
+            filters[mention.head.start] = mention.excluded
     for chain in key.chains:
         seen: set[int | Span] = set()
         earlier = _Earlier(result.text)

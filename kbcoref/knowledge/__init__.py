@@ -1,1 +1,1 @@
-"""Facts about names and nouns: the store, look-up and linking."""
+"""Read-only look-up of names and nouns, over the caches and the user's lexicon."""

@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kbcoref import entity_types as types
 from kbcoref.document import Entity
+from kbcoref.english import entity_types as types
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.descriptions import read_description
+from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.nouns import ANIMAL, GROUP, THING, Nouns, kinds_fit
 from kbcoref.knowledge.record import Record
 from kbcoref.knowledge.store import Store, fold, matching_names
-from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
 
 SURNAME = "surname"
 
@@ -38,7 +38,7 @@ def source_of(record: Record) -> str:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Candidate:
+class EntityCandidate:
     """A record that bears a name, and the kind of name that it is."""
 
     record: Record
@@ -70,27 +70,27 @@ class Catalogue:
         memo = lru_cache(_NAMES_KEPT)
         self.named = memo(self._named)
         self.with_surname = memo(self._with_surname)
-        self.thing = memo(self._thing)
+        self.entity = memo(self._entity)
         self._claims_by_id: dict[str, tuple[Claim, ...]] = {}
         self._get = memo(self._read)
         self._class_claims = memo(self._read_class)
 
-    def _named(self, name: str) -> tuple[Candidate, ...]:
+    def _named(self, name: str) -> tuple[EntityCandidate, ...]:
         found = []
         for store in self._stores:
             for record in filter(self._is_usable, store.named(name, _MOST_NAMESAKES)):
                 kinds = [fact.kind for fact in matching_names(record, name) if _same_case(name, fact.value)]
                 if kinds:
                     how = min(kinds, key=facts.NAME_KINDS.index)
-                    found.append(Candidate(record, how, self._kind(record), popularity_of(record)))
+                    found.append(EntityCandidate(record, how, self._kind(record), popularity_of(record)))
         return tuple(found)
 
-    def _with_surname(self, surname: str) -> tuple[Candidate, ...]:
+    def _with_surname(self, surname: str) -> tuple[EntityCandidate, ...]:
         records = (
             record for store in self._stores for record in store.with_surname(surname, _MOST_NAMESAKES)
         )
         return tuple(
-            Candidate(r, SURNAME, types.PERSON, popularity_of(r)) for r in records if self._is_usable(r)
+            EntityCandidate(r, SURNAME, types.PERSON, popularity_of(r)) for r in records if self._is_usable(r)
         )
 
     def spelling(self, words: str, in_starter: bool) -> str | None:
@@ -122,7 +122,7 @@ class Catalogue:
         kinds = (self._nouns.kind(claim.noun.lower()) for claim in self._claims(record) if not claim.steps)
         return next((kind for kind in kinds if kind not in (None, ANIMAL, GROUP, THING)), None)
 
-    def _thing(self, candidate: Candidate) -> Thing:
+    def _entity(self, candidate: EntityCandidate) -> LinkedEntity:
         records = self._records_of(candidate)
         main = records[0]
         kind = next(filter(None, map(self._kind, records)), None)
@@ -132,7 +132,7 @@ class Catalogue:
         # A source that gives two genders does not say which is current.
         stated = ((record, record.values(facts.GENDER)) for record in records)
         genders = (Claim(values[0], source_of(record)) for record, values in stated if len(values) == 1)
-        return Thing(
+        return LinkedEntity(
             Entity(main.id, main.label, tuple(own)[:_MOST_TYPES] or ((kind,) if kind else ())),
             frozenset(record.id for record in records),
             source_of(main),
@@ -152,7 +152,7 @@ class Catalogue:
             c._replace(source="wordnet") if c.source == "names" and c.noun in implied else c for c in claims
         ]
 
-    def _records_of(self, candidate: Candidate) -> list[Record]:
+    def _records_of(self, candidate: EntityCandidate) -> list[Record]:
         """Every source's record of it, the one whose id we prefer first."""
         home = self._home(candidate.record)
         records = home.joined(candidate.record)

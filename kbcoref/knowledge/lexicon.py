@@ -9,13 +9,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from kbcoref import entity_types as types
 from kbcoref.document import Entity
+from kbcoref.english import entity_types as types
+from kbcoref.english.attributes import FEMALE, MALE, NEUTER, NONBINARY
 from kbcoref.errors import InputError
+from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.nouns import GROUP, THING, Nouns
 from kbcoref.knowledge.store import fold
-from kbcoref.knowledge.things import Claim, Thing, fitting_nouns
-from kbcoref.mentions.phrase import FEMALE, MALE, NEUTER, NONBINARY
 from kbcoref.options import StrPath
 
 _COLUMNS = {
@@ -52,16 +52,16 @@ class Entry(NamedTuple):
 
 class Lexicon:
     def __init__(self, lexicon: StrPath | Mapping[str, Any], nouns: Nouns) -> None:
-        self._by_name: dict[str, list[tuple[str, Thing]]] = {}
+        self._by_name: dict[str, list[tuple[str, LinkedEntity]]] = {}
         entries = read_lexicon(lexicon)
-        things = [_thing(entry, nouns) for entry in entries]
-        for entry, thing in zip(entries, things, strict=True):
-            self._by_name.setdefault(fold(entry.name), []).append((entry.name, thing))
+        entities = [_entity(entry, nouns) for entry in entries]
+        for entry, linked in zip(entries, entities, strict=True):
+            self._by_name.setdefault(fold(entry.name), []).append((entry.name, linked))
         main_names = set(self._by_name)
-        for entry, thing in zip(entries, things, strict=True):
+        for entry, linked in zip(entries, entities, strict=True):
             for alias in entry.aliases:
                 if fold(alias) not in main_names:
-                    self._by_name.setdefault(fold(alias), []).append((alias, thing))
+                    self._by_name.setdefault(fold(alias), []).append((alias, linked))
 
         self._words = {word for key in self._by_name for word in key.split()}
 
@@ -69,11 +69,11 @@ class Lexicon:
         """A quick test that rules out most words as part of any name."""
         return not self._words.isdisjoint(fold(word).split())
 
-    def find(self, words: str) -> Thing | None:
+    def find(self, words: str) -> LinkedEntity | None:
         """The entry with this name. An alias that two entries share finds neither."""
         listed = self._by_name.get(fold(words), ())
-        things = {thing for spelling, thing in listed if _is_written_as(words, spelling)}
-        return things.pop() if len(things) == 1 else None
+        entities = {linked for spelling, linked in listed if _is_written_as(words, spelling)}
+        return entities.pop() if len(entities) == 1 else None
 
     def spelling(self, words: str) -> str | None:
         return next((name for name, _ in self._by_name.get(fold(words), ()) if name.lower() == words), None)
@@ -86,13 +86,13 @@ def _is_written_as(words: str, spelling: str) -> bool:
     return spelling.islower() or not words.removeprefix("The ").islower()
 
 
-def _thing(entry: Entry, nouns: Nouns) -> Thing:
+def _entity(entry: Entry, nouns: Nouns) -> LinkedEntity:
     claims = tuple(Claim(noun, "lexicon") for noun in entry.types)
     kinds = (_KINDS.get(noun) or nouns.kind(nouns.head_noun(noun)) for noun in entry.types)
     kind = next((kind for kind in kinds if kind not in (None, THING, GROUP)), None)
     if kind is None and entry.gender not in ("", NEUTER):
         kind = types.PERSON
-    return Thing(
+    return LinkedEntity(
         Entity(entry.id, entry.name, entry.types),
         frozenset([entry.id]),
         "lexicon",

@@ -7,11 +7,11 @@ from functools import cache, lru_cache
 
 from kb_cache import STARTER
 from kbcoref.knowledge.catalogue import Catalogue
+from kbcoref.knowledge.entities import Claim, Fit
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
 from kbcoref.knowledge.nouns import MEMO_SIZE, NounFacts, Nouns
 from kbcoref.knowledge.store import Store, find_user_cache, fold
-from kbcoref.knowledge.things import Claim, Fit
 from kbcoref.options import KNOWLEDGE_SOURCES, Options
 
 __all__ = ["Knowledge", "NounFacts"]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from functools import cached_property, lru_cache
 
+from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.knowledge.nouns import MEMO_SIZE, Query
 from kbcoref.knowledge.store import fold
-from kbcoref.mentions.phrase import FEMALE, MALE
 
 _CLEAR_PERCENT = 88
 # The list has "Will" and "Hope" from tens of thousands of people, and "Lord" from a few hundred.

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from kbcoref import entity_types as types
-from kbcoref.mentions.phrase import ANIMATE, INANIMATE
+from kbcoref.english import entity_types as types
+from kbcoref.english.attributes import ANIMATE, INANIMATE
 
 Query = Callable[[str, Sequence[Any]], Sequence[Any]]
 

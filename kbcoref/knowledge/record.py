@@ -25,7 +25,7 @@ REFERENCE_KINDS = (CLASS, SUPERCLASS, OCCUPATION, POSITION, CITIZENSHIP)
 
 # Kinds whose value is plain words.
 DESCRIPTION = "description"
-CATEGORY = "category"  # one usable word or phrase: "president", "American"
+CATEGORY = "category"  # one usable word or mention: "president", "American"
 DEMONYM = "demonym"
 GENDER = "gender"  # "male", "female" or "non-binary"
 ENTITY_TYPE = "entity-type"  # one of `entity_types`, where the source makes it plain

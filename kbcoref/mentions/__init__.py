@@ -1,1 +1,1 @@
-"""The phrases that may refer, their attributes and their speakers."""
+"""Candidate mentions, their spans and their grammatical roles."""

@@ -1,15 +1,16 @@
-"""Find the phrases that may refer: one for each head word, and one more for each coordination."""
+"""Find the mentions that may refer: one for each head word, and one more for each coordination."""
 
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 
-from kbcoref import entity_types
 from kbcoref.document import Span
-from kbcoref.mentions import pronoun_table
-from kbcoref.mentions.filters import exclusion
-from kbcoref.mentions.names import bare, name_at, named_place
-from kbcoref.mentions.phrase import (
+from kbcoref.english import entity_types
+from kbcoref.english import pronouns as pronoun_table
+from kbcoref.english.names import bare
+from kbcoref.english.pronouns import Pronoun
+from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.mentions.candidate import (
     BARE,
     DEFINITE,
     DEMONSTRATIVE,
@@ -19,11 +20,11 @@ from kbcoref.mentions.phrase import (
     POSSESSED,
     PRONOUN,
     QUANTIFIED,
-    Phrase,
+    CandidateMention,
 )
-from kbcoref.mentions.pronoun_table import Pronoun
+from kbcoref.mentions.filters import exclusion
+from kbcoref.mentions.names import name_at, named_place
 from kbcoref.mentions.spans import extent, tidy
-from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Sentence, Token
 
@@ -35,21 +36,21 @@ _DETERMINERS = {
 }
 _PART_OF_NUMBER = deps.PREMODIFIERS | {deps.NUMBER, deps.QUANTIFIER}
 _NOMINAL_IF_ARGUMENT = frozenset({"DT", "JJ", "JJS", "JJR", "VBG", "FW", "XX", "ADD", "$"})
-# A phrase's text is cut here, so that a thousand phrases nested in one another take linear space.
+# A mention's text is cut here, so that a thousand mentions nested in one another take linear space.
 _LONGEST_TEXT = 120
 
 
-def find_phrases(parse: Parse, given: list[Span] | None = None) -> list[Phrase]:
+def find_candidates(parse: Parse, given: list[Span] | None = None) -> list[CandidateMention]:
     """Every candidate in `index` order, those that a filter excludes too; or else just the given spans."""
-    phrases = _detected(parse) if given is None else _given(parse, given)
-    phrases.sort(key=lambda phrase: (phrase.first, -phrase.last))
-    for index, phrase in enumerate(phrases):
-        phrase.index = index
-    return phrases
+    mentions = _detected(parse) if given is None else _given(parse, given)
+    mentions.sort(key=lambda mention: (mention.first, -mention.last))
+    for index, mention in enumerate(mentions):
+        mention.index = index
+    return mentions
 
 
-def _detected(parse: Parse) -> list[Phrase]:
-    by_head: dict[Token, Phrase] = {}
+def _detected(parse: Parse) -> list[CandidateMention]:
+    by_head: dict[Token, CandidateMention] = {}
     labels = {}
     for sentence in parse.sentences:
         if sentence.is_speaker_label and (label := _speaker_label(parse, sentence)):
@@ -58,22 +59,22 @@ def _detected(parse: Parse) -> list[Phrase]:
         if token.sentence in labels:
             continue
         if pronoun := _pronoun(token):
-            by_head[token] = _pronoun_phrase(parse, token, pronoun)
-        elif _heads_phrase(token):
+            by_head[token] = _pronoun_candidate(parse, token, pronoun)
+        elif _heads_candidate(token):
             first, core_last, last = extent(parse.tokens, token)
-            by_head[token] = _phrase(parse, token, first, last, core_last)
-    by_span = {(phrase.first, phrase.last): phrase for phrase in by_head.values()}
-    for phrase in by_head.values():
-        if len(members := _members(phrase, by_head)) > 1:
+            by_head[token] = _candidate(parse, token, first, last, core_last)
+    by_span = {(mention.first, mention.last): mention for mention in by_head.values()}
+    for mention in by_head.values():
+        if len(members := _members(mention, by_head)) > 1:
             _share_surname(*members[:2])
             whole = _coordination(parse, members)
             by_span.setdefault((whole.first, whole.last), whole)
-    for phrase in by_span.values():
-        phrase.excluded = exclusion(phrase, by_head.get(phrase.head.head or phrase.head))
+    for mention in by_span.values():
+        mention.excluded = exclusion(mention, by_head.get(mention.head.head or mention.head))
     return [*by_span.values(), *labels.values()]
 
 
-def _speaker_label(parse: Parse, sentence: Sentence) -> Phrase | None:
+def _speaker_label(parse: Parse, sentence: Sentence) -> CandidateMention | None:
     """The name before a turn of a transcript, however it was parsed."""
     words = [t for t in parse.tokens[sentence.first : sentence.last + 1] if t.text[0].isalnum()]
     if not words:
@@ -82,7 +83,7 @@ def _speaker_label(parse: Parse, sentence: Sentence) -> Phrase | None:
     text = parse.words(first, last)
     title = bare(words[0].lower) if len(words) > 1 and bare(words[0].lower) in TITLE_GENDERS else ""
     name = parse.words(words[1].index, last) if title else text
-    return Phrase(words[-1], first, last, NAME, text, name=name, title=title, core_last=last)
+    return CandidateMention(words[-1], first, last, NAME, text, name=name, title=title, core_last=last)
 
 
 def _pronoun(token: Token) -> Pronoun | None:
@@ -100,7 +101,7 @@ def _pronoun(token: Token) -> Pronoun | None:
     return None
 
 
-def _heads_phrase(token: Token) -> bool:
+def _heads_candidate(token: Token) -> bool:
     tag, dep, entity = token.tag, token.dep, token.entity
     if tag in deps.NOUN_TAGS:
         return not (dep in deps.PREMODIFIERS and _is_part_of_person(token))
@@ -120,33 +121,35 @@ def _is_part_of_person(token: Token) -> bool:
     return token.lower.rstrip(".") in COURTESY_TITLES
 
 
-def _pronoun_phrase(parse: Parse, head: Token, pronoun: Pronoun) -> Phrase:
+def _pronoun_candidate(parse: Parse, head: Token, pronoun: Pronoun) -> CandidateMention:
     first = last = head.index
     if pronoun.demonstrative and head.children:
         first, _, last = extent(parse.tokens, head)
         if last > head.index:
-            return _phrase(parse, head, first, last, last)
+            return _candidate(parse, head, first, last, last)
     elif pronoun.base == "you" and last + 1 < len(parse.tokens) and parse.tokens[last + 1].lower == "guys":
         last += 1
     text = head.text if first == last else parse.words(first, last)
-    return Phrase(head, first, last, PRONOUN, text, pronoun=pronoun, definiteness=DEFINITE, core_last=last)
+    return CandidateMention(
+        head, first, last, PRONOUN, text, pronoun=pronoun, definiteness=DEFINITE, core_last=last
+    )
 
 
-def _phrase(parse: Parse, head: Token, first: int, last: int, core_last: int) -> Phrase:
+def _candidate(parse: Parse, head: Token, first: int, last: int, core_last: int) -> CandidateMention:
     text = head.text if first == last else parse.words(first, min(last, first + _LONGEST_TEXT))
-    phrase = Phrase(head, first, last, NOUN, text, core_last=core_last)
+    mention = CandidateMention(head, first, last, NOUN, text, core_last=core_last)
     for child in head.children:
         if first <= child.index < head.index:
             if child.dep == deps.POSSESSOR:
-                phrase.definiteness = POSSESSED
+                mention.definiteness = POSSESSED
             elif child.dep == deps.DETERMINER:
-                phrase.definiteness = _DETERMINERS.get(child.lower, BARE)
+                mention.definiteness = _DETERMINERS.get(child.lower, BARE)
     if _is_name(head):
-        phrase.kind = NAME
-        phrase.title, phrase.name = name_at(parse, head, first, core_last)
+        mention.kind = NAME
+        mention.title, mention.name = name_at(parse, head, first, core_last)
     elif (place := named_place(head)) and place.index <= core_last:
-        phrase.kind, phrase.name = NAME, name_at(parse, place, place.left_edge, core_last)[1]
-    return phrase
+        mention.kind, mention.name = NAME, name_at(parse, place, place.left_edge, core_last)[1]
+    return mention
 
 
 def _is_name(head: Token) -> bool:
@@ -158,16 +161,16 @@ def _is_name(head: Token) -> bool:
     return head.text[0].isupper()
 
 
-def _members(phrase: Phrase, by_head: dict[Token, Phrase]) -> list[Phrase]:
-    """The phrases that are coordinated with this one, if it is the first of them."""
-    head, members = phrase.head, [phrase]
+def _members(mention: CandidateMention, by_head: dict[Token, CandidateMention]) -> list[CandidateMention]:
+    """The mentions that are coordinated with this one, if it is the first of them."""
+    head, members = mention.head, [mention]
     if head.children and not (head.dep == deps.CONJUNCT and head.head in by_head):
         for member in members:
             members += [by_head[c] for c in member.head.children if c.dep == deps.CONJUNCT and c in by_head]
     return members
 
 
-def _share_surname(first: Phrase, second: Phrase) -> None:
+def _share_surname(first: CandidateMention, second: CandidateMention) -> None:
     """The "Mr." of "Mr. and Mrs. Hill" is Mr. Hill."""
     title = bare(first.head.lower)
     if (
@@ -179,7 +182,7 @@ def _share_surname(first: Phrase, second: Phrase) -> None:
         first.kind, first.title, first.name = NAME, title, second.name
 
 
-def _coordination(parse: Parse, members: list[Phrase]) -> Phrase:
+def _coordination(parse: Parse, members: list[CandidateMention]) -> CandidateMention:
     head = members[0].head
     last = max(member.last for member in members)
     for child in head.children:
@@ -187,29 +190,29 @@ def _coordination(parse: Parse, members: list[Phrase]) -> Phrase:
             last = child.right_edge
     first, last = tidy(parse.tokens, members[0].first, head.index, last)
     text = parse.words(first, min(last, first + _LONGEST_TEXT))
-    whole = Phrase(head, first, last, NOUN, text, members=members, core_last=last)
+    whole = CandidateMention(head, first, last, NOUN, text, members=members, core_last=last)
     whole.definiteness = DEFINITE if members[0].kind == NAME else members[0].definiteness
     return whole
 
 
-def _given(parse: Parse, spans: list[Span]) -> list[Phrase]:
+def _given(parse: Parse, spans: list[Span]) -> list[CandidateMention]:
     """A given span that we would have found keeps all that we know of it."""
-    found = {(phrase.first, phrase.last): phrase for phrase in _detected(parse)}
+    found = {(mention.first, mention.last): mention for mention in _detected(parse)}
     starts, ends = [token.start for token in parse.tokens], [token.end for token in parse.tokens]
     edges = {(bisect_right(ends, span.start), bisect_left(starts, span.end) - 1) for span in spans}
-    phrases = [found.get(edge) or _spanning(parse, *edge) for edge in sorted(edges) if edge[0] <= edge[1]]
-    kept = set(phrases)
-    for phrase in phrases:
-        phrase.excluded = None
-        phrase.members = [member for member in phrase.members if member in kept]
-    return phrases
+    mentions = [found.get(edge) or _spanning(parse, *edge) for edge in sorted(edges) if edge[0] <= edge[1]]
+    kept = set(mentions)
+    for mention in mentions:
+        mention.excluded = None
+        mention.members = [member for member in mention.members if member in kept]
+    return mentions
 
 
-def _spanning(parse: Parse, first: int, last: int) -> Phrase:
+def _spanning(parse: Parse, first: int, last: int) -> CandidateMention:
     tops = [t for t in parse.tokens[first : last + 1] if t.head is None or not first <= t.head.index <= last]
     nouns = [t for t in tops if t.tag in deps.NOUN_TAGS or t.tag.startswith("PRP")]
     head = next((t for t in nouns if t.dep not in deps.PREMODIFIERS), nouns[-1] if nouns else tops[0])
-    phrase = _phrase(parse, head, first, last, last)
+    mention = _candidate(parse, head, first, last, last)
     if pronoun := _pronoun(head):
-        phrase.kind, phrase.pronoun, phrase.name, phrase.definiteness = PRONOUN, pronoun, "", DEFINITE
-    return phrase
+        mention.kind, mention.pronoun, mention.name, mention.definiteness = PRONOUN, pronoun, "", DEFINITE
+    return mention

@@ -1,35 +1,17 @@
-"""The proper name at the head of a phrase, and the parts of a person's name."""
+"""The proper name at the head of a mention, and the parts of a person's name."""
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from kbcoref import entity_types
-from kbcoref.mentions.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.english import entity_types
+from kbcoref.english.names import PARTICLES, bare
+from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
-PARTICLES = frozenset("de du da di del della van von der den la le bin ibn al el y".split())
-GENERATIONS = frozenset("jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
 # "The city of Oslo" is a name for Oslo.
 _KINDS_OF_PLACE = frozenset("city town village island state province county kingdom republic borough".split())
 _LINKS = PARTICLES | {"-", "&"}
 _NEVER_IN_NAME = frozenset({"DT", "POS", "PRP$", ",", "``", "''", "-LRB-", "-RRB-"})
-
-
-class PersonName(NamedTuple):
-    """In lower case and without full stops. A name of one word is in `last`, whichever kind it is."""
-
-    title: str
-    given: tuple[str, ...]
-    last: str
-    generation: str = ""
-    # The text keeps this form for one member of a family: "Mr. Hill" beside "Mr. John Hill".
-    reserved: bool = False
-
-
-def bare(word: str) -> str:
-    return word.lower().rstrip(".")
 
 
 def named_place(head: Token) -> Token | None:
@@ -96,11 +78,3 @@ def _continues(tokens: list[Token], index: int, head: Token, is_person: bool) ->
     if token.lower in _LINKS:
         return index > 0 and tokens[index - 1].tag in deps.PROPER_TAGS and not is_person
     return token.tag in deps.PROPER_TAGS and token.text[0].isupper() and not is_person
-
-
-def split_name(title: str, name: str) -> PersonName:
-    words = [
-        bare(word) for word in name.partition(" of ")[0].replace(",", " ").split() if word[0].isalpha()
-    ] or [name.lower()]
-    generation = words.pop() if len(words) > 1 and words[-1] in GENERATIONS else ""
-    return PersonName(title, tuple([w for w in words[:-1] if w not in PARTICLES]), words[-1], generation)

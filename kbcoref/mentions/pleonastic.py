@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 

@@ -1,9 +1,9 @@
-"""Where the phrase around a head word begins and ends."""
+"""Where the mention around a head word begins and ends."""
 
 from __future__ import annotations
 
-from kbcoref import entity_types
-from kbcoref.mentions.titles import TITLE_GENDERS
+from kbcoref.english import entity_types
+from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
@@ -29,7 +29,7 @@ _AFTER = frozenset(
 _MARKS = frozenset({",", ".", ":", "HYPH", "NFP", "``", "''", "-LRB-", "-RRB-", "CC", "UH", "_SP"})
 _STRONG_MARKS = frozenset({":", ";", "—", "–", "--", "["})
 _CLOSERS = {"(": ")", "[": "]", '"': '"'}
-# Brackets are balanced in phrases up to this long, which keeps deep nesting linear.
+# Brackets are balanced in mentions up to this long, which keeps deep nesting linear.
 _LONGEST_BALANCED = 80
 
 
@@ -72,7 +72,7 @@ def _mark_before(tokens: list[Token], child: Token) -> str:
 
 
 def _belongs(opening: Token, head: Token, child: Token, mark: str) -> bool:
-    """Whether to trust the parser that a later dependent is part of the phrase."""
+    """Whether to trust the parser that a later dependent is part of the mention."""
     if child.entity is not None and child.entity is head.entity:
         return True
     if mark in _STRONG_MARKS:

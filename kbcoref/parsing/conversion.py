@@ -5,11 +5,11 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
 from kbcoref.parsing import deps
-from kbcoref.parsing.lemmas import lemma
 from kbcoref.parsing.pieces import Piece
 from kbcoref.parsing.tree import NamedEntity, Parse, Sentence, Token, connect
+from kbcoref.spacy_model.lemmas import lemma
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

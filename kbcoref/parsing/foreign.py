@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING
 
 from kbcoref.errors import UsageError
 from kbcoref.limits import SENTENCE_TOKENS, check_length
-from kbcoref.parsing.cleaning import clean_word
 from kbcoref.parsing.conversion import ParseBuilder
-from kbcoref.parsing.fetch import DEFAULT_MODEL
-from kbcoref.parsing.language import language_warnings
 from kbcoref.parsing.pieces import Piece
 from kbcoref.parsing.repairs import repair
 from kbcoref.parsing.states import copy_norms, join_states, states_of
 from kbcoref.parsing.tree import Parse
+from kbcoref.spacy_model.fetch import DEFAULT_MODEL
+from kbcoref.text.cleaning import clean_word
+from kbcoref.text.language import language_warnings
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from kbcoref.inputs import InputDocument
 from kbcoref.limits import check_length
 from kbcoref.options import StrPath
-from kbcoref.parsing.blocks import blocks
-from kbcoref.parsing.casing import CaseRecovery, is_caseless
 from kbcoref.parsing.conversion import ParseBuilder
-from kbcoref.parsing.language import language_warnings
-from kbcoref.parsing.model import default_model, load_model, one_thread, paused_collector
 from kbcoref.parsing.pieces import Piece, given_pieces, raw_pieces
 from kbcoref.parsing.repairs import repair
 from kbcoref.parsing.states import join_states, states_of
-from kbcoref.parsing.transcripts import find_turns
 from kbcoref.parsing.tree import Parse
+from kbcoref.spacy_model.loading import default_model, load_model, one_thread, paused_collector
+from kbcoref.text.blocks import blocks
+from kbcoref.text.casing import CaseRecovery, is_caseless
+from kbcoref.text.language import language_warnings
+from kbcoref.text.transcripts import find_turns
 
 if TYPE_CHECKING:
     from spacy.language import Language

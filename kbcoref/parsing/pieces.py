@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from kbcoref.inputs import InputDocument
 from kbcoref.limits import SENTENCE_TOKENS
-from kbcoref.parsing.blocks import Block
-from kbcoref.parsing.casing import is_caseless, needs_case
-from kbcoref.parsing.cleaning import clean_word
+from kbcoref.text.blocks import Block
+from kbcoref.text.casing import is_caseless, needs_case
+from kbcoref.text.cleaning import clean_word
 
 if TYPE_CHECKING:
     from spacy.language import Language

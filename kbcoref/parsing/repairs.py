@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Sentence, Token, connect
 

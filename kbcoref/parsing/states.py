@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kbcoref.parsing.model import default_model, one_thread
+from kbcoref.spacy_model.loading import default_model, one_thread
 
 if TYPE_CHECKING:
     import numpy as np

@@ -11,12 +11,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
 
-from kbcoref.mentions.phrase import PRONOUN, Phrase
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.mentions.candidate import PRONOUN, CandidateMention
+from kbcoref.mentions.roles import MAX_CLIMB, ROLES, is_embedded, is_noun, role_of
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
-from kbcoref.pronouns.roles import MAX_CLIMB, ROLES, is_embedded, is_noun, role_of
 from kbcoref.pronouns.search import MAX_CANDIDATES, Search, quote
-from kbcoref.sieves.clusters import Cluster, Match
 
 # Rule 2: from the most preferred to the least.
 TRANSITIONS = (
@@ -35,16 +35,16 @@ CENTRES_SHOWN = 5
 class Centres:
     """An utterance's ranked forward-looking centres (Cf), and its backward-looking centre (Cb)."""
 
-    forward: list[Phrase]
-    backward: Phrase | None = None
+    forward: list[CandidateMention]
+    backward: CandidateMention | None = None
 
 
 @dataclass(slots=True)
 class Reading:
     """One assignment of antecedents to an utterance's pronouns, with one choice of Cb."""
 
-    antecedents: dict[Phrase, Phrase]
-    backward: Phrase | None
+    antecedents: dict[CandidateMention, CandidateMention]
+    backward: CandidateMention | None
     transition: str = ""
 
 
@@ -60,9 +60,9 @@ def centering(search: Search) -> Iterator[Match]:
             history.append(Centres(forward, backward))
 
 
-def utterances(mentions: list[Phrase]) -> list[list[Phrase]]:
+def utterances(mentions: list[CandidateMention]) -> list[list[CandidateMention]]:
     """A sentence's mentions, clause by clause."""
-    clauses: dict[Token, list[Phrase]] = {}
+    clauses: dict[Token, list[CandidateMention]] = {}
     for mention in sorted(mentions, key=lambda mention: mention.index):
         clauses.setdefault(_clause_of(mention.head), []).append(mention)
     return [
@@ -72,8 +72,8 @@ def utterances(mentions: list[Phrase]) -> list[list[Phrase]]:
     ]
 
 
-def forward_centres(utterance: list[Phrase]) -> list[Phrase]:
-    """Subject, object, second object, other complements, adjuncts; last, what is inside another phrase."""
+def forward_centres(utterance: list[CandidateMention]) -> list[CandidateMention]:
+    """Subject, object, second object, other complements, adjuncts; last, what is inside another mention."""
     return sorted(utterance, key=lambda m: (is_embedded(m), ROLES.index(role_of(m)), m.index))
 
 
@@ -95,29 +95,31 @@ def _clause_of(word: Token) -> Token:
 
 
 def _resolve(
-    search: Search, pronouns: list[Phrase], forward: list[Phrase], history: deque[Centres]
+    search: Search, pronouns: list[CandidateMention], forward: list[CandidateMention], history: deque[Centres]
 ) -> Iterator[Match]:
-    outward: list[Phrase] = []
-    inward: list[Phrase] = []
+    outward: list[CandidateMention] = []
+    inward: list[CandidateMention] = []
     for pronoun in pronouns:
         is_local = search.binders(pronoun) or _within(search, pronoun, forward)
         (inward if is_local else outward).append(pronoun)
     read = set()
     for match in _read_together(search, outward, forward, history[-1]) if history else ():
-        read.add(match.phrase)
+        read.add(match.mention)
         yield match
     for pronoun in outward + inward:
         if pronoun not in read and (found := _read_alone(search, pronoun, forward, history)):
             yield found
 
 
-def _within(search: Search, pronoun: Phrase, forward: list[Phrase]) -> Phrase | None:
+def _within(
+    search: Search, pronoun: CandidateMention, forward: list[CandidateMention]
+) -> CandidateMention | None:
     earlier = (centre for centre in forward if centre.index < pronoun.index)
     return next((centre for centre in earlier if not search.obstacle(pronoun, centre)), None)
 
 
 def _read_alone(
-    search: Search, pronoun: Phrase, forward: list[Phrase], history: deque[Centres]
+    search: Search, pronoun: CandidateMention, forward: list[CandidateMention], history: deque[Centres]
 ) -> Match | None:
     if match := search.bind_reflexive(pronoun):
         return match
@@ -139,7 +141,7 @@ def _read_alone(
 
 
 def _read_together(
-    search: Search, pronouns: list[Phrase], forward: list[Phrase], previous: Centres
+    search: Search, pronouns: list[CandidateMention], forward: list[CandidateMention], previous: Centres
 ) -> list[Match]:
     built = build(search, pronouns, previous)
     kept = [reading for reading in built if survives(search, reading, forward, previous)]
@@ -165,11 +167,11 @@ def _read_together(
     return [search.match(*pair, rule, "centering", reasoning) for pair in best.antecedents.items()]
 
 
-def build(search: Search, pronouns: list[Phrase], previous: Centres) -> list[Reading]:
+def build(search: Search, pronouns: list[CandidateMention], previous: Centres) -> list[Reading]:
     """Every assignment of agreeing centres to the pronouns, with every possible Cb."""
     if not pronouns:
         return []
-    entities: dict[Cluster, Phrase] = {}
+    entities: dict[Cluster, CandidateMention] = {}
     for centre in previous.forward:
         entities.setdefault(search.clusters[centre], centre)
     choices = {}
@@ -183,7 +185,7 @@ def build(search: Search, pronouns: list[Phrase], previous: Centres) -> list[Rea
     ]
 
 
-def survives(search: Search, reading: Reading, forward: list[Phrase], previous: Centres) -> bool:
+def survives(search: Search, reading: Reading, forward: list[CandidateMention], previous: Centres) -> bool:
     """The three filters: contra-indexing, the constraint on Cb, and rule 1."""
     realised = {_entity(search, reading, centre) for centre in forward}
     if reading.backward is not _highest(search, previous.forward, realised):
@@ -195,22 +197,22 @@ def survives(search: Search, reading: Reading, forward: list[Phrase], previous: 
     return _entity(search, reading, reading.backward) in pronominal
 
 
-def _entity(search: Search, reading: Reading, phrase: Phrase | None) -> Cluster | None:
-    return None if phrase is None else search.clusters[reading.antecedents.get(phrase, phrase)]
+def _entity(search: Search, reading: Reading, mention: CandidateMention | None) -> Cluster | None:
+    return None if mention is None else search.clusters[reading.antecedents.get(mention, mention)]
 
 
 def _highest(
-    search: Search, centres: list[Phrase], realised: set[Cluster] | set[Cluster | None]
-) -> Phrase | None:
+    search: Search, centres: list[CandidateMention], realised: set[Cluster] | set[Cluster | None]
+) -> CandidateMention | None:
     return next((centre for centre in centres if search.clusters[centre] in realised), None)
 
 
-def _name(search: Search, centre: Phrase | None) -> str:
+def _name(search: Search, centre: CandidateMention | None) -> str:
     """A centre is an entity, so a resolved pronoun goes by its chain's name."""
-    return "none" if centre is None else quote(search.clusters[centre].profile.representative)
+    return "none" if centre is None else quote(search.clusters[centre].attributes.representative)
 
 
-def _listed(search: Search, centres: list[Phrase]) -> str:
+def _listed(search: Search, centres: list[CandidateMention]) -> str:
     more = " > ..." if len(centres) > CENTRES_SHOWN else ""
     return " > ".join(_name(search, centre) for centre in centres[:CENTRES_SHOWN]) + more
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.roles import PREPOSITIONS, is_noun, is_verb
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Sentence, Token
-from kbcoref.pronouns.roles import PREPOSITIONS, is_noun, is_verb
 
 TOP, S, NP, N_BAR, VP, PP, OTHER = "TOP", "S", "NP", "N'", "VP", "PP", "X"
 
@@ -25,7 +25,7 @@ class Node:
     last: int
     parent: Node | None = None
     children: list[Node] = field(default_factory=list)
-    phrase: Phrase | None = None
+    mention: CandidateMention | None = None
 
     def add(self, label: str, first: int, last: int) -> Node:
         self.children.append(Node(label, first, last, self))
@@ -35,11 +35,11 @@ class Node:
 @dataclass(slots=True)
 class Tree:
     top: Node
-    node_of: dict[Phrase, Node]
+    node_of: dict[CandidateMention, Node]
     is_given: bool
 
 
-def tree_of(parse: Parse, sentence: Sentence, mentions: list[Phrase]) -> Tree:
+def tree_of(parse: Parse, sentence: Sentence, mentions: list[CandidateMention]) -> Tree:
     """A sentence's tree with its mentions in place. A given tree that misses its words is not used."""
     given = _read(parse, sentence) if sentence.tree else None
     top = given or _derive(sentence, {mention.head for mention in mentions})
@@ -65,7 +65,7 @@ def _derive(sentence: Sentence, mention_heads: set[Token]) -> Node:
 
 
 def _noun_phrase(noun: Token, parent: Node) -> list[tuple[Token, Node]]:
-    """NP -> determiner N' adjuncts, where N' holds the noun and its "of" phrase."""
+    """NP -> determiner N' adjuncts, where N' holds the noun and its "of" mention."""
     joined = [child for child in noun.children if child.dep in (deps.CONJUNCT, deps.CONJUNCTION)]
     last = noun.right_edge
     if joined:
@@ -109,7 +109,7 @@ def _clause(verb: Token, parent: Node) -> list[tuple[Token, Node]]:
 
 
 def _read(parse: Parse, sentence: Sentence) -> Node | None:
-    """Penn Treebank brackets. They have no N', so an "of" phrase inside an NP is given one."""
+    """Penn Treebank brackets. They have no N', so an "of" mention inside an NP is given one."""
     node = top = Node(TOP, sentence.first, sentence.last)
     position = sentence.first
     for piece in _BRACKET_PIECE.finditer(sentence.tree or ""):
@@ -136,12 +136,12 @@ def _plain_label(label: str) -> str:
     return S if plain in _CLAUSE_LABELS else NP if plain == "PRP$" else plain
 
 
-def _place(parse: Parse, top: Node, mentions: list[Phrase]) -> dict[Phrase, Node]:
+def _place(parse: Parse, top: Node, mentions: list[CandidateMention]) -> dict[CandidateMention, Node]:
     """Give each mention the noun phrase around its head that comes nearest to its span."""
-    by_head: dict[int, list[Phrase]] = {}
+    by_head: dict[int, list[CandidateMention]] = {}
     for mention in mentions:
         by_head.setdefault(mention.head.index, []).append(mention)
-    best: dict[Phrase, tuple[int, Node]] = {}
+    best: dict[CandidateMention, tuple[int, Node]] = {}
     nodes = [top]
     for node in nodes:
         nodes += node.children
@@ -151,7 +151,7 @@ def _place(parse: Parse, top: Node, mentions: list[Phrase]) -> dict[Phrase, Node
                 if mention not in best or misfit < best[mention][0]:
                     best[mention] = misfit, node
     for mention, (_, node) in sorted(best.items(), key=lambda item: -item[1][0]):
-        node.phrase = mention
+        node.mention = mention
     return {mention: node for mention, (_, node) in best.items()}
 
 

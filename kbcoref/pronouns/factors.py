@@ -5,33 +5,35 @@ A factor that is listed twice counts twice.
 
 from __future__ import annotations
 
-from kbcoref import entity_types
-from kbcoref.mentions.phrase import (
+from kbcoref.clusters.attributes import ClusterAttributes, Pool
+from kbcoref.clusters.binding import subject_of
+from kbcoref.dialogue.utterances import Utterance
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import (
     ANIMATE,
-    BARE,
-    DEMONSTRATIVE,
     FEMALE,
     GUESS,
     INANIMATE,
-    INDEFINITE,
     MALE,
-    NAME,
     NEUTER,
     NONBINARY,
-    NOUN,
     PARSER_LABEL,
-    PRONOUN,
-    QUANTIFIED,
     SINGULAR,
     THIRD,
-    Phrase,
 )
-from kbcoref.mentions.utterances import Utterance
+from kbcoref.mentions import roles
+from kbcoref.mentions.candidate import (
+    BARE,
+    DEMONSTRATIVE,
+    INDEFINITE,
+    NAME,
+    NOUN,
+    PRONOUN,
+    QUANTIFIED,
+    CandidateMention,
+)
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
-from kbcoref.pronouns import roles
-from kbcoref.pronouns.binding import subject_of
-from kbcoref.sieves.profile import Pool, Profile
 
 _ROLE_FACTORS = {
     roles.SUBJECT: "subject",
@@ -52,78 +54,80 @@ _BRACKET_REACH = 8
 _MOST_VOCATIVES = 3
 
 
-def standing(phrase: Phrase, parse: Parse) -> list[str]:
+def standing(mention: CandidateMention, parse: Parse) -> list[str]:
     """The factors that a mention has whatever the pronoun."""
-    factors = [_ROLE_FACTORS.get(roles.role_of(phrase)), *_place(phrase, parse), *_form(phrase)]
+    factors = [_ROLE_FACTORS.get(roles.role_of(mention)), *_place(mention, parse), *_form(mention)]
     return [factor for factor in factors if factor]
 
 
-def _place(phrase: Phrase, parse: Parse) -> list[str]:
-    word, above = phrase.head, phrase.head.head
+def _place(mention: CandidateMention, parse: Parse) -> list[str]:
+    word, above = mention.head, mention.head.head
     if above is None:
         return ["stands alone"]
-    earlier = reversed(parse.tokens[max(0, phrase.first - _BRACKET_REACH) : phrase.first])
+    earlier = reversed(parse.tokens[max(0, mention.first - _BRACKET_REACH) : mention.first])
     tests = {
         "possessor of a subject": word.dep == deps.POSSESSOR and above.dep in deps.SUBJECTS,
-        "inside another phrase": roles.is_embedded(phrase),
-        "in a set-off adverbial": roles.is_adverbial(phrase),
+        "inside another phrase": roles.is_embedded(mention),
+        "in a set-off adverbial": roles.is_adverbial(mention),
         "names a setting": above.lower in _SETTING_PREPOSITIONS,
-        "part of a coordination": roles.is_member(phrase),
+        "part of a coordination": roles.is_member(mention),
         "modifies a noun": word.dep in deps.PREMODIFIERS,
         "in brackets": next((token.text for token in earlier if token.text in ("(", ")")), "") == "(",
     }
     return [factor for factor, applies in tests.items() if applies]
 
 
-def _form(phrase: Phrase) -> list[str | None]:
-    word = phrase.head
-    factors = [_TYPE_FACTORS.get(phrase.entity_type.value) if phrase.entity_type else None]
-    if phrase.kind == NOUN:
-        factors.append(_DETERMINER_FACTORS.get(phrase.definiteness))
-    elif phrase.kind == NAME:
+def _form(mention: CandidateMention) -> list[str | None]:
+    word = mention.head
+    factors = [_TYPE_FACTORS.get(mention.entity_type.value) if mention.entity_type else None]
+    if mention.kind == NOUN:
+        factors.append(_DETERMINER_FACTORS.get(mention.definiteness))
+    elif mention.kind == NAME:
         factors.append("a name" if word.child(deps.DETERMINER) is None else None)
-        if " " not in phrase.name:
+        if " " not in mention.name:
             factors.append("a one-word name")
     if word.child(deps.APPOSITIVE, deps.RELATIVE_CLAUSE):
         factors.append("described further")
     return factors
 
 
-def parts_in_dialogue(inside: Utterance | None, spoken: Utterance | None) -> list[tuple[Phrase, str]]:
+def parts_in_dialogue(
+    inside: Utterance | None, spoken: Utterance | None
+) -> list[tuple[CandidateMention, str]]:
     """Who a pronoun is unlikely to be `inside` a speech, and who it may be as that speech's "he said"."""
-    parts: list[tuple[Phrase | None, str]] = []
+    parts: list[tuple[CandidateMention | None, str]] = []
     if inside is not None:
         present = [inside.speaker, inside.hearer, *inside.vocatives[:_MOST_VOCATIVES]]
         if inside.previous is not None:
             present += [inside.previous.speaker, *inside.previous.vocatives[:_MOST_VOCATIVES]]
-        parts += [(phrase, "takes part in the conversation") for phrase in present]
+        parts += [(mention, "takes part in the conversation") for mention in present]
     if spoken is not None and (answered := spoken.previous) is not None:
         earlier_speaker = answered.previous.speaker if answered.previous else None
         addressed = [earlier_speaker, *answered.vocatives[:_MOST_VOCATIVES]]
-        parts += [(phrase, "a party to the last two turns") for phrase in (answered.speaker, *addressed)]
-    return [(phrase, factor) for phrase, factor in parts if phrase is not None]
+        parts += [(mention, "a party to the last two turns") for mention in (answered.speaker, *addressed)]
+    return [(mention, factor) for mention, factor in parts if mention is not None]
 
 
-def possible_pronouns(phrase: Phrase) -> tuple[str, ...]:
+def possible_pronouns(mention: CandidateMention) -> tuple[str, ...]:
     """A quick first test, on the mention alone, that spares most chains the test of `fit`."""
-    if phrase.pronoun is not None:
-        if phrase.pronoun.person != THIRD:
+    if mention.pronoun is not None:
+        if mention.pronoun.person != THIRD:
             return ()
         # A firm may be "it" and "they" by turns.
-        return (phrase.pronoun.base,) if phrase.pronoun.base in ("he", "she") else ("it", "they")
-    if phrase.kind == NOUN and phrase.number and phrase.number.value != SINGULAR:
+        return (mention.pronoun.base,) if mention.pronoun.base in ("he", "she") else ("it", "they")
+    if mention.kind == NOUN and mention.number and mention.number.value != SINGULAR:
         return ("they",)
-    if phrase.kind == NOUN and phrase.animacy and phrase.animacy.value == INANIMATE:
-        return ("it", "they") if phrase.collective or not phrase.number else ("it",)
+    if mention.kind == NOUN and mention.animacy and mention.animacy.value == INANIMATE:
+        return ("it", "they") if mention.collective or not mention.number else ("it",)
     return ("he", "she", "it", "they")
 
 
-def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
-    """How well a chain agrees, or None if it cannot. Only a weak trait may be overruled."""
-    number = _number_fit(pronoun, profile)
+def fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
+    """How well a chain agrees, or None if it cannot. Only a weak attribute may be overruled."""
+    number = _number_fit(pronoun, attributes)
     if number is None:
         return None
-    animacy, gender = profile.animacy, profile.gender
+    animacy, gender = attributes.animacy, attributes.gender
     if pronoun.gender is None or pronoun.animacy is None:
         return [*number, "animate"] if animacy and ANIMATE in animacy.values else number
     clashing = [
@@ -132,7 +136,7 @@ def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
         if pool and wanted.value not in pool.values
     ]
     if clashing:
-        doubtful = all(_may_be_mislabelled(profile.representative, pool) for pool in clashing)
+        doubtful = all(_may_be_mislabelled(attributes.representative, pool) for pool in clashing)
         return [*number, "a name that may be mislabelled"] if doubtful else None
     if gender is None:
         number.append("gender unknown")
@@ -141,7 +145,7 @@ def fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
     return number
 
 
-def _may_be_mislabelled(main: Phrase, pool: Pool) -> bool:
+def _may_be_mislabelled(main: CandidateMention, pool: Pool) -> bool:
     """A "Chelsea" that was taken for a place may be a person, but not "the Avon" nor "IBM"."""
     if main.kind != NAME:
         return False
@@ -151,19 +155,19 @@ def _may_be_mislabelled(main: Phrase, pool: Pool) -> bool:
     return pool.rank <= GUESS and not is_acronym and main.head.child(deps.DETERMINER) is None
 
 
-def _number_fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
-    number, main = profile.number, profile.representative
+def _number_fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
+    number, main = attributes.number, attributes.representative
     if number is None or pronoun.number is None:
         return ["number unknown"]
     is_plural = pronoun.number.value != SINGULAR
-    genders = profile.gender.values if profile.gender else frozenset()
+    genders = attributes.gender.values if attributes.gender else frozenset()
     is_gendered = not genders.isdisjoint((MALE, FEMALE))
     # One stray "they" in a character's chain must not open it to every later one.
     if is_plural and is_gendered and SINGULAR in number.values and not main.collective:
         return None
     if pronoun.number.value in number.values:
         return ["a collective"] if is_plural and SINGULAR in number.values else []
-    if is_plural and profile.animacy and ANIMATE in profile.animacy.values:
+    if is_plural and attributes.animacy and ANIMATE in attributes.animacy.values:
         if NONBINARY in genders:
             return []
         is_anyone = main.kind != NAME and main.definiteness in (INDEFINITE, QUANTIFIED)
@@ -174,7 +178,7 @@ def _number_fit(pronoun: Phrase, profile: Profile) -> list[str] | None:
 class Position:
     """Where a pronoun stands, and so how each candidate relates to it."""
 
-    def __init__(self, pronoun: Phrase, parse: Parse) -> None:
+    def __init__(self, pronoun: CandidateMention, parse: Parse) -> None:
         self.pronoun = pronoun
         self.parse = parse
         self.role = roles.role_of(pronoun)
@@ -182,8 +186,8 @@ class Position:
         # Of the clauses around it, from the innermost outwards.
         self.subjects = _subjects_above(pronoun.head)
 
-    def is_short_cleft(self, later: list[Phrase]) -> bool:
-        """As in "Who rang? It was the vicar", where "it" stands for no phrase."""
+    def is_short_cleft(self, later: list[CandidateMention]) -> bool:
+        """As in "Who rang? It was the vicar", where "it" stands for no mention."""
         word, verb = self.pronoun.head, self.pronoun.head.head
         if word.lower != "it" or self.role != roles.SUBJECT or verb is None or verb.lemma != "be":
             return False
@@ -196,13 +200,13 @@ class Position:
         kind = predicate.entity_type
         return asked == "who" or (kind is not None and kind.value == entity_types.PERSON)
 
-    def may_point_ahead_to(self, later: Phrase) -> bool:
+    def may_point_ahead_to(self, later: CandidateMention) -> bool:
         """As in "After her speech, Ann left"."""
         word = later.head
         owner_of = word.head if word.dep == deps.POSSESSOR else None
         return later.kind != PRONOUN and (word in self.subjects or owner_of in self.subjects)
 
-    def relation(self, candidate: Phrase, role: str) -> list[str]:
+    def relation(self, candidate: CandidateMention, role: str) -> list[str]:
         pronoun = self.pronoun
         back = pronoun.sentence - candidate.sentence
         factors = self._across_sentences(candidate, role, back) if back else self._within_sentence(candidate)
@@ -218,7 +222,7 @@ class Position:
             factors.append("another voice" if pronoun.utterance is not None else "inside a quotation")
         return factors
 
-    def _across_sentences(self, candidate: Phrase, role: str, back: int) -> list[str]:
+    def _across_sentences(self, candidate: CandidateMention, role: str, back: int) -> list[str]:
         factors = ["sentences back"] * min(back, 4)
         sentences = self.parse.sentences
         if sentences[candidate.sentence].paragraph != sentences[self.pronoun.sentence].paragraph:
@@ -229,7 +233,7 @@ class Position:
                 factors.append("main subject follows main subject")
         return factors
 
-    def _within_sentence(self, candidate: Phrase) -> list[str]:
+    def _within_sentence(self, candidate: CandidateMention) -> list[str]:
         pronoun, word = self.pronoun, candidate.head
         factors = ["same sentence"]
         if candidate.index > pronoun.index:

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import islice
 
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.clusters.clustering import Match
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.pronouns.constituents import N_BAR, NP, Node, S, Tree, tree_of
 from kbcoref.pronouns.search import MAX_CANDIDATES, Search, passed_over, quote
-from kbcoref.sieves.clusters import Match
 
 # Hobbs sets no limit. This one keeps the cost linear.
 SENTENCES_BACK = 10
@@ -42,10 +42,10 @@ def hobbs(search: Search) -> Iterator[Match]:
             yield match
 
 
-def _resolve(search: Search, pronoun: Phrase, tree: Tree, earlier: Iterable[Node]) -> Match | None:
+def _resolve(search: Search, pronoun: CandidateMention, tree: Tree, earlier: Iterable[Node]) -> Match | None:
     rejected = []
     for step, node in islice(walk(tree.node_of.get(pronoun), earlier), MAX_CANDIDATES):
-        if (candidate := node.phrase) is None:
+        if (candidate := node.mention) is None:
             continue
         if reason := search.obstacle(pronoun, candidate):
             rejected.append((candidate, f"step {step}: {reason}"))

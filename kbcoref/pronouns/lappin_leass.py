@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cache
 
-from kbcoref.mentions.phrase import PRONOUN, Phrase
-from kbcoref.pronouns.roles import OTHER, SALIENCE, role_of, salience_factors
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.mentions.candidate import PRONOUN, CandidateMention
+from kbcoref.mentions.roles import OTHER, SALIENCE, role_of, salience_factors
 from kbcoref.pronouns.search import Search, passed_over, quote
-from kbcoref.sieves.clusters import Cluster, Match
 
 SENTENCES_BACK = 4
 PARALLELISM = 35
@@ -22,7 +22,7 @@ class Row:
     """An equivalence class in the table of salience, as one pronoun sees it."""
 
     # Its last mention before the pronoun, or else its first after.
-    candidate: Phrase
+    candidate: CandidateMention
     # (sentences back, factor): a factor counts once in each sentence.
     factors: set[tuple[int, str]] = field(default_factory=set)
     is_parallel: bool = False
@@ -53,7 +53,9 @@ def lappin_leass(search: Search) -> Iterator[Match]:
 
 
 def salience_table(
-    search: Search, pronoun: Phrase, factors: Callable[[Phrase], list[str]] = salience_factors
+    search: Search,
+    pronoun: CandidateMention,
+    factors: Callable[[CandidateMention], list[str]] = salience_factors,
 ) -> list[Row]:
     """The heaviest first, and of equals the nearest."""
     rows: dict[Cluster, Row] = {}
@@ -70,7 +72,7 @@ def salience_table(
     return sorted(rows.values(), key=lambda row: (-row.weight, abs(row.candidate.index - pronoun.index)))
 
 
-def _resolve(search: Search, pronoun: Phrase, table: list[Row]) -> Match | None:
+def _resolve(search: Search, pronoun: CandidateMention, table: list[Row]) -> Match | None:
     binders = {search.clusters[binder]: binder for binder in reversed(search.binders(pronoun))}
     for row in table:
         if binder := binders.get(search.clusters[row.candidate]):

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from kbcoref.mentions.phrase import FEMALE, INDEFINITE, MALE, NAME, PARSER_LABEL, SINGULAR, Phrase
+from kbcoref.clusters.attributes import Pool
+from kbcoref.english.attributes import FEMALE, MALE, PARSER_LABEL, SINGULAR
+from kbcoref.mentions import roles
+from kbcoref.mentions.candidate import INDEFINITE, NAME, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
-from kbcoref.pronouns import roles
 from kbcoref.pronouns.search import Search
-from kbcoref.sieves.profile import Pool
 
 _OTHER_GENDER = {MALE: FEMALE, FEMALE: MALE}
-_PHRASES_BACK = 40
+_MENTIONS_BACK = 40
 _LAUNCHES = frozenset(
     "announce unveil launch release introduce reveal develop design build make publish produce".split()
 )
@@ -18,7 +19,9 @@ _OF_GOODS = frozenset("cost weigh measure last contain fit retail".split())
 _OF_NEW_GOODS = frozenset("be have come run work go feature look use include".split())
 
 
-def giving_way(search: Search, pronoun: Phrase, candidates: list[Phrase]) -> set[Phrase]:
+def giving_way(
+    search: Search, pronoun: CandidateMention, candidates: list[CandidateMention]
+) -> set[CandidateMention]:
     if pronoun.gender is None:
         return set()
     if pronoun.gender.value in _OTHER_GENDER:
@@ -27,8 +30,8 @@ def giving_way(search: Search, pronoun: Phrase, candidates: list[Phrase]) -> set
 
 
 def _of_doubtful_gender(
-    search: Search, pronoun: Phrase, gender: str, candidates: list[Phrase]
-) -> set[Phrase]:
+    search: Search, pronoun: CandidateMention, gender: str, candidates: list[CandidateMention]
+) -> set[CandidateMention]:
     """In "Hale met Anna, and she left", Hale gives way if there is reason to think that Hale is a man."""
     if all(_known_gender(search, c) for c in candidates):
         return set()
@@ -50,34 +53,34 @@ def _of_doubtful_gender(
     }
 
 
-def _known_gender(search: Search, phrase: Phrase) -> Pool | None:
+def _known_gender(search: Search, mention: CandidateMention) -> Pool | None:
     """The parser's label is no knowledge: it takes many a surname for a firm."""
-    pool = search.clusters[phrase].profile.gender
+    pool = search.clusters[mention].attributes.gender
     return pool if pool and pool.rank > PARSER_LABEL else None
 
 
-def _likely_gender(search: Search, phrase: Phrase) -> str | None:
-    if pool := _known_gender(search, phrase):
+def _likely_gender(search: Search, mention: CandidateMention) -> str | None:
+    if pool := _known_gender(search, mention):
         return min(pool.values) if len(pool.values) == 1 else None
-    main = search.clusters[phrase].profile.representative
-    return main.referent.usual_gender if main.referent else None
+    main = search.clusters[mention].attributes.representative
+    return main.name_group.usual_gender if main.name_group else None
 
 
-def _is_needed(search: Search, pronoun: Phrase, gender: str) -> bool:
+def _is_needed(search: Search, pronoun: CandidateMention, gender: str) -> bool:
     """Whether a pronoun of this gender follows in the sentence, with nobody yet known to be so."""
     later = (p for p in search.after(pronoun) if p.pronoun and p.sentence == pronoun.sentence)
     if not any(p.gender and p.gender.value == gender for p in later):
         return False
-    return not any(_likely_gender(search, p) == gender for p in search.before(pronoun, 2, _PHRASES_BACK))
+    return not any(_likely_gender(search, p) == gender for p in search.before(pronoun, 2, _MENTIONS_BACK))
 
 
-def _owns(subject: Phrase, pronoun: Phrase) -> bool:
+def _owns(subject: CandidateMention, pronoun: CandidateMention) -> bool:
     """As in "Hale sold her car"."""
     owned = pronoun.head.head
     return pronoun.head.dep == deps.POSSESSOR and owned is not None and owned.head is subject.head.head
 
 
-def _makers(it: Token, candidates: list[Phrase]) -> set[Phrase]:
+def _makers(it: Token, candidates: list[CandidateMention]) -> set[CandidateMention]:
     """In "Acme launched a kettle. It costs little", what costs little is not Acme."""
     verb = it.head
     if verb is None or it.dep not in deps.SUBJECTS:

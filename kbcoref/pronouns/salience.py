@@ -7,15 +7,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from kbcoref.mentions.phrase import GUESS, NAME, NOUN, PRONOUN, STATED, Phrase
+from kbcoref.clusters.agreement import disagreement
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.english.attributes import GUESS, STATED
+from kbcoref.mentions import roles
+from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
-from kbcoref.pronouns import roles
-from kbcoref.pronouns.agreement import disagreement
 from kbcoref.pronouns.factors import Position, fit, parts_in_dialogue, possible_pronouns, standing
 from kbcoref.pronouns.preferences import giving_way
 from kbcoref.pronouns.search import Search, quote
 from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
-from kbcoref.sieves.clusters import Cluster, Match
 
 SENTENCES_BACK = {PEOPLE: 4, THINGS: 3, PLURALS: 3}
 MENTIONS_BACK = 40
@@ -46,7 +47,7 @@ _ACTORS = (roles.SUBJECT, roles.OBJECT, roles.INDIRECT_OBJECT, roles.POSSESSOR)
 class Option(NamedTuple):
     """An antecedent of None leaves the pronoun unresolved."""
 
-    antecedent: Phrase | None
+    antecedent: CandidateMention | None
     factors: list[str]
 
 
@@ -54,11 +55,11 @@ def salience(search: Search) -> Iterator[Match]:
     return Salience(search).matches()
 
 
-def base_of(pronoun: Phrase) -> str:
+def base_of(pronoun: CandidateMention) -> str:
     return pronoun.pronoun.base if pronoun.pronoun else ""
 
 
-def column_of(pronoun: Phrase) -> str:
+def column_of(pronoun: CandidateMention) -> str:
     return _COLUMN_OF[base_of(pronoun)]
 
 
@@ -67,13 +68,13 @@ class Salience:
         self.search = search
         self.clusters = search.clusters
         self.parse = parse = search.context.parse
-        self._standing = cache(lambda phrase: standing(phrase, parse))
-        self._possible = [possible_pronouns(phrase) for phrase in search.context.phrases]
+        self._standing = cache(lambda mention: standing(mention, parse))
+        self._possible = [possible_pronouns(mention) for mention in search.context.candidates]
         self._role = cache(roles.role_of)
         self._dialogue = dialogue = search.context.dialogue
         self._speech_of = {utterance.speaker: utterance for utterance in dialogue.utterances}
         # The last "he" and the last "she" stay available at any distance.
-        self._latest: dict[str, Phrase] = {}
+        self._latest: dict[str, CandidateMention] = {}
 
     def matches(self) -> Iterator[Match]:
         search = self.search
@@ -90,12 +91,12 @@ class Salience:
         rivals: set[Cluster] = set()
         rival_subjects: set[Cluster] = set()
         parts = parts_in_dialogue(self._dialogue.utterance(pronoun), self._speech_of.get(pronoun))
-        part_of = {self.clusters[phrase]: [factor] for phrase, factor in parts}
+        part_of = {self.clusters[mention]: [factor] for mention, factor in parts}
         options = []
         for candidate in self._candidates(position):
             chain = self.clusters[candidate]
             if chain not in fits:
-                fitting = fit(pronoun, chain.profile)
+                fitting = fit(pronoun, chain.attributes)
                 fits[chain] = (
                     None if fitting is None else fitting + self._history(chain) + part_of.get(chain, [])
                 )
@@ -121,7 +122,7 @@ class Salience:
             options = self._prefer_true_plurals(options)
         elif len(options) > 1:
             candidates = [antecedent for antecedent, _ in options if antecedent]
-            unlikely = {self.clusters[phrase] for phrase in giving_way(self.search, pronoun, candidates)}
+            unlikely = {self.clusters[mention] for mention in giving_way(self.search, pronoun, candidates)}
             options = [o for o in options if o.antecedent and self.clusters[o.antecedent] not in unlikely]
         return [*options, Option(None, position.nothing())]
 
@@ -141,7 +142,7 @@ class Salience:
             or (antecedent and antecedent.sentence > nearest)
         ]
 
-    def _candidates(self, position: Position) -> list[Phrase]:
+    def _candidates(self, position: Position) -> list[CandidateMention]:
         pronoun = position.pronoun
         base = base_of(pronoun)
         nearby = self.search.before(pronoun, SENTENCES_BACK[column_of(pronoun)], MENTIONS_BACK)
@@ -159,20 +160,20 @@ class Salience:
                     candidates.append(mention)
         return candidates
 
-    def _may_be_worker(self, phrase: Phrase) -> bool:
+    def _may_be_worker(self, mention: CandidateMention) -> bool:
         """A cleaner or a printer that does something may be "he" as readily as "it"."""
-        if phrase.kind != NOUN or self.clusters[phrase].profile.animacy is not None:
+        if mention.kind != NOUN or self.clusters[mention].attributes.animacy is not None:
             return False
-        noun, verb = phrase.head.lower, phrase.head.head
-        if verb is None or verb.lemma == "be" or phrase.head.dep != deps.SUBJECT:
+        noun, verb = mention.head.lower, mention.head.head
+        if verb is None or verb.lemma == "be" or mention.head.dep != deps.SUBJECT:
             return False
         return noun.endswith(("er", "or", "man")) and self.search.context.knowledge.noun(noun).may_be_person
 
     def _history(self, chain: Cluster) -> list[str]:
-        factors = ["often mentioned"] * min(len(chain.phrases).bit_length() - 1, 5)
+        factors = ["often mentioned"] * min(len(chain.mentions).bit_length() - 1, 5)
         if chain.first.sentence == 0 and self._role(chain.first) == roles.SUBJECT:
             factors.append("the text's first subject")
-        if chain.profile.representative.kind == PRONOUN:
+        if chain.attributes.representative.kind == PRONOUN:
             factors.append("only pronouns so far")
         return factors
 
@@ -212,9 +213,9 @@ class Salience:
                 return self.search.match(pronoun, subject, "bound-possessive", "grammar", [fact])
         return None
 
-    def _may_be_overruled(self, pronoun: Phrase, subject: Phrase) -> bool:
+    def _may_be_overruled(self, pronoun: CandidateMention, subject: CandidateMention) -> bool:
         chain = self.clusters[subject]
-        gender = chain.profile.gender
+        gender = chain.attributes.gender
         if subject.kind != NAME or gender is None or gender.rank >= STATED or roles.is_member(subject):
             return False
         if disagreement(pronoun, subject, chain, STATED) or self.search.ban(pronoun, subject):
@@ -226,7 +227,7 @@ class Salience:
         return not is_full_name and column_of(pronoun) == PEOPLE  # a surname may be a namesake's
 
 
-def _rule(pronoun: Phrase, factors: list[str], margin: int) -> str:
+def _rule(pronoun: CandidateMention, factors: list[str], margin: int) -> str:
     for factor, rule in _SPECIAL_RULES.items():
         if factor in factors:
             return rule

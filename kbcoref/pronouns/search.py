@@ -5,12 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterable
 
+from kbcoref.clusters.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
+from kbcoref.clusters.binding import NESTED, binds, is_reflexive, why_disjoint
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.context import Context
 from kbcoref.document import Evidence
-from kbcoref.mentions.phrase import NAME, STATED, Phrase
-from kbcoref.pronouns.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
-from kbcoref.pronouns.binding import NESTED, binds, is_reflexive, why_disjoint
-from kbcoref.sieves.clusters import Cluster, Match
-from kbcoref.sieves.context import Context
+from kbcoref.english.attributes import STATED
+from kbcoref.mentions.candidate import NAME, CandidateMention
 
 # These bounds keep the cost linear, however long a sentence is.
 MAX_CANDIDATES = 100
@@ -32,28 +33,30 @@ class Search:
         self._sentence_starts = [0]
         for mentions in context.by_sentence:
             self._sentence_starts.append(self._sentence_starts[-1] + len(mentions))
-        self._near: dict[Cluster, list[Phrase]] = {}
-        self._near_as_of: tuple[Phrase, int] | None = None
+        self._near: dict[Cluster, list[CandidateMention]] = {}
+        self._near_as_of: tuple[CandidateMention, int] | None = None
 
-    def _is_open(self, pronoun: Phrase) -> bool:
+    def _is_open(self, pronoun: CandidateMention) -> bool:
         """Whether it still needs an antecedent. The "I" of its own speech is none."""
         chain = self.clusters[pronoun]
-        known = (chain.first, chain.profile.representative)
+        known = (chain.first, chain.attributes.representative)
         return not any(other.index < pronoun.index and is_third_person(other) for other in known)
 
-    def before(self, pronoun: Phrase, sentences_back: int, limit: int = MAX_CANDIDATES) -> list[Phrase]:
+    def before(
+        self, pronoun: CandidateMention, sentences_back: int, limit: int = MAX_CANDIDATES
+    ) -> list[CandidateMention]:
         """Earlier mentions, the nearest first."""
         place = bisect_left(self._indices, pronoun.index)
         start = self._sentence_starts[max(0, pronoun.sentence - sentences_back)]
         return self.context.mentions[max(start, place - limit) : place][::-1]
 
-    def after(self, pronoun: Phrase) -> list[Phrase]:
+    def after(self, pronoun: CandidateMention) -> list[CandidateMention]:
         """Later mentions in its own sentence, the nearest first."""
         place = bisect_left(self._indices, pronoun.index) + 1
         stop = min(self._sentence_starts[pronoun.sentence + 1], place + BINDING_REACH)
         return self.context.mentions[place:stop]
 
-    def obstacle(self, pronoun: Phrase, candidate: Phrase) -> str | None:
+    def obstacle(self, pronoun: CandidateMention, candidate: CandidateMention) -> str | None:
         """Why the pronoun cannot join the candidate's chain, if it cannot."""
         chain = self.clusters[candidate]
         if chain is self.clusters[pronoun]:
@@ -62,12 +65,12 @@ class Search:
             return f"wrong {attribute}"
         return self.ban(pronoun, candidate)
 
-    def ban(self, pronoun: Phrase, candidate: Phrase) -> str | None:
+    def ban(self, pronoun: CandidateMention, candidate: CandidateMention) -> str | None:
         """The obstacles other than agreement: syntax, for any mention of the chain, and earlier sieves."""
         own, chain = self.clusters[pronoun], self.clusters[candidate]
         for other in self._neighbours(pronoun).get(chain, ()):
             if reason := why_disjoint(pronoun, other):
-                # In "Ann is a friend of her mother", the chain of the phrase around the pronoun is free.
+                # In "Ann is a friend of her mother", the chain of the mention around the pronoun is free.
                 bans_only_itself = reason == NESTED and pronoun.head.head is not other.head
                 if other is candidate:
                     return reason
@@ -76,11 +79,11 @@ class Search:
         if chain in own.apart:
             return "the discourse sieve keeps the two apart"
         # A speaker's "he" may bring a name with it, and no pronoun is proof that two names are one.
-        if own.profile.representative.kind == NAME == chain.profile.representative.kind:
+        if own.attributes.representative.kind == NAME == chain.attributes.representative.kind:
             return "the pronoun's chain has another name"
         return None
 
-    def _neighbours(self, pronoun: Phrase) -> dict[Cluster, list[Phrase]]:
+    def _neighbours(self, pronoun: CandidateMention) -> dict[Cluster, list[CandidateMention]]:
         """The mentions around it in its sentence, by chain. Kept until the next pronoun or merge."""
         now = pronoun, len(self.clusters.matches)
         if now != self._near_as_of:
@@ -89,8 +92,8 @@ class Search:
                 self._near.setdefault(self.clusters[other], []).append(other)
         return self._near
 
-    def binders(self, pronoun: Phrase) -> list[Phrase]:
-        """The phrases that may bind a reflexive, the nearest first."""
+    def binders(self, pronoun: CandidateMention) -> list[CandidateMention]:
+        """The mentions that may bind a reflexive, the nearest first."""
         if not is_reflexive(pronoun):
             return []
         neighbours = self.before(pronoun, 0, BINDING_REACH) + self.after(pronoun)
@@ -106,14 +109,19 @@ class Search:
             and not self.ban(pronoun, other)
         ]
 
-    def bind_reflexive(self, pronoun: Phrase) -> Match | None:
+    def bind_reflexive(self, pronoun: CandidateMention) -> Match | None:
         for binder in self.binders(pronoun):
             fact = f"{quote(binder)} binds the reflexive in its clause"
             return self.match(pronoun, binder, "reflexive", "grammar", [fact])
         return None
 
     def match(
-        self, pronoun: Phrase, antecedent: Phrase, rule: str, source: str, reasoning: Iterable[str]
+        self,
+        pronoun: CandidateMention,
+        antecedent: CandidateMention,
+        rule: str,
+        source: str,
+        reasoning: Iterable[str],
     ) -> Match:
         """With the algorithm's reasoning, then the knowledge that it rested on."""
         nearby = self.before(pronoun, min(1, pronoun.sentence - antecedent.sentence), _RIVALS_EXPLAINED)
@@ -122,13 +130,13 @@ class Search:
         return Match(pronoun, antecedent, rule, (*[Evidence(source, step) for step in reasoning], *facts))
 
 
-def quote(phrase: Phrase) -> str:
-    text = phrase.text
+def quote(mention: CandidateMention) -> str:
+    text = mention.text
     return f'"{text}"' if len(text) <= QUOTE_LENGTH else f'"{text[: QUOTE_LENGTH - 3].rstrip()}..."'
 
 
-def passed_over(rejected: list[tuple[Phrase, str]]) -> list[str]:
-    lines = [f"passed over {quote(phrase)} ({reason})" for phrase, reason in rejected[:REJECTIONS_SHOWN]]
+def passed_over(rejected: list[tuple[CandidateMention, str]]) -> list[str]:
+    lines = [f"passed over {quote(mention)} ({reason})" for mention, reason in rejected[:REJECTIONS_SHOWN]]
     if len(rejected) > REJECTIONS_SHOWN:
         lines.append(f"passed over {len(rejected) - REJECTIONS_SHOWN} more")
     return lines

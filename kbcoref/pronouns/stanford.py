@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.clusters.clustering import Match
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.pronouns.search import MAX_CANDIDATES, Search, passed_over, quote
-from kbcoref.sieves.clusters import Match
 
 SENTENCES_BACK = 3
 
@@ -18,7 +18,7 @@ def stanford(search: Search) -> Iterator[Match]:
             yield match
 
 
-def _first_that_agrees(search: Search, pronoun: Phrase) -> Match | None:
+def _first_that_agrees(search: Search, pronoun: CandidateMention) -> Match | None:
     rejected = []
     for candidate in islice(search.context.antecedents(pronoun, SENTENCES_BACK), MAX_CANDIDATES):
         if reason := search.obstacle(pronoun, candidate):

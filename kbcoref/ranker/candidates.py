@@ -1,4 +1,4 @@
-"""The antecedents worth scoring: a few near each phrase, and a few like it at any distance.
+"""The antecedents worth scoring: a few near each mention, and a few like it at any distance.
 
 Their number has a bound, so time and memory grow linearly with the text.
 """
@@ -10,7 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kbcoref.mentions.phrase import ANIMATE, DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, THIRD, Phrase
+from kbcoref.english.attributes import ANIMATE, THIRD
+from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, CandidateMention
 from kbcoref.ranker.columns import ranges
 from kbcoref.ranker.facts import Facts
 
@@ -22,12 +23,12 @@ _MOST_SHARING = 3
 
 def candidate_pairs(facts: Facts) -> Pairs:
     """Phrase numbers (anaphor, antecedent), sorted by anaphor and then from the nearest antecedent."""
-    phrases = facts.phrases
-    everything = np.ones(len(phrases), bool)
-    reach = np.array([_reach(phrase) for phrase in phrases])
-    bases = np.array([phrase.pronoun.base if phrase.pronoun else "" for phrase in phrases])
+    mentions = facts.mentions
+    everything = np.ones(len(mentions), bool)
+    reach = np.array([_reach(mention) for mention in mentions])
+    bases = np.array([mention.pronoun.base if mention.pronoun else "" for mention in mentions])
     is_gendered, is_speech = np.isin(bases, ("he", "she")), np.isin(bases, ("i", "we", "you"))
-    is_being = np.array([p.animacy is not None and p.animacy.value == ANIMATE for p in phrases])
+    is_being = np.array([p.animacy is not None and p.animacy.value == ANIMATE for p in mentions])
     is_named = facts.is_name & facts.is_mention
     nominal = ~facts.is_pronoun
     parts = [
@@ -46,26 +47,26 @@ def candidate_pairs(facts: Facts) -> Pairs:
         _from_lists(list(_related(facts))),
     ]
     anaphor, antecedent = (np.concatenate(side).astype(np.int64) for side in zip(*parts, strict=True))
-    keys = np.unique(anaphor * len(phrases) + (anaphor - antecedent))
-    anaphor, distance = np.divmod(keys, len(phrases))
+    keys = np.unique(anaphor * len(mentions) + (anaphor - antecedent))
+    anaphor, distance = np.divmod(keys, len(mentions))
     return anaphor.astype(np.int32), (anaphor - distance).astype(np.int32)
 
 
-def _reach(phrase: Phrase) -> int:
+def _reach(mention: CandidateMention) -> int:
     """How many of the mentions just before it are tried, however unlike it they are."""
-    if phrase.excluded:
-        return 10 if phrase.excluded == "pleonastic" else 2
-    if phrase.pronoun:
-        return 10 if phrase.pronoun.demonstrative or phrase.pronoun.person != THIRD else 24
-    if phrase.definiteness in (DEFINITE, DEMONSTRATIVE):
+    if mention.excluded:
+        return 10 if mention.excluded == "pleonastic" else 2
+    if mention.pronoun:
+        return 10 if mention.pronoun.demonstrative or mention.pronoun.person != THIRD else 24
+    if mention.definiteness in (DEFINITE, DEMONSTRATIVE):
         return 16
-    return 10 if phrase.kind == NAME or phrase.definiteness == POSSESSED else 3
+    return 10 if mention.kind == NAME or mention.definiteness == POSSESSED else 3
 
 
 def _latest(
     offered: np.ndarray, asking: np.ndarray, count: np.ndarray | int, keys: np.ndarray | None = None
 ) -> Pairs:
-    """For each asking phrase, the last `count` offered ones before it that have its key."""
+    """For each asking mention, the last `count` offered ones before it that have its key."""
     size = len(offered)
     keys = np.ones(size, np.int64) if keys is None else keys.astype(np.int64)
     places = keys * size + np.arange(size)
@@ -79,18 +80,18 @@ def _latest(
 def _related(facts: Facts) -> Iterator[tuple[int, int]]:
     """Pairs that a sieve linked, that share a word of a name, or where one noun describes the other."""
     for match in facts.context.clusters.matches:
-        one, other = match.phrase.index, match.antecedent.index
+        one, other = match.mention.index, match.antecedent.index
         yield max(one, other), min(one, other)
     by_word: defaultdict[str, list[int]] = defaultdict(list)
     by_description: defaultdict[str, list[int]] = defaultdict(list)
-    for phrase, words, description in zip(facts.phrases, facts.name_words, facts.descriptions, strict=True):
-        index = phrase.index
+    for mention, words, description in zip(facts.mentions, facts.name_words, facts.descriptions, strict=True):
+        index = mention.index
         for word in words:
             earlier = by_word[word]
             yield from ((index, other) for other in earlier[-_MOST_SHARING:] if other != index)
             earlier.append(index)
-        if phrase.definiteness in (DEFINITE, DEMONSTRATIVE) and not phrase.pronoun:
-            yield from ((index, other) for other in by_description[phrase.head.lemma][-_MOST_SHARING:])
+        if mention.definiteness in (DEFINITE, DEMONSTRATIVE) and not mention.pronoun:
+            yield from ((index, other) for other in by_description[mention.head.lemma][-_MOST_SHARING:])
         if words:
             for noun in description.nouns:
                 by_description[noun].append(index)

@@ -10,15 +10,15 @@ from operator import itemgetter
 
 import numpy as np
 
-from kbcoref.mentions.phrase import NAME, Phrase
+from kbcoref.clusters.clustering import Cluster, Clustering
+from kbcoref.clusters.context import Context
+from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.ranker.constraints import binding_matches, disjoint_from, may_join
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.prediction import Prediction
 from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.reasons import Reasons
-from kbcoref.sieves.clusters import Cluster, Clustering
-from kbcoref.sieves.context import Context
 
 _NEGLIGIBLE = 0.004
 
@@ -27,52 +27,52 @@ _NEGLIGIBLE = 0.004
 class Choice:
     """A chain's likeliest member, and the summed probability of all its members."""
 
-    antecedent: Phrase
+    antecedent: CandidateMention
     probability: float
 
 
 class Decoder:
-    """What binds is merged first. Then each phrase in turn joins the likeliest chain that it may."""
+    """What binds is merged first. Then each mention in turn joins the likeliest chain that it may."""
 
     def __init__(self, facts: Facts, priors: Priors, reasons: Reasons, eagerness: float) -> None:
         self._facts, self._priors, self._reasons, self._eagerness = facts, priors, reasons, eagerness
-        self._sifted, self._ranked = facts.context, copy(facts.context)
-        self._clusters = self._ranked.clusters = Clustering(facts.phrases)
+        self._sieved, self._ranked = facts.context, copy(facts.context)
+        self._clusters = self._ranked.clusters = Clustering(facts.mentions)
 
     def decode(self, features: Features, prediction: Prediction) -> Context:
         settled = self._bind()
-        for phrase, candidates in _likely_pairs(self._facts, features, prediction):
-            if phrase not in settled:
-                self._link(phrase, candidates, float(prediction.new[phrase.index]))
+        for mention, candidates in _likely_pairs(self._facts, features, prediction):
+            if mention not in settled:
+                self._link(mention, candidates, float(prediction.new[mention.index]))
         return self._ranked
 
-    def _bind(self) -> set[Phrase]:
+    def _bind(self) -> set[CandidateMention]:
         """Gives the pronouns that need look no further."""
         clusters, settled = self._clusters, set()
-        for phrase in self._facts.phrases:
-            if phrase.kind == NAME:
-                clusters[phrase].entity = self._sifted.clusters[phrase].entity
-        for match in binding_matches(self._sifted, self._ranked):
-            if clusters.may_merge(match.phrase, match.antecedent, despite_bans=match.overrules_bans):
+        for mention in self._facts.mentions:
+            if mention.kind == NAME:
+                clusters[mention].entity = self._sieved.clusters[mention].entity
+        for match in binding_matches(self._sieved, self._ranked):
+            if clusters.may_merge(match.mention, match.antecedent, despite_bans=match.overrules_bans):
                 clusters.merge(self._reasons.with_evidence(clusters, match))
-                if match.phrase.pronoun:
-                    settled.add(match.phrase)
+                if match.mention.pronoun:
+                    settled.add(match.mention)
         return settled
 
-    def _link(self, phrase: Phrase, candidates: list[Choice], new: float) -> None:
-        proposed = [Choice(match.antecedent, 0) for match in self._reasons.sieve_matches(phrase)]
+    def _link(self, mention: CandidateMention, candidates: list[Choice], new: float) -> None:
+        proposed = [Choice(match.antecedent, 0) for match in self._reasons.sieve_matches(mention)]
         choices = _by_chain(self._clusters, candidates + proposed)
-        own = choices.pop(self._clusters[phrase], None)
-        barred = {self._clusters[other] for other in disjoint_from(self._sifted, phrase)}
+        own = choices.pop(self._clusters[mention], None)
+        barred = {self._clusters[other] for other in disjoint_from(self._sieved, mention)}
         allowed = [
             choice
             for chain, choice in choices.items()
-            if chain not in barred and may_join(self._sifted, self._ranked, phrase, choice.antecedent)
+            if chain not in barred and may_join(self._sieved, self._ranked, mention, choice.antecedent)
         ]
         if not allowed:
             return
-        strength, best = max(((self._strength(phrase, c), c) for c in allowed), key=itemgetter(0))
-        # A phrase that is already in a chain would bring all of it along.
+        strength, best = max(((self._strength(mention, c), c) for c in allowed), key=itemgetter(0))
+        # A mention that is already in a chain would bring all of it along.
         to_beat = new / self._eagerness if own is None else max(new, own.probability) * self._priors.supported
         if strength <= to_beat:
             return
@@ -82,26 +82,26 @@ class Decoder:
         second, share = max([(None, new), *rivals], key=itemgetter(1))
         self._clusters.merge(
             self._reasons.match(
-                self._clusters, phrase, best.antecedent, best.probability / total, (second, share / total)
+                self._clusters, mention, best.antecedent, best.probability / total, (second, share / total)
             )
         )
 
-    def _strength(self, phrase: Phrase, choice: Choice) -> float:
-        if match := self._reasons.support(self._clusters, phrase, choice.antecedent):
+    def _strength(self, mention: CandidateMention, choice: Choice) -> float:
+        if match := self._reasons.support(self._clusters, mention, choice.antecedent):
             return self._priors.weigh_match(self._facts, match, choice.probability)
         chain = self._clusters[choice.antecedent]
-        return choice.probability * self._priors.of_pair(self._facts, phrase, choice.antecedent, chain)
+        return choice.probability * self._priors.of_pair(self._facts, mention, choice.antecedent, chain)
 
 
 def _likely_pairs(
     facts: Facts, features: Features, prediction: Prediction
-) -> Iterator[tuple[Phrase, list[Choice]]]:
-    """Each phrase that may have an antecedent, with its candidates from the likeliest down."""
+) -> Iterator[tuple[CandidateMention, list[Choice]]]:
+    """Each mention that may have an antecedent, with its candidates from the likeliest down."""
     kept = np.flatnonzero((prediction.linked > _NEGLIGIBLE) & (prediction.new[features.anaphor] < 0.97))
     kept = kept[np.lexsort((-prediction.linked[kept], features.anaphor[kept]))]
     columns = (values[kept].tolist() for values in (features.anaphor, features.antecedent, prediction.linked))
     for anaphor, rows in groupby(zip(*columns, strict=True), key=itemgetter(0)):
-        yield facts.phrases[anaphor], [Choice(facts.phrases[j], probability) for _, j, probability in rows]
+        yield facts.mentions[anaphor], [Choice(facts.mentions[j], probability) for _, j, probability in rows]
 
 
 def _by_chain(clusters: Clustering, candidates: list[Choice]) -> dict[Cluster, Choice]:

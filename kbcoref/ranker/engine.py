@@ -1,25 +1,25 @@
-"""The learned engines: rank the antecedents of every phrase, once the sieves have had their say."""
+"""The learned engines: rank the antecedents of every mention, once the sieves have had their say."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.scheme import Group, apply_scheme, is_hidden
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
-from kbcoref.parsing.model import one_thread
 from kbcoref.parsing.tree import Parse
+from kbcoref.ranker.boundaries import SIDES, describe_boundaries
 from kbcoref.ranker.decoding import Decoder
-from kbcoref.ranker.edges import SIDES, describe_edges
 from kbcoref.ranker.encoder import Encoder, Encoding
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe
 from kbcoref.ranker.network import Network
-from kbcoref.ranker.prediction import Prediction, best_edges, predict
+from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
 from kbcoref.ranker.priors import PRIORS
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.scheme import Group, apply_scheme, is_hidden
+from kbcoref.spacy_model.loading import one_thread
 
 # A mention that the user gives is far likelier to be in a chain than a candidate is.
 _EAGERNESS_WHEN_GIVEN = 30.0
@@ -39,7 +39,7 @@ class Ranker:
         self._encoded: tuple[Parse, Encoding] | None = None
 
     def resolve(self, context: Context, *, given_mentions: bool = False) -> list[Group]:
-        if not context.phrases:
+        if not context.candidates:
             return []
         facts = Facts(context)
         features = describe(facts, self.weights.vocabulary, self._encoding(context.parse))
@@ -54,11 +54,11 @@ class Ranker:
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
         ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
-        hidden = {match.phrase for match in facts.context.clusters.matches if is_hidden(match)}
-        groups = [g for g in apply_scheme(ranked) if len(g.phrases) > 1 or g.phrases[0] not in hidden]
-        if given_mentions or not groups or not self.network.knows_edges:
+        hidden = {match.mention for match in facts.context.clusters.matches if is_hidden(match)}
+        groups = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
+        if given_mentions or not groups or not self.network.knows_boundaries:
             return groups
-        moved = self._moved_edges(ranked, features, prediction, groups)
+        moved = self._moved_boundaries(ranked, features, prediction, groups)
         for group in groups:
             group.substitute(moved)
         return groups
@@ -72,26 +72,28 @@ class Ranker:
             self._encoded = encoded = parse, self._encoder([token.text for token in parse.tokens])
         return encoded[1]
 
-    def _moved_edges(
+    def _moved_boundaries(
         self, context: Context, features: Features, prediction: Prediction, groups: list[Group]
-    ) -> dict[Phrase, Phrase]:
-        """Copies of the phrases that begin or end elsewhere than the rules say. No two get one span."""
-        reported = sorted((phrase for group in groups for phrase in group.phrases), key=lambda p: p.index)
-        # The edges that were learned are OntoNotes', which take in appositives.
+    ) -> dict[CandidateMention, CandidateMention]:
+        """Copies of the mentions that begin or end elsewhere than the rules say. No two get one span."""
+        reported = sorted((mention for group in groups for mention in group.mentions), key=lambda p: p.index)
+        # The boundaries that were learned are OntoNotes', which take in appositives.
         is_full = context.options.scheme == "full"
-        movable = [p for p in reported if not p.pronoun and (not is_full or p is context.phrases[p.index])]
+        movable = [p for p in reported if not p.pronoun and (not is_full or p is context.candidates[p.index])]
         ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
         chosen = []
-        for side, edges in describe_edges(context.parse, features.words, movable).items():
-            bonus = self._priors.ruled_edge * (edges.inside == ruled[side][edges.phrase])
-            chosen.append(edges.inside[best_edges(self.network, prediction, side, edges, bonus)].tolist())
+        for side, boundaries in describe_boundaries(context.parse, features.words, movable).items():
+            bonus = self._priors.ruled_boundary * (boundaries.inside == ruled[side][boundaries.mention])
+            chosen.append(
+                boundaries.inside[best_boundaries(self.network, prediction, side, boundaries, bonus)].tolist()
+            )
         firsts, lasts = chosen
-        taken = {(phrase.first, phrase.last) for phrase in reported}
+        taken = {(mention.first, mention.last) for mention in reported}
         moved = {}
-        for phrase, first, last in zip(movable, firsts, lasts, strict=True):
-            if (first, last) not in taken and not (is_full and last > phrase.last):
+        for mention, first, last in zip(movable, firsts, lasts, strict=True):
+            if (first, last) not in taken and not (is_full and last > mention.last):
                 taken.add((first, last))
-                core_last = last if phrase.core_last == phrase.last else min(phrase.core_last, last)
+                core_last = last if mention.core_last == mention.last else min(mention.core_last, last)
                 text = context.parse.words(first, last)
-                moved[phrase] = replace(phrase, first=first, last=last, core_last=core_last, text=text)
+                moved[mention] = replace(mention, first=first, last=last, core_last=core_last, text=text)
         return moved

@@ -10,8 +10,8 @@ from kbcoref.ranker.candidates import candidate_pairs
 from kbcoref.ranker.columns import Codes
 from kbcoref.ranker.encoder import REACH, Encoding
 from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.mentions import describe_mentions
 from kbcoref.ranker.pairs import describe_pairs
-from kbcoref.ranker.phrases import describe_phrases
 from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.words import Words, describe_words
 
@@ -19,9 +19,9 @@ from kbcoref.ranker.words import Words, describe_words
 @dataclass(slots=True)
 class Features:
     words: Words
-    # For each phrase: the token numbers of its head, its first and its last word; and its features.
+    # For each mention: the token numbers of its head, its first and its last word; and its features.
     tokens: np.ndarray
-    phrases: np.ndarray
+    mentions: np.ndarray
     # For each pair.
     anaphor: np.ndarray
     antecedent: np.ndarray
@@ -35,7 +35,7 @@ def describe(facts: Facts, vocabulary: Vocabulary, encoding: Encoding | None = N
     return Features(
         words,
         np.stack([facts.head, facts.first, facts.last], axis=1),
-        describe_phrases(facts, vocabulary),
+        describe_mentions(facts, vocabulary),
         anaphor,
         antecedent,
         describe_pairs(facts, words, anaphor, antecedent),
@@ -48,7 +48,7 @@ def retold(features: Features, facts: Facts, vocabulary: Vocabulary, encoding: E
     return replace(
         features,
         words=describe_words(facts.context.parse, vocabulary, encoding.states),
-        phrases=describe_phrases(facts, vocabulary),
+        mentions=describe_mentions(facts, vocabulary),
         attention=_attention(encoding, facts, features.anaphor, features.antecedent),
     )
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kbcoref.ranker.edges import Edges
+from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.words import Words
 
@@ -16,19 +16,19 @@ Array = Any
 
 # How far each layer over the words looks to either side.
 _DILATIONS = (1, 2)
-_EDGE_WIDTH = 48
+_BOUNDARY_WIDTH = 48
 _EVERYTHING = slice(None)
 
 
 class Sizes(NamedTuple):
     word: int
-    phrase: int
+    mention: int
     pair: int
     product: int
 
 
-class Phrases(NamedTuple):
-    """What the later steps need of each phrase."""
+class MentionStates(NamedTuple):
+    """What the later steps need of each mention."""
 
     vectors: Array
     # Scores for being in a chain at all, and for referring to nothing earlier.
@@ -44,8 +44,8 @@ class Network:
         self.sizes = sizes
 
     @property
-    def knows_edges(self) -> bool:
-        """Partial labels alone teach nothing about edges."""
+    def knows_boundaries(self) -> bool:
+        """Partial labels alone teach nothing about boundaries."""
         return "end.score" in self.weights
 
     def words(self, words: Words, rows: slice = _EVERYTHING) -> Array:
@@ -70,27 +70,27 @@ class Network:
             x = x + self.relu(self.linear(f"context{step}", self.gather(self.dropout(x), around), width))
         return self.dropout(x * 0.5)
 
-    def phrases(self, features: Features, words: Array, rows: slice = _EVERYTHING) -> Phrases:
+    def mentions(self, features: Features, words: Array, rows: slice = _EVERYTHING) -> MentionStates:
         sizes, tokens = self.sizes, features.tokens[rows]
         parts = self.gather(words, np.column_stack([tokens, features.words.governor[tokens[:, 0]]]))
-        x = self.linear("phrase", parts, sizes.phrase) + self.embed(
-            "phrases", features.phrases[rows], sizes.phrase
+        x = self.linear("phrase", parts, sizes.mention) + self.embed(
+            "phrases", features.mentions[rows], sizes.mention
         )
         x = self.dropout(self.relu(x))
         alone = self.linear("alone", self.relu(self.linear("alone.hidden", x, sizes.pair)), 2)
         width = sizes.pair + sizes.product
         anaphor, antecedent = self.linear("anaphor", x, width), self.linear("antecedent", x, width)
-        return Phrases(
-            self.linear("edge.phrase", x, _EDGE_WIDTH), alone[:, 0], alone[:, 1], anaphor, antecedent
+        return MentionStates(
+            self.linear("edge.phrase", x, _BOUNDARY_WIDTH), alone[:, 0], alone[:, 1], anaphor, antecedent
         )
 
-    def pairs(self, features: Features, phrases: Phrases, rows: slice = _EVERYTHING) -> Array:
+    def pairs(self, features: Features, mentions: MentionStates, rows: slice = _EVERYTHING) -> Array:
         """Scores to set against the anaphor's score for being new."""
         width = self.sizes.pair
         i, j = features.anaphor[rows], features.antecedent[rows]
-        sums = self.take(phrases.as_anaphor[:, :width], i) + self.take(phrases.as_antecedent[:, :width], j)
-        products = self.take(phrases.as_anaphor[:, width:], i) * self.take(
-            phrases.as_antecedent[:, width:], j
+        sums = self.take(mentions.as_anaphor[:, :width], i) + self.take(mentions.as_antecedent[:, :width], j)
+        products = self.take(mentions.as_anaphor[:, width:], i) * self.take(
+            mentions.as_antecedent[:, width:], j
         )
         inputs = features.pairs.one_hot(rows)
         x = sums + self.linear("pair", self.array(inputs), width) + self.linear("product", products, width)
@@ -98,16 +98,23 @@ class Network:
             strength = self.array(features.attention[rows]) / 128
             x = x + self.linear("attention", strength * strength, width)
         x = self.relu(self.linear("pair.hidden", self.relu(x), width // 2))
-        return self.linear("score", x, 1)[:, 0] + self.take(phrases.mention, j)
+        return self.linear("score", x, 1)[:, 0] + self.take(mentions.mention, j)
 
-    def edges(
-        self, side: str, edges: Edges, words: Array, phrases: Phrases, rows: slice = _EVERYTHING
+    def boundaries(
+        self,
+        side: str,
+        boundaries: Boundaries,
+        words: Array,
+        mentions: MentionStates,
+        rows: slice = _EVERYTHING,
     ) -> Array:
-        around = np.stack([edges.inside[rows], edges.outside[rows], edges.beyond[rows]])
+        around = np.stack([boundaries.inside[rows], boundaries.outside[rows], boundaries.beyond[rows]])
         used, places = np.unique(around, return_inverse=True)
-        parts = self.linear(f"{side}.words", self.take(words, used), 3 * _EDGE_WIDTH).reshape(-1, _EDGE_WIDTH)
-        x = self.take(phrases.vectors, edges.phrase[rows])
-        x = x + self.linear(f"{side}.codes", self.array(edges.codes.one_hot(rows)), _EDGE_WIDTH)
+        parts = self.linear(f"{side}.words", self.take(words, used), 3 * _BOUNDARY_WIDTH).reshape(
+            -1, _BOUNDARY_WIDTH
+        )
+        x = self.take(mentions.vectors, boundaries.mention[rows])
+        x = x + self.linear(f"{side}.codes", self.array(boundaries.codes.one_hot(rows)), _BOUNDARY_WIDTH)
         for number, tokens in enumerate(places.reshape(around.shape)):
             x = x + self.take(parts, 3 * tokens + number)
         return self.linear(f"{side}.score", self.relu(x), 1)[:, 0]

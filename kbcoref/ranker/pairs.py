@@ -1,4 +1,4 @@
-"""What the network is told of each pair. Throughout, `i` is the anaphor and `j` the earlier phrase."""
+"""What the network is told of each pair. Throughout, `i` is the anaphor and `j` the earlier mention."""
 
 from __future__ import annotations
 
@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kbcoref.clusters.binding import BOUND, FORBIDDEN, FREE, binding
+from kbcoref.clusters.describing import Description
 from kbcoref.options import SIEVE_NAMES
-from kbcoref.pronouns.binding import BOUND, FORBIDDEN, FREE, binding
 from kbcoref.ranker.columns import Codes, Column, bucketed, compared
 from kbcoref.ranker.facts import ATTRIBUTES, Facts
 from kbcoref.ranker.words import Words
-from kbcoref.sieves.describing import Description
 
 Columns = Iterator[Column | np.ndarray]
 
@@ -34,7 +34,7 @@ def _distance(f: Facts, i: np.ndarray, j: np.ndarray) -> Columns:
     yield bucketed(f.sentence[i] - f.sentence[j], 1, 2, 3, 4, 6, 12)
     yield bucketed(f.first[i] - f.last[j], 1, 2, 3, 5, 9, 17)
     yield bucketed(f.paragraph[i] - f.paragraph[j], 1, 2)
-    # Whether a later phrase of the same chain, or with the same head, stands between the two.
+    # Whether a later mention of the same chain, or with the same head, stands between the two.
     yield _next_with(f.cluster)[j] < i
     yield _next_with(f.lemma)[j] < i
 
@@ -102,12 +102,12 @@ def _syntax(f: Facts, i: np.ndarray, j: np.ndarray) -> Columns:
         yield f.subject[one] == f.head[other]
         yield (f.outer_verb[one] == f.verb[other]) & (f.verb[other] >= 0)
         yield (f.governed_first[other] <= f.head[one]) & (f.head[one] <= f.governed_last[other])
-    # "Ann met Eve and thanked her": the earlier phrase has the same subject above it.
+    # "Ann met Eve and thanked her": the earlier mention has the same subject above it.
     yield (f.subject[i] == f.subject[j]) & (f.subject[i] >= 0)
     bindings = np.zeros(len(i), np.uint8)
     tested = np.flatnonzero(together & (f.is_pronoun[i] | f.is_pronoun[j]) & f.is_mention[i])
     bindings[tested] = [
-        _BINDINGS[binding(f.phrases[one], f.phrases[other])]
+        _BINDINGS[binding(f.mentions[one], f.mentions[other])]
         for one, other in zip(i[tested].tolist(), j[tested].tolist(), strict=True)
     ]
     yield bindings, 3
@@ -145,10 +145,10 @@ def _voices(f: Facts, i: np.ndarray, j: np.ndarray) -> Columns:
 
 def _verdicts(f: Facts, i: np.ndarray, j: np.ndarray) -> Columns:
     """The sieves' word on the pair: one chain or two, and the rule that brought the anaphor to its own."""
-    size = len(f.phrases)
+    size = len(f.mentions)
     partner, sieve, confidence = np.full(size, -1), np.zeros(size, np.uint8), np.zeros(size)
     for match in reversed(f.context.clusters.matches):
-        earlier, later = sorted((match.phrase.index, match.antecedent.index))
+        earlier, later = sorted((match.mention.index, match.antecedent.index))
         partner[later], sieve[later] = earlier, 1 + SIEVE_NAMES.index(match.sieve)
         confidence[later] = match.confidence
     chained = f.cluster[i] == f.cluster[j]
@@ -163,12 +163,12 @@ def _knowledge(f: Facts, i: np.ndarray, j: np.ndarray) -> Columns:
     yield compared(f.entity[i], f.entity[j])
     described = np.array([bool(description.nouns) for description in f.descriptions])
     differ = (f.lemma[i] != f.lemma[j]) & ~(f.is_pronoun[i] | f.is_pronoun[j])
-    for noun, thing in ((i, j), (j, i)):
+    for noun, named in ((i, j), (j, i)):
         verdicts = np.zeros(len(i), np.uint8)
-        tested = np.flatnonzero(differ & described[thing] & ~f.is_name[noun] & f.is_mention[i])
+        tested = np.flatnonzero(differ & described[named] & ~f.is_name[noun] & f.is_mention[i])
         verdicts[tested] = [
             _fit(f.lemmas[one], f.descriptions[other])
-            for one, other in zip(noun[tested].tolist(), thing[tested].tolist(), strict=True)
+            for one, other in zip(noun[tested].tolist(), named[tested].tolist(), strict=True)
         ]
         yield verdicts, 7
 
@@ -180,7 +180,7 @@ def _fit(noun: str, description: Description) -> int:
 
 
 def _next_with(keys: np.ndarray) -> np.ndarray:
-    """The next phrase that has the same key, or a number past the end."""
+    """The next mention that has the same key, or a number past the end."""
     order = np.argsort(keys, kind="stable")
     following = np.full(len(keys), len(keys))
     same = keys[order[1:]] == keys[order[:-1]]

@@ -7,49 +7,54 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kbcoref.ranker.edges import Edges
+from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.features import Features
-from kbcoref.ranker.network import Network, Phrases
+from kbcoref.ranker.network import MentionStates, Network
 
 _SLICE = 2048
 
 
 @dataclass(slots=True)
 class Prediction:
-    # For each pair, and for each phrase's having no antecedent. A phrase's add up to 1.
+    # For each pair, and for each mention's having no antecedent. A mention's add up to 1.
     linked: np.ndarray
     new: np.ndarray
     words: np.ndarray
-    phrases: Phrases
+    mentions: MentionStates
 
 
 def predict(network: Network, features: Features) -> Prediction:
     (words,) = _stacked(
         ([network.words(features.words, rows)] for rows in _sentences(features)), len(features.words.states)
     )
-    count = len(features.phrases)
-    phrases = Phrases(*_stacked((network.phrases(features, words, rows) for rows in _slices(count)), count))
-    scores = np.concatenate(
-        [network.pairs(features, phrases, rows) for rows in _slices(len(features.anaphor))]
+    count = len(features.mentions)
+    mentions = MentionStates(
+        *_stacked((network.mentions(features, words, rows) for rows in _slices(count)), count)
     )
-    odds = np.exp((scores - phrases.new[features.anaphor]).clip(-60, 60), dtype=np.float64)
+    scores = np.concatenate(
+        [network.pairs(features, mentions, rows) for rows in _slices(len(features.anaphor))]
+    )
+    odds = np.exp((scores - mentions.new[features.anaphor]).clip(-60, 60), dtype=np.float64)
     new = 1 / (1 + np.bincount(features.anaphor, odds, count))
-    return Prediction(odds * new[features.anaphor], new, words, phrases)
+    return Prediction(odds * new[features.anaphor], new, words, mentions)
 
 
-def best_edges(
-    network: Network, prediction: Prediction, side: str, edges: Edges, bonus: np.ndarray | float = 0
+def best_boundaries(
+    network: Network, prediction: Prediction, side: str, boundaries: Boundaries, bonus: np.ndarray | float = 0
 ) -> np.ndarray:
-    """The best row for each phrase that `edges` covers, in their order."""
-    slices = _slices(len(edges.phrase))
+    """The best row for each mention that `boundaries` covers, in their order."""
+    slices = _slices(len(boundaries.mention))
     scores = (
         np.concatenate(
-            [network.edges(side, edges, prediction.words, prediction.phrases, rows) for rows in slices]
+            [
+                network.boundaries(side, boundaries, prediction.words, prediction.mentions, rows)
+                for rows in slices
+            ]
         )
         + bonus
     )
-    order = np.lexsort((-scores, edges.phrase))
-    return order[np.flatnonzero(np.diff(edges.phrase, prepend=-1))]
+    order = np.lexsort((-scores, boundaries.mention))
+    return order[np.flatnonzero(np.diff(boundaries.mention, prepend=-1))]
 
 
 def _stacked(parts: Iterator[Sequence[np.ndarray]], count: int) -> list[np.ndarray]:

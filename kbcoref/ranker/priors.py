@@ -8,11 +8,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kbcoref.mentions.phrase import NAME, NOUN, PRONOUN, Phrase
-from kbcoref.pronouns.roles import SUBJECT
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.wording import modifiers, places_differ
+from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
+from kbcoref.mentions.roles import SUBJECT
 from kbcoref.ranker.facts import Facts
-from kbcoref.sieves.clusters import Cluster, Match
-from kbcoref.sieves.wording import modifiers, places_differ
 
 # OntoGUM marks the "Space" of "Space Agency". OntoNotes does not, and nobody wants it.
 _INSIDE_NAME = 0.05
@@ -35,42 +35,44 @@ class Priors:
     unrelated: float
     contrast: float
     filtered: float
-    # Added to the score of the edge that the rules chose.
-    ruled_edge: float
+    # Added to the score of the boundary that the rules chose.
+    ruled_boundary: float
 
     def weigh_match(self, facts: Facts, match: Match, probability: float) -> float:
-        phrase, antecedent = match.phrase, match.antecedent
-        is_parallel = facts.roles[phrase.index] == facts.roles[antecedent.index] == SUBJECT
-        is_next = phrase.kind == PRONOUN and is_parallel and phrase.sentence - antecedent.sentence <= 1
+        mention, antecedent = match.mention, match.antecedent
+        is_parallel = facts.roles[mention.index] == facts.roles[antecedent.index] == SUBJECT
+        is_next = mention.kind == PRONOUN and is_parallel and mention.sentence - antecedent.sentence <= 1
         return max(probability, _FLOOR) * (self.subject_after_subject if is_next else self.supported)
 
-    def of_pair(self, facts: Facts, phrase: Phrase, antecedent: Phrase, chain: Cluster) -> float:
-        if phrase.excluded or antecedent.excluded:
-            return _INSIDE_NAME if "inside-name" in (phrase.excluded, antecedent.excluded) else self.filtered
-        if phrase.pronoun:
+    def of_pair(
+        self, facts: Facts, mention: CandidateMention, antecedent: CandidateMention, chain: Cluster
+    ) -> float:
+        if mention.excluded or antecedent.excluded:
+            return _INSIDE_NAME if "inside-name" in (mention.excluded, antecedent.excluded) else self.filtered
+        if mention.pronoun:
             if (
                 antecedent.pronoun
-                and antecedent.pronoun.person != phrase.pronoun.person
-                and phrase.voice == antecedent.voice
+                and antecedent.pronoun.person != mention.pronoun.person
+                and mention.voice == antecedent.voice
             ):
                 return self.contrast
-            return self.he_or_she if phrase.pronoun.base in ("he", "she") else self.other_pronoun
-        if facts.cluster[phrase.index] == facts.cluster[antecedent.index]:
+            return self.he_or_she if mention.pronoun.base in ("he", "she") else self.other_pronoun
+        if facts.cluster[mention.index] == facts.cluster[antecedent.index]:
             return self.supported
-        other = chain.profile.representative if antecedent.kind == PRONOUN else antecedent
-        return self.related if other.kind == PRONOUN else self._of_nominals(facts, phrase, other)
+        other = chain.attributes.representative if antecedent.kind == PRONOUN else antecedent
+        return self.related if other.kind == PRONOUN else self._of_nominals(facts, mention, other)
 
-    def _of_nominals(self, facts: Facts, phrase: Phrase, other: Phrase) -> float:
-        i, j = phrase.index, other.index
+    def _of_nominals(self, facts: Facts, mention: CandidateMention, other: CandidateMention) -> float:
+        i, j = mention.index, other.index
         is_its_owner = facts.owner[i] == facts.cluster[j]
-        if is_its_owner or (facts.lemma[i] == facts.lemma[j] and _contrast(facts, phrase, other)):
+        if is_its_owner or (facts.lemma[i] == facts.lemma[j] and _contrast(facts, mention, other)):
             return self.contrast
-        if phrase.kind == other.kind == NAME:
+        if mention.kind == other.kind == NAME:
             return self.other_name
         describes = any(facts.lemmas[a] in facts.descriptions[b].nouns for a, b in ((i, j), (j, i)))
         if describes or facts.lemma[i] == facts.lemma[j]:
             return self.related
-        return self.unrelated if phrase.kind == other.kind else self.other_name
+        return self.unrelated if mention.kind == other.kind else self.other_name
 
 
 # Tuned on the dev sets. The better network needs less guidance.
@@ -85,7 +87,7 @@ PRIORS = {
         unrelated=0.03,
         contrast=0.03,
         filtered=0.5,
-        ruled_edge=3,
+        ruled_boundary=3,
     ),
     "accurate": Priors(
         supported=3,
@@ -97,17 +99,17 @@ PRIORS = {
         unrelated=0.7,
         contrast=0.15,
         filtered=1,
-        ruled_edge=0,
+        ruled_boundary=0,
     ),
 }
 
 
-def _contrast(facts: Facts, phrase: Phrase, other: Phrase) -> bool:
+def _contrast(facts: Facts, mention: CandidateMention, other: CandidateMention) -> bool:
     """ "The old rules" and "the new rules", "northern Italy" and "Italy", "Apollo 11" and "Apollo 12"."""
     parse = facts.context.parse
-    ours, theirs = modifiers(parse, phrase), modifiers(parse, other)
-    our_number, their_number = facts.number_bits[phrase.index], facts.number_bits[other.index]
+    ours, theirs = modifiers(parse, mention), modifiers(parse, other)
+    our_number, their_number = facts.number_bits[mention.index], facts.number_bits[other.index]
     is_counted_apart = our_number and their_number and not our_number & their_number
-    is_described_apart = ours and theirs and ours.isdisjoint(theirs) and phrase.kind == NOUN
-    has_owner = facts.owner[phrase.index] or facts.owner[other.index]
+    is_described_apart = ours and theirs and ours.isdisjoint(theirs) and mention.kind == NOUN
+    has_owner = facts.owner[mention.index] or facts.owner[other.index]
     return bool(is_counted_apart or (is_described_apart and not has_owner) or places_differ(ours, theirs))

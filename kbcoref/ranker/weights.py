@@ -15,7 +15,7 @@ from kbcoref.options import StrPath
 from kbcoref.ranker.network import Sizes
 from kbcoref.ranker.vocabulary import Vocabulary
 
-# Raise this when the network or the columns of pairs and edges change, and keep reading the older files.
+# Raise this when the network or the columns of pairs and boundaries change, and keep reading the older files.
 FORMAT_VERSION = 1
 
 _SHIPPED = Path(__file__).parent / "shipped"

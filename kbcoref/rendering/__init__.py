@@ -1,1 +1,1 @@
-"""Results for people to read: terminal, rewritten text and HTML."""
+"""Views of a result, for a terminal and for a browser."""

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.entities import is_plain
+from kbcoref.clusters.wording import is_nested
 from kbcoref.document import Evidence
-from kbcoref.knowledge.referents import Referent
-from kbcoref.knowledge.statements import stated_aliases
-from kbcoref.mentions.phrase import INDEFINITE, STATED, Phrase
-from kbcoref.mentions.titles import TITLE_GENDERS
+from kbcoref.english.attributes import STATED
+from kbcoref.english.titles import TITLE_GENDERS
+from kbcoref.linking.name_groups import NameGroup
+from kbcoref.linking.statements import stated_aliases
+from kbcoref.mentions.candidate import INDEFINITE, CandidateMention
 from kbcoref.parsing import deps
-from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.clusters import Cluster, Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.linking import is_plain
-from kbcoref.sieves.wording import is_nested
 
 _MOST_TRIED = 5
 _LIST_GAP = 6
@@ -29,21 +30,21 @@ def alias(context: Context) -> Iterator[Match]:
 def _stated(context: Context) -> Iterator[Match]:
     """ "X, also known as Y" holds for the rest of the text."""
     clusters = context.clusters
-    for name, earlier, cue in stated_aliases(context.parse, context.phrases):
-        if name.referent is None or earlier.referent is None:
+    for name, earlier, cue in stated_aliases(context.parse, context.candidates):
+        if name.name_group is None or earlier.name_group is None:
             continue
         # OntoNotes does not count the name that is being given as a mention, but its later uses.
-        uses = (use for use in name.referent.phrases if use is not name and not use.excluded)
+        uses = (use for use in name.name_group.mentions if use is not name and not use.excluded)
         use = name if context.options.scheme == "full" else next(uses, None)
         if use is not None and clusters[use] is not clusters[earlier]:
-            _let_the_text_win(clusters[use], name.referent, clusters[earlier], earlier.referent)
-            fact = f'"{cue}" gives {name.referent.name} as a name of {earlier.referent.name}'
-            clearest = next((p for p in earlier.referent.phrases[:_MOST_TRIED] if is_plain(p)), earlier)
+            _let_the_text_win(clusters[use], name.name_group, clusters[earlier], earlier.name_group)
+            fact = f'"{cue}" gives {name.name_group.name} as a name of {earlier.name_group.name}'
+            clearest = next((p for p in earlier.name_group.mentions[:_MOST_TRIED] if is_plain(p)), earlier)
             antecedent = clearest if clusters[clearest] is clusters[earlier] else earlier
             yield _match(use, antecedent, "stated", (Evidence("text", fact),))
 
 
-def _let_the_text_win(second: Cluster, given: Referent, first: Cluster, known: Referent) -> None:
+def _let_the_text_win(second: Cluster, given: NameGroup, first: Cluster, known: NameGroup) -> None:
     """Whatever a cache knows by the second name is not what this text means by it. The lexicon still wins."""
     if given.is_from_lexicon:
         first.entity = first.entity if known.is_from_lexicon else None
@@ -53,50 +54,54 @@ def _let_the_text_win(second: Cluster, given: Referent, first: Cluster, known: R
 
 def _same_entity(context: Context) -> Iterator[Match]:
     uses_caches = "alias" not in context.options.without_uses
-    latest: dict[str, Phrase] = {}
+    latest: dict[str, CandidateMention] = {}
     given = set() if context.options.scheme == "full" else _names_being_given(context)
     for mention in context.mentions:
-        referent, cluster = mention.referent, context.clusters[mention]
-        if referent is None or referent.thing is None or referent.thing.entity != cluster.entity:
+        name_group, cluster = mention.name_group, context.clusters[mention]
+        if name_group is None or name_group.linked is None or name_group.linked.entity != cluster.entity:
             continue
-        is_use = uses_caches and mention not in given and _stands_for_its_bearer(context, mention, referent)
-        if not (referent.is_from_lexicon or is_use):
+        is_use = uses_caches and mention not in given and _stands_for_its_entity(context, mention, name_group)
+        if not (name_group.is_from_lexicon or is_use):
             continue
-        earlier = latest.get(referent.thing.entity.id)
+        earlier = latest.get(name_group.linked.entity.id)
         if earlier is not None and context.clusters[earlier] is not cluster:
-            if referent.is_from_lexicon:
+            if name_group.is_from_lexicon:
                 yield Match(mention, earlier, "lexicon", _evidence(mention, earlier), overrules_bans=True)
-            elif earlier.referent is not referent and _may_be_one(context, mention, earlier):
+            elif earlier.name_group is not name_group and _may_be_one(context, mention, earlier):
                 one, other = _clearest(context, mention), _clearest(context, earlier)
                 yield _match(one, other, "same-entity", _evidence(mention, earlier))
         if earlier is None or (context.clusters[earlier] is context.clusters[mention] and is_plain(mention)):
-            latest[referent.thing.entity.id] = mention
+            latest[name_group.linked.entity.id] = mention
 
 
-def _clearest(context: Context, name: Phrase) -> Phrase:
+def _clearest(context: Context, name: CandidateMention) -> CandidateMention:
     """The use of a name that shows a link best: one with no clause or modifier, if its chain has one."""
-    uses = name.referent.phrases[:_MOST_TRIED] if name.referent else []
+    uses = name.name_group.mentions[:_MOST_TRIED] if name.name_group else []
     same = (use for use in uses if not use.excluded and context.clusters[use] is context.clusters[name])
     return next(filter(is_plain, (name, *same)), name)
 
 
-def _names_being_given(context: Context) -> set[Phrase]:
-    return {name for name, _, _ in stated_aliases(context.parse, context.phrases)}
+def _names_being_given(context: Context) -> set[CandidateMention]:
+    return {name for name, _, _ in stated_aliases(context.parse, context.candidates)}
 
 
-def _stands_for_its_bearer(context: Context, mention: Phrase, referent: Referent) -> bool:
+def _stands_for_its_entity(context: Context, mention: CandidateMention, name_group: NameGroup) -> bool:
     """Not so in "US dollars", "500 BC", "the Secretary of State" or "post-war France"."""
     if mention.head.dep in deps.PREMODIFIERS:
         return False
-    if referent.naming and " " not in referent.name:
+    if name_group.naming and " " not in name_group.name:
         above = mention.head.head
-        if mention.first and context.parse.tokens[mention.first - 1].tag == "CD" and referent.name.isupper():
+        if (
+            mention.first
+            and context.parse.tokens[mention.first - 1].tag == "CD"
+            and name_group.name.isupper()
+        ):
             return False
         is_in_title = above and above.lower == "of" and above.head and above.head.lower in TITLE_GENDERS
-        if is_in_title and context.knowledge.nouns.is_frequent(referent.name.lower()):
+        if is_in_title and context.knowledge.nouns.is_frequent(name_group.name.lower()):
             return False
     adjectives = (word for word in mention.head.children if word.dep == deps.ADJECTIVE)
-    return referent.is_person or all(word.text in referent.name for word in adjectives)
+    return name_group.is_person or all(word.text in name_group.name for word in adjectives)
 
 
 def _name_with_noun(context: Context) -> Iterator[Match]:
@@ -104,22 +109,24 @@ def _name_with_noun(context: Context) -> Iterator[Match]:
     if "alias" in context.options.without_uses:
         return
     for mention in context.mentions:
-        if mention.referent and (shorter := mention.referent.shorter):
+        if mention.name_group and (shorter := mention.name_group.shorter):
             others = (
-                other for other in shorter.phrases[:_MOST_TRIED] if not other.excluded and is_plain(other)
+                other for other in shorter.mentions[:_MOST_TRIED] if not other.excluded and is_plain(other)
             )
             if other := next((other for other in others if _may_be_one(context, mention, other)), None):
-                source = shorter.thing.source if shorter.thing else "text"
-                fact = f"{mention.referent.name} only adds what {shorter.name} is"
+                source = shorter.linked.source if shorter.linked else "text"
+                fact = f"{mention.name_group.name} only adds what {shorter.name} is"
                 yield _match(mention, other, "name-with-noun", (Evidence(source, fact),))
 
 
-def _match(one: Phrase, other: Phrase, rule: str, evidence: tuple[Evidence, ...]) -> Match:
-    earlier, later = sorted((one, other), key=lambda phrase: phrase.index)
+def _match(
+    one: CandidateMention, other: CandidateMention, rule: str, evidence: tuple[Evidence, ...]
+) -> Match:
+    earlier, later = sorted((one, other), key=lambda mention: mention.index)
     return Match(later, earlier, rule, evidence)
 
 
-def _may_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+def _may_be_one(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     if is_nested(mention, earlier) or INDEFINITE in (mention.definiteness, earlier.definiteness):
         return False
     if 0 < mention.first - earlier.last <= 2:
@@ -130,10 +137,10 @@ def _may_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
     return clash(context.clusters[mention], context.clusters[earlier], STATED) is None
 
 
-def _evidence(mention: Phrase, earlier: Phrase) -> tuple[Evidence, ...]:
-    referents = [phrase.referent for phrase in (earlier, mention) if phrase.referent]
-    if namings := tuple(dict.fromkeys(referent.naming for referent in referents if referent.naming)):
+def _evidence(mention: CandidateMention, earlier: CandidateMention) -> tuple[Evidence, ...]:
+    name_groups = [candidate.name_group for candidate in (earlier, mention) if candidate.name_group]
+    if namings := tuple(dict.fromkeys(name_group.naming for name_group in name_groups if name_group.naming)):
         return namings
     return tuple(
-        Evidence(r.thing.source, f"{r.name} is {r.thing.entity.id}") for r in referents[:1] if r.thing
+        Evidence(r.linked.source, f"{r.name} is {r.linked.entity.id}") for r in name_groups[:1] if r.linked
     )

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.phrase import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, PRONOUN, Phrase
+from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
@@ -34,7 +34,7 @@ _NO_MODIFIER = frozenset({deps.DETERMINER, deps.POSSESSOR, deps.POSSESSIVE_MARK,
 class Anaphor(NamedTuple):
     """The parts of "the struggling German airline"."""
 
-    phrase: Phrase
+    mention: CandidateMention
     noun: str
     origin: str | None
     # Its other modifiers.
@@ -49,19 +49,23 @@ class Anaphor(NamedTuple):
         return self._replace(noun=f"{self.epithets[-1].lower} {self.noun}", epithets=self.epithets[:-1])
 
 
-def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
+def as_anaphor(mention: CandidateMention, knowledge: Knowledge) -> Anaphor | None:
     """None unless it is definite, and nothing in it picks out a thing of its own."""
-    head = phrase.head
-    if phrase.kind == PRONOUN or not head.children:
+    head = mention.head
+    if mention.kind == PRONOUN or not head.children:
         return None
     noun = head.lemma.lower()
-    if phrase.members or head.dep in _NOT_ANAPHORIC or noun in _VAGUE:
+    if mention.members or head.dep in _NOT_ANAPHORIC or noun in _VAGUE:
         return None
-    if head.child(deps.APPOSITIVE) or not _is_definite(phrase, noun) or not _is_plain_noun(phrase, knowledge):
+    if (
+        head.child(deps.APPOSITIVE)
+        or not _is_definite(mention, noun)
+        or not _is_plain_noun(mention, knowledge)
+    ):
         return None
-    origin, epithets, size = None, [], _SIZES.get(phrase.text.lower().partition(" ")[0])
+    origin, epithets, size = None, [], _SIZES.get(mention.text.lower().partition(" ")[0])
     for word in head.children:
-        if word.dep in _NO_MODIFIER or not phrase.first <= word.index <= phrase.core_last:
+        if word.dep in _NO_MODIFIER or not mention.first <= word.index <= mention.core_last:
             continue
         if word.lower in _TITLE_TIMES and knowledge.nouns.kind(noun) == entity_types.PERSON:
             continue
@@ -74,29 +78,29 @@ def as_anaphor(phrase: Phrase, knowledge: Knowledge) -> Anaphor | None:
             origin = word.lower
         elif word.index < head.index:
             epithets.append(word)
-    return Anaphor(phrase, noun, origin, tuple(epithets), size)
+    return Anaphor(mention, noun, origin, tuple(epithets), size)
 
 
-def _is_definite(phrase: Phrase, noun: str) -> bool:
-    if phrase.definiteness == POSSESSED:
-        owner = phrase.text.lower().partition(" ")[0]
+def _is_definite(mention: CandidateMention, noun: str) -> bool:
+    if mention.definiteness == POSSESSED:
+        owner = mention.text.lower().partition(" ")[0]
         return owner in ("his", "her", "their") or (noun in _HOMELANDS and owner in ("our", "my"))
-    return phrase.definiteness in (DEFINITE, DEMONSTRATIVE) or phrase.text.lower().startswith("both ")
+    return mention.definiteness in (DEFINITE, DEMONSTRATIVE) or mention.text.lower().startswith("both ")
 
 
-def _is_plain_noun(phrase: Phrase, knowledge: Knowledge) -> bool:
+def _is_plain_noun(mention: CandidateMention, knowledge: Knowledge) -> bool:
     """Capitals make no name of "the Company" or "the Argentine"."""
-    word = phrase.head.lower
+    word = mention.head.lower
     if knowledge.demonym_places(word):
         if word.endswith(_PEOPLES):
-            return _is_surely_singular(phrase.head) or _may_be_one_of_them(phrase.head)
-        return phrase.head.tag != "NNPS"
-    return phrase.kind != NAME or " " not in phrase.name
+            return _is_surely_singular(mention.head) or _may_be_one_of_them(mention.head)
+        return mention.head.tag != "NNPS"
+    return mention.kind != NAME or " " not in mention.name
 
 
 def may_be_a_people(anaphor: Anaphor) -> bool:
     """Nothing shows whether "the Swiss" of "the Swiss won" is one or many."""
-    head = anaphor.phrase.head
+    head = anaphor.mention.head
     return _may_be_one_of_them(head) and not _is_surely_singular(head)
 
 

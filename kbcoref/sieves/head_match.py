@@ -1,4 +1,4 @@
-"""The strict-head sieves, which link a phrase to a fuller one with the same head word."""
+"""The strict-head sieves, which link a mention to a fuller one with the same head word."""
 
 from __future__ import annotations
 
@@ -6,23 +6,10 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
-from kbcoref.mentions.phrase import (
-    BARE,
-    DEFINITE,
-    DEMONSTRATIVE,
-    GUESS,
-    INDEFINITE,
-    LINKED_ENTITY,
-    NAME,
-    NOUN,
-    QUANTIFIED,
-    Phrase,
-)
-from kbcoref.parsing import deps
-from kbcoref.sieves.agreement import clash
-from kbcoref.sieves.clusters import Cluster, Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import (
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.wording import (
     NOUN_REACH,
     content_words,
     is_nested,
@@ -33,15 +20,27 @@ from kbcoref.sieves.wording import (
     places_differ,
     possessor,
 )
+from kbcoref.english.attributes import GUESS, LINKED_ENTITY
+from kbcoref.mentions.candidate import (
+    BARE,
+    DEFINITE,
+    DEMONSTRATIVE,
+    INDEFINITE,
+    NAME,
+    NOUN,
+    QUANTIFIED,
+    CandidateMention,
+)
+from kbcoref.parsing import deps
 
-# How many earlier phrases with the same head are tried.
+# How many earlier mentions with the same head are tried.
 _CANDIDATES = 8
 # How many sentences back a common noun looks.
 _REACH = 20
 _SHORT_REACH = 5
 _NEAR = 1
 
-Test = Callable[[Context, Phrase, Phrase], str | None]
+Test = Callable[[Context, CandidateMention, CandidateMention], str | None]
 
 
 def strict_head_a(context: Context) -> Iterator[Match]:
@@ -60,7 +59,7 @@ def strict_head_c(context: Context) -> Iterator[Match]:
 
 
 def _match_heads(context: Context, test: Test) -> Iterator[Match]:
-    by_head: dict[str, deque[Phrase]] = defaultdict(lambda: deque(maxlen=_CANDIDATES))
+    by_head: dict[str, deque[CandidateMention]] = defaultdict(lambda: deque(maxlen=_CANDIDATES))
     seen = set()
     for mention in nominals(context):
         if mention.members or is_person(mention):
@@ -80,7 +79,7 @@ def _match_heads(context: Context, test: Test) -> Iterator[Match]:
         earlier.append(mention)
 
 
-def _is_candidate(context: Context, mention: Phrase, candidate: Phrase) -> bool:
+def _is_candidate(context: Context, mention: CandidateMention, candidate: CandidateMention) -> bool:
     if mention.sentence - candidate.sentence > _reach(mention, candidate):
         return False
     if is_nested(mention, candidate) or not context.clusters.may_merge(mention, candidate):
@@ -97,7 +96,7 @@ def _is_candidate(context: Context, mention: Phrase, candidate: Phrase) -> bool:
     return not clash(context.clusters[mention], context.clusters[candidate], LINKED_ENTITY)
 
 
-def _reach(mention: Phrase, candidate: Phrase) -> float:
+def _reach(mention: CandidateMention, candidate: CandidateMention) -> float:
     if mention.kind == NAME:
         return math.inf if candidate.kind == NAME else _REACH
     if candidate.kind == NAME:
@@ -105,7 +104,7 @@ def _reach(mention: Phrase, candidate: Phrase) -> float:
     return _SHORT_REACH if candidate.definiteness in (BARE, INDEFINITE) else _REACH
 
 
-def _adds_no_word(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
+def _adds_no_word(context: Context, mention: CandidateMention, candidate: CandidateMention) -> str | None:
     if not content_words(context.parse, mention) <= content_words(context.parse, candidate):
         return None
     if NAME in (mention.kind, candidate.kind):
@@ -113,8 +112,10 @@ def _adds_no_word(context: Context, mention: Phrase, candidate: Phrase) -> str |
     return "noun" if mention.sentence - candidate.sentence <= _NEAR else "distant-noun"
 
 
-def _adds_no_word_to_chain(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
-    chain = context.clusters[candidate].phrases[:_CANDIDATES]
+def _adds_no_word_to_chain(
+    context: Context, mention: CandidateMention, candidate: CandidateMention
+) -> str | None:
+    chain = context.clusters[candidate].mentions[:_CANDIDATES]
     if len(chain) == 1:
         return None
     words = content_words(context.parse, mention).difference(
@@ -123,7 +124,7 @@ def _adds_no_word_to_chain(context: Context, mention: Phrase, candidate: Phrase)
     return None if words else "words-of-chain"
 
 
-def _adds_no_modifier(context: Context, mention: Phrase, candidate: Phrase) -> str | None:
+def _adds_no_modifier(context: Context, mention: CandidateMention, candidate: CandidateMention) -> str | None:
     parse = context.parse
     if mention.sentence - candidate.sentence > _NEAR or candidate.definiteness == BARE:
         return None
@@ -139,8 +140,8 @@ def _adds_no_modifier(context: Context, mention: Phrase, candidate: Phrase) -> s
 
 def same_possessor(context: Context) -> Iterator[Match]:
     """ "His parents" and "Moreno's parents", once it is known that he is Moreno."""
-    by_head = {phrase.head: phrase for phrase in context.mentions}
-    latest: dict[tuple[Cluster, str], tuple[Phrase, frozenset[str]]] = {}
+    by_head = {candidate.head: candidate for candidate in context.mentions}
+    latest: dict[tuple[Cluster, str], tuple[CandidateMention, frozenset[str]]] = {}
     for mention in context.mentions:
         word = possessor(mention)
         if word is None or word not in by_head or mention.members or is_person(mention):
@@ -160,9 +161,9 @@ def same_possessor(context: Context) -> Iterator[Match]:
         latest[key] = mention, words
 
 
-def _can_be_one(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+def _can_be_one(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     """One person has many friends, so a late link must not join two chains that each have a name."""
     one, other = context.clusters[mention], context.clusters[earlier]
-    if one.profile.representative.kind == NAME and other.profile.representative.kind == NAME:
+    if one.attributes.representative.kind == NAME and other.attributes.representative.kind == NAME:
         return False
     return not clash(one, other, GUESS)

@@ -7,16 +7,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from kbcoref import entity_types
-from kbcoref.knowledge.things import Fit
-from kbcoref.mentions.phrase import BARE, DEFINITE, DEMONSTRATIVE, GUESS, NOUN, POSSESSED, QUANTIFIED, Phrase
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.describing import Description, describe_names, describe_noun, head_noun
+from kbcoref.clusters.entities import is_plain
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import GUESS
+from kbcoref.knowledge.entities import Fit
+from kbcoref.mentions.candidate import (
+    BARE,
+    DEFINITE,
+    DEMONSTRATIVE,
+    NOUN,
+    POSSESSED,
+    QUANTIFIED,
+    CandidateMention,
+)
 from kbcoref.parsing import deps
-from kbcoref.sieves.agreement import clash
 from kbcoref.sieves.anaphors import Anaphor, as_anaphor, may_be_a_people
-from kbcoref.sieves.clusters import Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.describing import Description, describe_names, describe_noun, head_noun
-from kbcoref.sieves.linking import is_plain
 
 # In sentences.
 _NEAR = 1
@@ -27,13 +36,13 @@ _MENTIONS_OF_A_MAIN_SUBJECT = 3
 
 
 @dataclass(eq=False, slots=True)
-class _Bearer:
+class _Antecedent:
     """A named thing, as far as the text has been read."""
 
     description: Description
-    latest: Phrase
+    latest: CandidateMention
     # The mention to link to.
-    clearest: Phrase
+    clearest: CandidateMention
     mentions: int = 0
     # It came in as "her brother Tom" or the like.
     is_someones: bool = False
@@ -43,34 +52,36 @@ class _Stage:
     """The named things so far, the latest last."""
 
     def __init__(self) -> None:
-        self._bearers: dict[int, _Bearer] = {}
-        self.main_subject: _Bearer | None = None
+        self._antecedents: dict[int, _Antecedent] = {}
+        self.main_subject: _Antecedent | None = None
 
-    def see(self, mention: Phrase, description: Description) -> None:
-        bearer = self._bearers.pop(id(description), None) or _Bearer(description, mention, mention)
-        self._bearers[id(description)] = bearer
-        bearer.latest = mention
-        bearer.is_someones |= mention.definiteness == POSSESSED
+    def see(self, mention: CandidateMention, description: Description) -> None:
+        antecedent = self._antecedents.pop(id(description), None) or _Antecedent(
+            description, mention, mention
+        )
+        self._antecedents[id(description)] = antecedent
+        antecedent.latest = mention
+        antecedent.is_someones |= mention.definiteness == POSSESSED
         if is_plain(mention) and (
-            mention.referent is bearer.clearest.referent or not is_plain(bearer.clearest)
+            mention.name_group is antecedent.clearest.name_group or not is_plain(antecedent.clearest)
         ):
-            bearer.clearest = mention
+            antecedent.clearest = mention
         # A text that opens with a name as its subject is usually about it.
-        opens = mention.sentence == 0 and mention.head.dep in deps.SUBJECTS and not bearer.mentions
-        bearer.mentions += _MENTIONS_OF_A_MAIN_SUBJECT if opens else 1
+        opens = mention.sentence == 0 and mention.head.dep in deps.SUBJECTS and not antecedent.mentions
+        antecedent.mentions += _MENTIONS_OF_A_MAIN_SUBJECT if opens else 1
         leader = self.main_subject
-        if bearer.mentions >= (leader.mentions + 1 if leader else _MENTIONS_OF_A_MAIN_SUBJECT):
-            self.main_subject = bearer
+        if antecedent.mentions >= (leader.mentions + 1 if leader else _MENTIONS_OF_A_MAIN_SUBJECT):
+            self.main_subject = antecedent
 
-    def candidates(self) -> list[_Bearer]:
-        latest = list(islice(reversed(self._bearers.values()), _MOST_CANDIDATES))
+    def candidates(self) -> list[_Antecedent]:
+        latest = list(islice(reversed(self._antecedents.values()), _MOST_CANDIDATES))
         return [*latest, self.main_subject] if self.main_subject else latest
 
 
 def lexical_chain(context: Context) -> Iterator[Match]:
     descriptions = describe_names(context)
     clusters, stage = context.clusters, _Stage()
-    named = {clusters[p]: descriptions[p.index] for p in context.phrases if _is_true_name(context, p)}
+    named = {clusters[p]: descriptions[p.index] for p in context.candidates if _is_true_name(context, p)}
     for mention in context.mentions:
         if clusters[mention] not in named and (anaphor := as_anaphor(mention, context.knowledge)):
             if found := _after_name(context, anaphor, stage):
@@ -85,85 +96,85 @@ def lexical_chain(context: Context) -> Iterator[Match]:
             stage.see(mention, description)
 
 
-def _is_true_name(context: Context, phrase: Phrase) -> bool:
+def _is_true_name(context: Context, mention: CandidateMention) -> bool:
     """Not "the Company", unless it is known as a name."""
-    if phrase.referent is None or phrase.excluded not in (None, "appositive"):
+    if mention.name_group is None or mention.excluded not in (None, "appositive"):
         return False
-    if phrase.definiteness == BARE or " " in phrase.referent.name or context.clusters[phrase].entity:
+    if mention.definiteness == BARE or " " in mention.name_group.name or context.clusters[mention].entity:
         return True
-    word = phrase.head.lower
+    word = mention.head.lower
     return not (context.knowledge.nouns.senses(word) or context.knowledge.demonym_places(word))
 
 
 def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
-    mention = plain.phrase
+    mention = plain.mention
     if mention.head.tag in deps.PLURAL_TAGS or plain.size:
         return None
     options = []
     compound = plain.as_compound()
-    for bearer in stage.candidates():
-        anaphor = compound if compound.noun in bearer.description.nouns else plain
-        fit = bearer.description.nouns.get(anaphor.noun)
-        if fit is None or not _suits(context, anaphor, bearer, fit):
+    for antecedent in stage.candidates():
+        anaphor = compound if compound.noun in antecedent.description.nouns else plain
+        fit = antecedent.description.nouns.get(anaphor.noun)
+        if fit is None or not _suits(context, anaphor, antecedent, fit):
             continue
-        if rule := _rule(context, anaphor, bearer, fit, bearer is stage.main_subject):
-            options.append((_salience(anaphor, bearer, fit), bearer, rule, anaphor))
+        if rule := _rule(context, anaphor, antecedent, fit, antecedent is stage.main_subject):
+            options.append((_salience(anaphor, antecedent, fit), antecedent, rule, anaphor))
     if not options:
         return None
-    _, bearer, rule, anaphor = max(options, key=lambda option: option[0])
-    description = bearer.description
+    _, antecedent, rule, anaphor = max(options, key=lambda option: option[0])
+    description = antecedent.description
     evidence = description.evidence(anaphor.noun)
     if anaphor.origin and anaphor.origin in description.origins:
         evidence += description.evidence(anaphor.origin)
-    return Match(mention, bearer.clearest, rule, evidence), description
+    return Match(mention, antecedent.clearest, rule, evidence), description
 
 
-def _suits(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
-    origins = bearer.description.origins
-    if anaphor.origin and anaphor.origin not in origins and (origins or not bearer.latest.person_name):
+def _suits(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> bool:
+    origins = antecedent.description.origins
+    if anaphor.origin and anaphor.origin not in origins and (origins or not antecedent.latest.person_name):
         return False
-    if anaphor.epithets and anaphor.phrase.definiteness != DEMONSTRATIVE:
+    if anaphor.epithets and anaphor.mention.definiteness != DEMONSTRATIVE:
         # "The lantern festival" is a kind of festival, and may well be another one.
-        nouns = bearer.description.nouns
+        nouns = antecedent.description.nouns
         if fit.steps or any(
             word.tag in deps.NOUN_TAGS and word.lower not in nouns for word in anaphor.epithets
         ):
             return False
     # WordNet's guess at the noun's type cannot overrule a source that says the bearer is one.
-    allowed = ("type", "animacy", "gender") if _is_certain(context, anaphor, bearer, fit) else ("type",)
-    return _may_link(context, anaphor.phrase, bearer.latest, allowed)
+    allowed = ("type", "animacy", "gender") if _is_certain(context, anaphor, antecedent, fit) else ("type",)
+    return _may_link(context, anaphor.mention, antecedent.latest, allowed)
 
 
-def _is_certain(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> bool:
-    is_alone = len(context.clusters[anaphor.phrase].phrases) == 1
+def _is_certain(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> bool:
+    is_alone = len(context.clusters[anaphor.mention].mentions) == 1
     # Firms are called by nouns for people: the lender, the retailer.
-    is_close = not fit.steps or (fit.steps == 1 and bearer.latest.collective)
+    is_close = not fit.steps or (fit.steps == 1 and antecedent.latest.collective)
     return is_close and is_alone and not context.knowledge.noun(anaphor.noun).gender
 
 
-def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main: bool) -> str | None:
+def _rule(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit, is_main: bool) -> str | None:
     """The looser the fit, the nearer the name must be."""
-    mention = anaphor.phrase
-    distance = mention.sentence - bearer.latest.sentence
-    kinds = context.clusters[bearer.latest].profile.entity_type
+    mention = anaphor.mention
+    distance = mention.sentence - antecedent.latest.sentence
+    kinds = context.clusters[antecedent.latest].attributes.entity_type
     kind = min(kinds.values) if kinds and kinds.rank >= GUESS else None
     nouns = context.knowledge.nouns
     is_usual_sense = not nouns.senses(anaphor.noun) or nouns.share(anaphor.noun, kind) >= 0.4
     is_first = context.clusters[mention].first is mention
     if kind == entity_types.TIME or fit.steps > 3:
         return None
-    is_people = anaphor.noun in bearer.description.origins and may_be_a_people(anaphor)
-    if is_people and (distance > _NEAR or len(context.clusters[mention].phrases) > 1):
+    is_people = anaphor.noun in antecedent.description.origins and may_be_a_people(anaphor)
+    if is_people and (distance > _NEAR or len(context.clusters[mention].mentions) > 1):
         return None
     if mention.definiteness == POSSESSED and not mention.text.lower().startswith(("our ", "my ")):
         # "His father" is no name for someone who is merely a father.
-        is_owned = nouns.kind(anaphor.noun) != entity_types.PERSON or bearer.is_someones
+        is_owned = nouns.kind(anaphor.noun) != entity_types.PERSON or antecedent.is_someones
         is_close = distance <= 2 and not fit.steps and not anaphor.epithets and is_first
         return "possessed-name" if is_owned and is_close and is_usual_sense else None
-    if mention.definiteness == POSSESSED and bearer.mentions < 2:
+    if mention.definiteness == POSSESSED and antecedent.mentions < 2:
         return None
     if fit.claim.source == "parser":
-        is_salient = is_main or bearer.latest.head.dep in deps.SUBJECTS
+        is_salient = is_main or antecedent.latest.head.dep in deps.SUBJECTS
         return "typed-name" if is_salient and is_first and distance <= _NEAR else None
     if is_main and is_usual_sense and fit.steps <= 1:
         return "main-subject"
@@ -176,12 +187,12 @@ def _rule(context: Context, anaphor: Anaphor, bearer: _Bearer, fit: Fit, is_main
     return None
 
 
-def _salience(anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> float:
-    distance = anaphor.phrase.sentence - bearer.latest.sentence
+def _salience(anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> float:
+    distance = anaphor.mention.sentence - antecedent.latest.sentence
     return (
-        math.log2(bearer.mentions) * 0.6
+        math.log2(antecedent.mentions) * 0.6
         - min(distance, _FAR)
-        + 0.5 * (bearer.latest.head.dep in deps.SUBJECTS)
+        + 0.5 * (antecedent.latest.head.dep in deps.SUBJECTS)
         - 1.2 * fit.steps
         - 1.8 * fit.claim.is_sideline
     )
@@ -189,7 +200,7 @@ def _salience(anaphor: Anaphor, bearer: _Bearer, fit: Fit) -> float:
 
 def _after_list(context: Context, anaphor: Anaphor, descriptions: list[Description]) -> Match | None:
     """ "The two countries" after "France and Spain"."""
-    mention = anaphor.phrase
+    mention = anaphor.mention
     if anaphor.epithets or anaphor.origin or mention.head.tag not in deps.PLURAL_TAGS:
         return None
     for other in islice(context.antecedents(mention, _REACH if anaphor.size else _NEAR), _MOST_CANDIDATES):
@@ -205,7 +216,7 @@ def _after_list(context: Context, anaphor: Anaphor, descriptions: list[Descripti
 
 def _after_noun(context: Context, anaphor: Anaphor) -> Match | None:
     """A synonym or a hypernym of a noun. Abstract nouns are related in too many ways to be trusted."""
-    mention, is_concrete = anaphor.phrase, context.knowledge.nouns.is_concrete
+    mention, is_concrete = anaphor.mention, context.knowledge.nouns.is_concrete
     if anaphor.epithets or anaphor.origin or anaphor.size or mention.definiteness == POSSESSED:
         return None
     if mention.kind != NOUN or not is_concrete(anaphor.noun):
@@ -220,7 +231,7 @@ def _after_noun(context: Context, anaphor: Anaphor) -> Match | None:
     return None
 
 
-def _is_in_mind(other: Phrase, mention: Phrase) -> bool:
+def _is_in_mind(other: CandidateMention, mention: CandidateMention) -> bool:
     """Whether a common noun brought in a thing that the reader still has before them."""
     if other.kind != NOUN or other.members or other.definiteness == QUANTIFIED:
         return False
@@ -233,7 +244,9 @@ def _is_in_mind(other: Phrase, mention: Phrase) -> bool:
     return is_near or mention.definiteness == DEMONSTRATIVE or other.head.dep in deps.SUBJECTS
 
 
-def _may_link(context: Context, mention: Phrase, other: Phrase, allowed: tuple[str, ...]) -> bool:
+def _may_link(
+    context: Context, mention: CandidateMention, other: CandidateMention, allowed: tuple[str, ...]
+) -> bool:
     if other.contains(mention) or mention.contains(other) or not context.clusters.may_merge(mention, other):
         return False
     if _are_set_against_each_other(mention, other):
@@ -241,7 +254,7 @@ def _may_link(context: Context, mention: Phrase, other: Phrase, allowed: tuple[s
     return clash(context.clusters[mention], context.clusters[other], GUESS) in (None, *allowed)
 
 
-def _are_set_against_each_other(mention: Phrase, other: Phrase) -> bool:
+def _are_set_against_each_other(mention: CandidateMention, other: CandidateMention) -> bool:
     """Two arguments of one verb, or two members of a list: "Lufthansa sued the airline"."""
     above = mention.head.head
     if above is None or mention.head.dep == deps.POSSESSOR:

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from kbcoref import entity_types
-from kbcoref.mentions.names import PersonName
-from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, Phrase
-from kbcoref.sieves.agreement import clash, names_conflict
-from kbcoref.sieves.clusters import Cluster, Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import is_nested, is_person, may_refer_back, modifiers, nominals
+from kbcoref.clusters.agreement import clash, names_conflict
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.wording import is_nested, is_person, may_refer_back, modifiers, nominals
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import GUESS
+from kbcoref.english.names import PersonName
+from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, CandidateMention
 
 # How many earlier bearers of one word are tried.
-_BEARERS = 12
+_NAMESAKES = 12
 # A chain this long is no accident of one sentence.
 _WELL_ATTESTED = 12
 _NEVER_SHORTENED = (entity_types.TIME, entity_types.NATIONALITY, entity_types.LANGUAGE)
@@ -26,20 +27,22 @@ _INSTITUTIONS = frozenset(
 _WATERS = frozenset("river ocean sea".split())
 
 
-def _forms(context: Context) -> list[Phrase]:
+def _forms(context: Context) -> list[CandidateMention]:
     """The first use of each form of a name in each chain."""
-    firsts: dict[tuple[Cluster, str, str], Phrase] = {}
-    for phrase in nominals(context):
-        if phrase.kind == NAME and phrase.name:
-            firsts.setdefault((context.clusters[phrase], phrase.title, phrase.name), phrase)
+    firsts: dict[tuple[Cluster, str, str], CandidateMention] = {}
+    for mention in nominals(context):
+        if mention.kind == NAME and mention.name:
+            firsts.setdefault((context.clusters[mention], mention.title, mention.name), mention)
     return list(firsts.values())
 
 
-def _index() -> dict[str, deque[Phrase]]:
-    return defaultdict(lambda: deque(maxlen=_BEARERS))
+def _index() -> dict[str, deque[CandidateMention]]:
+    return defaultdict(lambda: deque(maxlen=_NAMESAKES))
 
 
-def _likeliest(context: Context, mention: Phrase, candidates: Iterable[Phrase]) -> Phrase | None:
+def _likeliest(
+    context: Context, mention: CandidateMention, candidates: Iterable[CandidateMention]
+) -> CandidateMention | None:
     """Of those that it can be, the one who is named most; failing that, the first."""
     clusters = context.clusters
     cluster = clusters[mention]
@@ -49,34 +52,34 @@ def _likeliest(context: Context, mention: Phrase, candidates: Iterable[Phrase]) 
         if other is cluster:
             return None
         # In a long text, some wrong guess about a speaker has banned every pair of one person's names.
-        despite_bans = len(cluster.phrases) >= _WELL_ATTESTED
+        despite_bans = len(cluster.mentions) >= _WELL_ATTESTED
         if not clusters.may_merge(mention, candidate, despite_bans) or is_nested(mention, candidate):
             continue
         if not clash(cluster, other, GUESS) and not names_conflict(cluster, other, context.knowledge):
             possible.append(candidate)
-    return max(possible, key=lambda candidate: len(clusters[candidate].phrases), default=None)
+    return max(possible, key=lambda candidate: len(clusters[candidate].mentions), default=None)
 
 
 def proper_head(context: Context) -> Iterator[Match]:
     """Names that end in the same word: "Miriam Castell", "Ms Castell" and "Castell"."""
-    people, things = _index(), _index()
+    people, others = _index(), _index()
     for mention in _forms(context):
         if (name := mention.person_name) is not None:
-            bearers = people[name.last]
-            fitting = [other for other in bearers if _may_follow(context, mention, other)]
+            namesakes = people[name.last]
+            fitting = [other for other in namesakes if _may_follow(context, mention, other)]
             if may_refer_back(mention) and (antecedent := _likeliest(context, mention, fitting)):
                 yield Match(mention, antecedent, _person_rule(name, antecedent), overrules_bans=True)
             if is_person(mention):
-                bearers.append(mention)
+                namesakes.append(mention)
                 continue
-        bearers = things[mention.head.lower]
-        fitting = [other for other in bearers if _is_same_name(context, mention, other)]
+        namesakes = others[mention.head.lower]
+        fitting = [other for other in namesakes if _is_same_name(context, mention, other)]
         if antecedent := _likeliest(context, mention, fitting):
             yield Match(mention, antecedent, "name")
-        bearers.append(mention)
+        namesakes.append(mention)
 
 
-def _may_follow(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+def _may_follow(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     """A full name after a bare surname usually brings in a relative, unless that was a heading."""
     name, before = mention.person_name, earlier.person_name
     if name is None or before is None:
@@ -91,13 +94,13 @@ def _may_follow(context: Context, mention: Phrase, earlier: Phrase) -> bool:
     return name.title not in ("mrs", "miss", "lady")
 
 
-def _person_rule(name: PersonName, antecedent: Phrase) -> str:
+def _person_rule(name: PersonName, antecedent: CandidateMention) -> str:
     if not name.given:
         return "surname"
     return "full-name" if antecedent.person_name and antecedent.person_name.given else "fuller-name"
 
 
-def _is_same_name(context: Context, mention: Phrase, earlier: Phrase) -> bool:
+def _is_same_name(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     """They begin alike, and one only leaves words out: "Hubble Telescope", "Hubble Space Telescope"."""
     short, long = sorted((mention.name.lower().split(), earlier.name.lower().split()), key=len)
     if (
@@ -116,26 +119,28 @@ def _is_same_name(context: Context, mention: Phrase, earlier: Phrase) -> bool:
 def relaxed_head(context: Context) -> Iterator[Match]:
     """A name that is the beginning of another: "Emma" for "Emma Woodhouse", "Acme" for "Acme Tools"."""
     forms = _forms(context)
-    people, things = _index(), _index()
-    for phrase in forms:
-        if phrase.person_name is not None and is_person(phrase):
-            if phrase.person_name.given:
-                people[phrase.person_name.given[0]].append(phrase)
-        elif " " in phrase.name:
-            things[phrase.name.partition(" ")[0].lower()].append(phrase)
+    people, others = _index(), _index()
+    for candidate in forms:
+        if candidate.person_name is not None and is_person(candidate):
+            if candidate.person_name.given:
+                people[candidate.person_name.given[0]].append(candidate)
+        elif " " in candidate.name:
+            others[candidate.name.partition(" ")[0].lower()].append(candidate)
     for mention in forms:
         word = mention.name.partition(" ")[0].lower()
         if (word in people and (match := _given_name(context, mention, people[word]))) or (
-            word in things and (match := _first_words(context, mention, things[word]))
+            word in others and (match := _first_words(context, mention, others[word]))
         ):
             yield match
 
 
-def _given_name(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -> Match | None:
+def _given_name(
+    context: Context, mention: CandidateMention, namesakes: Iterable[CandidateMention]
+) -> Match | None:
     name = mention.person_name
     if name is None or name.title in ("mr", "mrs", "ms", "dr"):
         return None
-    fitting = [other for other in bearers if other.name.startswith(mention.name + " ")]
+    fitting = [other for other in namesakes if other.name.startswith(mention.name + " ")]
     if full := _likeliest(context, mention, [other for other in fitting if other.index < mention.index]):
         return Match(mention, full, "given-name", overrules_bans=True)
     # Only a known given name, lest "Tulsa" become a "Tulsa Transit" that the parser took for a person.
@@ -145,13 +150,15 @@ def _given_name(context: Context, mention: Phrase, bearers: Iterable[Phrase]) ->
     return None
 
 
-def _first_words(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -> Match | None:
+def _first_words(
+    context: Context, mention: CandidateMention, namesakes: Iterable[CandidateMention]
+) -> Match | None:
     """Only words that say what kind of thing it is may be left out: "Island", "Inc."."""
     if mention.entity_type is not None and mention.entity_type.value in _NEVER_SHORTENED:
         return None
     fitting = [
         other
-        for other in bearers
+        for other in namesakes
         if other.index < mention.index
         and other.name.startswith(mention.name + " ")
         and _is_designator(mention, other.name[len(mention.name) + 1 :].lower().strip(".,"))
@@ -160,7 +167,7 @@ def _first_words(context: Context, mention: Phrase, bearers: Iterable[Phrase]) -
     return Match(mention, full, "first-words") if full else None
 
 
-def _is_designator(mention: Phrase, words: str) -> bool:
+def _is_designator(mention: CandidateMention, words: str) -> bool:
     if words in _COMPANY_WORDS:
         return True
     # "Boston" alone is the city, and not "Boston College" or "Boston Harbor".

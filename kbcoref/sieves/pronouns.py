@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
 from kbcoref.pronouns.centering import centering
 from kbcoref.pronouns.hobbs import hobbs
 from kbcoref.pronouns.lappin_leass import lappin_leass
 from kbcoref.pronouns.salience import salience
 from kbcoref.pronouns.search import Search
 from kbcoref.pronouns.stanford import stanford
-from kbcoref.sieves.clusters import Match
-from kbcoref.sieves.context import Context
 
 ALGORITHMS: dict[str, Callable[[Search], Iterator[Match]]] = {
     "salience": salience,

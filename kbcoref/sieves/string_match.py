@@ -6,15 +6,16 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from kbcoref import entity_types
+from kbcoref.clusters.agreement import are_two_people, clash
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person, may_refer_back, possessor
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import GUESS
+from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.names import named_place
-from kbcoref.mentions.phrase import BARE, DEFINITE, GUESS, NAME, NOUN, PRONOUN, Phrase
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
-from kbcoref.sieves.agreement import are_two_people, clash
-from kbcoref.sieves.clusters import Match
-from kbcoref.sieves.context import Context
-from kbcoref.sieves.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person, may_refer_back, possessor
 
 # Beyond this many sentences, equal nouns are measured as a rule of their own.
 _NEAR = 11
@@ -23,7 +24,7 @@ _ASIDE = re.compile(r" ?, (?:which|who|whose|whom|where)\b")
 
 def exact_string(context: Context) -> Iterator[Match]:
     """The same words, but for case and a final "'s"."""
-    latest: dict[str, Phrase] = {}
+    latest: dict[str, CandidateMention] = {}
     for mention in context.mentions:
         if mention.kind == PRONOUN or _has_pronoun_possessor(mention):
             continue
@@ -43,20 +44,20 @@ def exact_string(context: Context) -> Iterator[Match]:
             yield Match(mention, earlier, "noun" if distance <= _NEAR else "distant-noun")
 
 
-def _is_setting(mention: Phrase) -> bool:
+def _is_setting(mention: CandidateMention) -> bool:
     """ "The country" and "the government" stay the same through a long article."""
     kind = mention.entity_type
     return kind is not None and kind.value in (entity_types.PLACE, entity_types.ORGANIZATION)
 
 
-def _is_year(mention: Phrase) -> bool:
+def _is_year(mention: CandidateMention) -> bool:
     head = mention.head
     if head.tag != "CD" or len(head.text) != 4 or head.dep != deps.PREPOSITION_OBJECT:
         return False
     return head.entity is not None and head.entity.type == entity_types.TIME
 
 
-def _name_rule(mention: Phrase, earlier: Phrase) -> str:
+def _name_rule(mention: CandidateMention, earlier: CandidateMention) -> str:
     if is_person(mention):
         return "person"
     if deps.PREMODIFIERS & {mention.head.dep, earlier.head.dep}:
@@ -64,7 +65,7 @@ def _name_rule(mention: Phrase, earlier: Phrase) -> str:
     return "name" if mention.head.entity or earlier.head.entity else "capitalised-word"
 
 
-def _has_pronoun_possessor(mention: Phrase) -> bool:
+def _has_pronoun_possessor(mention: CandidateMention) -> bool:
     """ "Her dog" waits until it is known who she is."""
     owner = possessor(mention)
     return owner is not None and owner.tag in ("PRP$", "PRP", "WP$")
@@ -77,7 +78,7 @@ def relaxed_string(context: Context) -> Iterator[Match]:
 
 def _same_noun(context: Context) -> Iterator[Match]:
     """The same words before a clause that only comments: "the ferry", "the ferry, which was full"."""
-    latest: dict[str, Phrase] = {}
+    latest: dict[str, CandidateMention] = {}
     for mention in context.mentions:
         if mention.kind != NOUN or mention.definiteness != DEFINITE or not may_refer_back(mention):
             continue
@@ -89,15 +90,15 @@ def _same_noun(context: Context) -> Iterator[Match]:
 
 def _same_name(context: Context) -> Iterator[Match]:
     """The same name, whatever article, title, clause or appositive goes with it."""
-    bearers: dict[tuple[str, str], deque[Phrase]] = defaultdict(lambda: deque(maxlen=4))
+    namesakes: dict[tuple[str, str], deque[CandidateMention]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:
         if mention.kind != NAME or not may_refer_back(mention) or (key := _name_key(mention)) is None:
             continue
         cluster = context.clusters[mention]
-        for earlier in reversed(bearers[key]):
+        for earlier in reversed(namesakes[key]):
             other = context.clusters[earlier]
             if other is cluster:
-                bearers[key].remove(earlier)
+                namesakes[key].remove(earlier)
                 break
             if is_nested(mention, earlier) or clash(cluster, other, GUESS) == "gender":
                 continue
@@ -105,10 +106,10 @@ def _same_name(context: Context) -> Iterator[Match]:
                 rule = "person" if is_person(mention) else "name"
                 yield Match(mention, earlier, rule, overrules_bans=rule == "person")
                 break
-        bearers[key].append(mention)
+        namesakes[key].append(mention)
 
 
-def _name_key(mention: Phrase) -> tuple[str, str] | None:
+def _name_key(mention: CandidateMention) -> tuple[str, str] | None:
     """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
     name = mention.name.lower()
     if mention.person_name is not None and is_person(mention):
@@ -123,7 +124,7 @@ def _name_key(mention: Phrase) -> tuple[str, str] | None:
     return "", name
 
 
-def _restricts(word: Token, mention: Phrase) -> bool:
+def _restricts(word: Token, mention: CandidateMention) -> bool:
     if word.dep not in deps.PREMODIFIERS:
         return word.dep in (deps.NUMBER, deps.PREPOSITION) or word.tag == "CD"
     is_comment = (

@@ -7,15 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from kbcoref.sieves.agreement import names_conflict, names_differ
+from kbcoref.clusters.agreement import names_conflict, names_differ
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.entities import link_entities
 from kbcoref.sieves.alias import alias
-from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.confidence import confidence
-from kbcoref.sieves.context import Context
 from kbcoref.sieves.discourse import discourse
 from kbcoref.sieves.head_match import same_possessor, strict_head_a, strict_head_b, strict_head_c
 from kbcoref.sieves.lexical_chain import lexical_chain
-from kbcoref.sieves.linking import link_entities
 from kbcoref.sieves.name_match import proper_head, relaxed_head
 from kbcoref.sieves.precise_constructs import precise_constructs
 from kbcoref.sieves.pronouns import pronouns
@@ -62,7 +62,7 @@ def run_sieves(context: Context) -> None:
 def run_sieve(context: Context, name: str) -> None:
     clusters = context.clusters
     for match in SIEVES[name](context):
-        if not clusters.may_merge(match.phrase, match.antecedent, match.overrules_bans):
+        if not clusters.may_merge(match.mention, match.antecedent, match.overrules_bans):
             continue
         if name in _BLIND_TO_NAMES and _fuses_people(context, match):
             continue
@@ -72,7 +72,7 @@ def run_sieve(context: Context, name: str) -> None:
 
 
 def _fuses_people(context: Context, match: Match) -> bool:
-    one, other = context.clusters[match.phrase], context.clusters[match.antecedent]
-    if not (one.profile.names and other.profile.names):
+    one, other = context.clusters[match.mention], context.clusters[match.antecedent]
+    if not (one.attributes.names and other.attributes.names):
         return False
     return names_differ(one, other, context.knowledge) or names_conflict(one, other, context.knowledge)

@@ -1,4 +1,4 @@
-"""Find the phrase that stands for a labelled span."""
+"""Find the mention that stands for a labelled span."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from kbcoref.document import Span
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
@@ -15,48 +15,48 @@ Bounds = tuple[int, int]
 
 
 class Aligner:
-    def __init__(self, parse: Parse, phrases: list[Phrase]) -> None:
+    def __init__(self, parse: Parse, mentions: list[CandidateMention]) -> None:
         self._starts = [token.start for token in parse.tokens]
         self._ends = [token.end for token in parse.tokens]
-        self._exact = {(phrase.first, phrase.last): phrase for phrase in phrases}
-        self._by_head: defaultdict[int, list[Phrase]] = defaultdict(list)
-        for phrase in phrases:
-            self._by_head[phrase.head.index].append(phrase)
+        self._exact = {(mention.first, mention.last): mention for mention in mentions}
+        self._by_head: defaultdict[int, list[CandidateMention]] = defaultdict(list)
+        for mention in mentions:
+            self._by_head[mention.head.index].append(mention)
 
     def bounds(self, span: Span) -> Bounds:
         """Its first and last token."""
         return bisect_right(self._ends, span.start), bisect_left(self._starts, span.end) - 1
 
-    def inside(self, span: Span) -> list[Phrase]:
-        """The phrases whose heads it covers."""
+    def inside(self, span: Span) -> list[CandidateMention]:
+        """The mentions whose heads it covers."""
         first, last = self.bounds(span)
-        return [phrase for head in range(first, last + 1) for phrase in self._by_head.get(head, ())]
+        return [mention for head in range(first, last + 1) for mention in self._by_head.get(head, ())]
 
-    def align(self, spans: Iterable[Span]) -> dict[Span, Phrase]:
-        """No phrase serves two spans. A span with no noun at its top, such as a verb, gets none."""
+    def align(self, spans: Iterable[Span]) -> dict[Span, CandidateMention]:
+        """No mention serves two spans. A span with no noun at its top, such as a verb, gets none."""
         distinct = sorted(set(spans), key=lambda span: (span.end - span.start, span))
-        found: dict[Span, Phrase] = {}
-        taken: set[Phrase] = set()
+        found: dict[Span, CandidateMention] = {}
+        taken: set[CandidateMention] = set()
         for choose in (self._same_words, self._same_head):
             for span in distinct:
-                if span not in found and (phrase := choose(span, taken)):
-                    found[span] = phrase
-                    taken.add(phrase)
+                if span not in found and (mention := choose(span, taken)):
+                    found[span] = mention
+                    taken.add(mention)
         return found
 
-    def _same_words(self, span: Span, taken: set[Phrase]) -> Phrase | None:
-        phrase = self._exact.get(self.bounds(span))
-        return None if phrase in taken else phrase
+    def _same_words(self, span: Span, taken: set[CandidateMention]) -> CandidateMention | None:
+        mention = self._exact.get(self.bounds(span))
+        return None if mention in taken else mention
 
-    def _same_head(self, span: Span, taken: set[Phrase]) -> Phrase | None:
+    def _same_head(self, span: Span, taken: set[CandidateMention]) -> CandidateMention | None:
         first, last = self.bounds(span)
 
-        def misfit(phrase: Phrase) -> tuple[int, bool, bool, int]:
-            depth = sum(first <= token.index <= last for token in phrase.head.ancestors())
-            spills = bool(phrase.members) and phrase.members[-1].head.index > last
-            distance = abs(phrase.first - first) + abs(phrase.last - last)
-            return depth, spills, phrase.head.dep in deps.PREMODIFIERS, distance
+        def misfit(mention: CandidateMention) -> tuple[int, bool, bool, int]:
+            depth = sum(first <= token.index <= last for token in mention.head.ancestors())
+            spills = bool(mention.members) and mention.members[-1].head.index > last
+            distance = abs(mention.first - first) + abs(mention.last - last)
+            return depth, spills, mention.head.dep in deps.PREMODIFIERS, distance
 
-        free = [phrase for phrase in self.inside(span) if phrase not in taken]
+        free = [mention for mention in self.inside(span) if mention not in taken]
         best = min(free, key=misfit, default=None)
         return best if best is not None and misfit(best)[0] <= 1 else None

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.columns import Codes
-from kbcoref.ranker.edges import Edges
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.words import Words
 from kbcoref.training.targets import Targets
@@ -45,7 +45,7 @@ def joined(examples: Sequence[Example]) -> Example:
     features, targets = zip(*examples, strict=True)
     words = [part.words for part in features]
     by_word = _offsets(example.words for example in examples)
-    by_phrase = _offsets(len(part.phrases) for part in features)
+    by_mention = _offsets(len(part.mentions) for part in features)
     all_words = Words(
         _join(words, "vectors"),
         _join(words, "vector_row", _offsets(len(part.vectors) for part in words)),
@@ -56,22 +56,22 @@ def joined(examples: Sequence[Example]) -> Example:
         all_words,
         _join(features, "tokens", by_word),
         _join(features, "phrases"),
-        _join(features, "anaphor", by_phrase),
-        _join(features, "antecedent", by_phrase),
+        _join(features, "anaphor", by_mention),
+        _join(features, "antecedent", by_mention),
         _join_codes([part.pairs for part in features]),
         _join(features, "attention"),
     )
     arrays = ("linked", "new", "weight", "taught_linked", "taught_new", "mention")
-    all_targets = Targets(**{name: _join(targets, name) for name in arrays}, edges={}, right_edges={})
-    having = [number for number, part in enumerate(targets) if part.edges]
-    for side in targets[having[0]].edges if having else ():
-        edges = [targets[number].edges[side] for number in having]
-        all_targets.edges[side] = Edges(
-            _join(edges, "phrase", by_phrase[having]),
-            _join(edges, "inside", by_word[having]),
-            _join(edges, "outside", by_word[having]),
-            _join(edges, "beyond", by_word[having]),
-            _join_codes([part.codes for part in edges]),
+    all_targets = Targets(**{name: _join(targets, name) for name in arrays}, boundaries={}, right_edges={})
+    having = [number for number, part in enumerate(targets) if part.boundaries]
+    for side in targets[having[0]].boundaries if having else ():
+        boundaries = [targets[number].boundaries[side] for number in having]
+        all_targets.boundaries[side] = Boundaries(
+            _join(boundaries, "phrase", by_mention[having]),
+            _join(boundaries, "inside", by_word[having]),
+            _join(boundaries, "outside", by_word[having]),
+            _join(boundaries, "beyond", by_word[having]),
+            _join_codes([part.codes for part in boundaries]),
         )
         all_targets.right_edges[side] = np.concatenate([targets[n].right_edges[side] for n in having])
     return Example(all_features, all_targets)

@@ -29,9 +29,9 @@ class Recipe:
 
 
 RECIPES = {
-    "hybrid": Recipe(Sizes(word=128, phrase=256, pair=128, product=64), epochs=14, dropout=0.15),
+    "hybrid": Recipe(Sizes(word=128, mention=256, pair=128, product=64), epochs=14, dropout=0.15),
     "accurate": Recipe(
-        Sizes(word=160, phrase=320, pair=128, product=128), epochs=10, dropout=0.25, others_share=0.4
+        Sizes(word=160, mention=320, pair=128, product=128), epochs=10, dropout=0.25, others_share=0.4
     ),
 }
 
@@ -48,8 +48,8 @@ class Descent:
         self._learner = learner = Learner(recipe.sizes, vocabulary_size, recipe.dropout, seed)
         self._constants = _standardisation(lessons)
         learner.parameters.update({name: torch.from_numpy(value) for name, value in self._constants.items()})
-        # One pass makes every parameter. Those for edges are made only if some lesson teaches edges.
-        learner.loss(*max(lessons, key=lambda lesson: bool(lesson.example.targets.edges)).example)
+        # One pass makes every parameter. Those for boundaries are made only if some lesson teaches them.
+        learner.loss(*max(lessons, key=lambda lesson: bool(lesson.example.targets.boundaries)).example)
         self._trained = {name: value for name, value in learner.parameters.items() if value.requires_grad}
         self._optimizer = torch.optim.AdamW(self._trained.values(), weight_decay=recipe.decay, fused=True)
 

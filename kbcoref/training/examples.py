@@ -68,7 +68,7 @@ class LessonMaker:
         self._chance = random.Random(seed)
 
     def lesson(self, document: InputDocument, parse: Parse, labels: Labels) -> Lesson | None:
-        """None for a document with no phrase in it."""
+        """None for a document with no mention in it."""
         # Fully labelled documents are few and precious. Of the others, a share go without knowledge always.
         is_full = labels is Labels.FULL
         with_knowledge = is_full or self._chance.random() >= WITHOUT_KNOWLEDGE
@@ -82,8 +82,8 @@ class LessonMaker:
         return Lesson(labels, example, without, self._swapped(parse, words))
 
     def described(self, parse: Parse, with_knowledge: bool = True) -> tuple[Facts, Features] | None:
-        context = self._pipelines[with_knowledge].sift(parse)
-        if not context.phrases:
+        context = self._pipelines[with_knowledge].run_sieves(parse)
+        if not context.candidates:
             return None
         facts = Facts(context)
         return facts, describe(facts, self._vocabulary, self._encode(parse) if self._is_accurate else None)

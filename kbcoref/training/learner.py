@@ -13,7 +13,7 @@ from kbcoref.training.targets import RIGHT, UNSURE, Targets
 
 _NEVER = -1e4
 _MENTION_WEIGHT = 0.5
-_EDGE_WEIGHT = 0.5
+_BOUNDARY_WEIGHT = 0.5
 # Masks are cut from one long random strip: drawing them afresh would take a third of each step.
 _NOISE = 1 << 22
 
@@ -61,10 +61,10 @@ class Learner(Network):
 
     def loss(self, features: Features, targets: Targets) -> Tensor:
         words = self.words(features.words)
-        phrases = self.phrases(features, words)
-        count = len(features.phrases)
+        mentions = self.mentions(features, words)
+        count = len(features.mentions)
         owner = np.concatenate([features.anaphor, np.arange(count)])
-        choices = _log_softmax(torch.cat([self.pairs(features, phrases), phrases.new]), owner, count)
+        choices = _log_softmax(torch.cat([self.pairs(features, mentions), mentions.new]), owner, count)
 
         # Any right antecedent will do, and an unsure one counts neither way.
         verdicts = np.concatenate([targets.linked, targets.new])
@@ -74,14 +74,16 @@ class Learner(Network):
         loss = loss - choices @ self.array(np.concatenate([targets.taught_linked, targets.taught_new]))
 
         loss = loss + _MENTION_WEIGHT * functional.binary_cross_entropy_with_logits(
-            phrases.mention,
+            mentions.mention,
             self.array(targets.mention.clip(0)),
             self.array(targets.mention >= 0),
             reduction="sum",
         )
-        for side, edges in targets.edges.items():
-            chosen = _log_softmax(self.edges(side, edges, words, phrases), edges.phrase, count)
-            loss = loss - _EDGE_WEIGHT * (chosen @ self.array(targets.right_edges[side]))
+        for side, boundaries in targets.boundaries.items():
+            chosen = _log_softmax(
+                self.boundaries(side, boundaries, words, mentions), boundaries.mention, count
+            )
+            loss = loss - _BOUNDARY_WEIGHT * (chosen @ self.array(targets.right_edges[side]))
         return loss
 
 

@@ -9,13 +9,13 @@ from dataclasses import replace
 import numpy as np
 from spacy.tokens import Doc
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.phrase import FEMALE, MALE
 from kbcoref.parsing import deps
-from kbcoref.parsing.model import default_model
 from kbcoref.parsing.states import join_states, states_of
 from kbcoref.parsing.tree import Parse, Token
+from kbcoref.spacy_model.loading import default_model
 
 _COUNTERPARTS = """
 he:she himself:herself man:woman men:women boy:girl boys:girls gentleman:lady gentlemen:ladies

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from kbcoref import Resolver
-from kbcoref.batch import cluster, luggage, map_documents
+from kbcoref.batch import cluster, map_documents, worker_files
 from kbcoref.errors import CacheError, KbcorefError, ModelError
 from kbcoref.inputs import Failure
 from kbcoref.knowledge import record
@@ -91,8 +91,8 @@ def test_a_worker_that_joins_late_is_set_up_once(dask):
 @pytest.mark.parametrize("large", [False, True])
 def test_workers_get_copies_of_the_users_files_unless_large_and_in_sight(dask, tmp_path, monkeypatch, large):
     dask.grow(1)
-    monkeypatch.setattr(luggage, "_CHUNK", 4)
-    monkeypatch.setattr(luggage, "LARGE", 0 if large else luggage.LARGE)
+    monkeypatch.setattr(worker_files, "_CHUNK", 4)
+    monkeypatch.setattr(worker_files, "LARGE", 0 if large else worker_files.LARGE)
     paths = [tmp_path / name for name in ("my.db", "names.csv", "weights.npz", "parser/ner/model")]
     for path in paths:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -118,7 +118,7 @@ def test_failures_of_documents_and_of_the_set_up(dask):
 
 def test_a_worker_with_another_version_is_refused(dask, monkeypatch):
     dask.grow(1)
-    monkeypatch.setattr(luggage, "__version__", "0.0.0")
+    monkeypatch.setattr(worker_files, "__version__", "0.0.0")
     with pytest.raises(ModelError, match=r"Install 0\.0\.0"):
         list(dask.run(toys.shout, documents("a")))
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from kbcoref.cli import main
-from tests.knowledge.building.support import item, page, wiki, write
+from tests.cache_build.support import item, page, wiki, write
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from kbcoref.evaluation.key import Key
 from kbcoref.evaluation.mistakes import by_kind, find_gap_mistakes, find_mistakes
 from kbcoref.evaluation.pronoun_accuracy import pronoun_accuracy
 from kbcoref.inputs import GapQuestion
-from kbcoref.mentions.phrase import Phrase
+from kbcoref.mentions.candidate import CandidateMention
 from tests.evaluation.support import result, span
 from tests.support import parse
 
@@ -22,11 +22,11 @@ def key():
 
 
 def candidates(key):
-    return [Phrase(head, head.index, head.index, "noun", head.text) for head in key.heads.values()]
+    return [CandidateMention(head, head.index, head.index, "noun", head.text) for head in key.heads.values()]
 
 
-def mistakes(key, *chains, phrases=None):
-    found = find_mistakes(key, result(TEXT, *chains), phrases or candidates(key))
+def mistakes(key, *chains, mentions=None):
+    found = find_mistakes(key, result(TEXT, *chains), mentions or candidates(key))
     return [(mistake.kind, mistake.detail, TEXT[slice(*mistake.span)]) for mistake in found]
 
 
@@ -53,9 +53,9 @@ def test_a_mention_outside_the_key_is_spurious(key):
 
 
 def test_lost_mentions_are_told_from_missed_links(key):
-    phrases = [phrase for phrase in candidates(key) if phrase.text != "Peter"]
-    next(phrase for phrase in phrases if phrase.text == "him").excluded = "idiom"
-    assert mistakes(key, *GOLD[:2], phrases=phrases) == [
+    mentions = [mention for mention in candidates(key) if mention.text != "Peter"]
+    next(mention for mention in mentions if mention.text == "him").excluded = "idiom"
+    assert mistakes(key, *GOLD[:2], mentions=mentions) == [
         ("mention not found", "name", "Peter"),
         ("mention filtered out", "idiom", "him"),
     ]

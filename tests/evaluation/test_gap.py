@@ -30,9 +30,9 @@ def question(text, name="Ann", answers=None):
         ("a *friend of Ann", "Ann", False),
     ],
 )
-def test_a_mention_must_be_the_name_and_not_merely_hold_it(phrase, name, expected):
-    text = f"Eve saw {phrase.replace('*', '')} . She left."
-    assert gap_answers(question(text, name), result(text, [phrase, "She"])) == (expected, False)
+def test_a_mention_must_be_the_name_and_not_merely_hold_it(mention, name, expected):
+    text = f"Eve saw {mention.replace('*', '')} . She left."
+    assert gap_answers(question(text, name), result(text, [mention, "She"])) == (expected, False)
 
 
 def test_a_coordination_is_not_its_first_member():

@@ -1,17 +1,17 @@
 import pytest
 
 from kbcoref.document import Span
-from kbcoref.mentions.detection import find_phrases
+from kbcoref.mentions.detection import find_candidates
 from kbcoref.mentions.filters import FILTER_NAMES
 from tests.support import parse
 
 
-def phrases(text):
-    return {phrase.text: phrase for phrase in find_phrases(parse(text))}
+def candidates(text):
+    return {mention.text: mention for mention in find_candidates(parse(text))}
 
 
 def mentions(text):
-    return [phrase.text for phrase in find_phrases(parse(text)) if phrase.excluded is None]
+    return [mention.text for mention in find_candidates(parse(text)) if mention.excluded is None]
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ FILTERED = [
 
 @pytest.mark.parametrize(("name", "text", "words"), FILTERED)
 def test_a_filter_leaves_its_name_on_the_candidate(name, text, words):
-    assert phrases(text)[words].excluded == name
+    assert candidates(text)[words].excluded == name
 
 
 def test_every_filter_has_an_example():
@@ -91,8 +91,8 @@ def test_other_uses_of_it_are_mentions(text):
     ],
 )
 def test_a_name_is_parted_from_its_title_and_article(text, words, title, name):
-    phrase = phrases(text)[words]
-    assert (phrase.title, phrase.name) == (title, name)
+    mention = candidates(text)[words]
+    assert (mention.title, mention.name) == (title, name)
 
 
 def test_brackets_in_a_span_are_balanced():
@@ -103,6 +103,6 @@ def test_given_spans_are_the_only_mentions_and_pass_every_filter():
     text = "It is clear that Ann and Tom left early."
     words = ["It", "Ann and Tom", "Tom", "left early"]
     given = [Span(text.index(word), text.index(word) + len(word)) for word in words]
-    found = find_phrases(parse(text), given[::-1] + given)
-    assert [(phrase.text, phrase.excluded) for phrase in found] == [(word, None) for word in words]
+    found = find_candidates(parse(text), given[::-1] + given)
+    assert [(mention.text, mention.excluded) for mention in found] == [(word, None) for word in words]
     assert found[1].members == [found[2]]

@@ -8,9 +8,9 @@ from kbcoref.document import Span
 from kbcoref.errors import InputError
 from kbcoref.inputs import InputDocument, Turn
 from kbcoref.parsing import parser as parser_module
-from kbcoref.parsing.lemmas import lemma
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.states import word_vectors
+from kbcoref.spacy_model.lemmas import lemma
 from tests.support import parse, parser, tokenised
 
 

@@ -1,4 +1,4 @@
-"""Ways to reach the phrases and links of a short text."""
+"""Ways to reach the mentions and links of a short text."""
 
 from kbcoref.pronouns.search import Search
 from kbcoref.sieves.table import run_sieve
@@ -17,7 +17,7 @@ def search(text, *sieves):
 
 
 def find(context, words, occurrence=0):
-    return [phrase for phrase in context.phrases if phrase.text == words][occurrence]
+    return [mention for mention in context.candidates if mention.text == words][occurrence]
 
 
 def link(text, words, occurrence=-1, **options):

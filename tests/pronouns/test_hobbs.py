@@ -9,7 +9,7 @@ from tests.pronouns.helpers import find, link, prepare
 
 
 def offers(text, pronoun, bracketed=None):
-    """Every (step, phrase) that the walk offers, before any test of agreement."""
+    """Every (step, mention) that the walk offers, before any test of agreement."""
     context = prepare(text)
     sentences = [
         *context.parse.sentences[:-1],
@@ -18,7 +18,7 @@ def offers(text, pronoun, bracketed=None):
     *earlier, own = (tree_of(context.parse, s, context.by_sentence[s.index]) for s in sentences)
     assert own.is_given == (bracketed is not None)
     steps = walk(own.node_of[find(context, pronoun)], [tree.top for tree in reversed(earlier)])
-    return [(step, node.phrase.text) for step, node in steps if node.phrase]
+    return [(step, node.mention.text) for step, node in steps if node.mention]
 
 
 def test_steps_1_to_3_pass_over_the_subject_but_not_what_is_inside_it():

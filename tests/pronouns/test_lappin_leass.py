@@ -1,7 +1,7 @@
 import pytest
 
+from kbcoref.mentions.roles import own_salience
 from kbcoref.pronouns.lappin_leass import salience_table
-from kbcoref.pronouns.roles import own_salience
 from tests import support
 from tests.pronouns.helpers import find, link, prepare, search
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kbcoref.clusters.clustering import Match
 from kbcoref.options import PRONOUN_ALGORITHMS
-from kbcoref.sieves.clusters import Match
 from kbcoref.sieves.pronouns import ALGORITHMS
 from tests import support
 from tests.pronouns.helpers import find, link, search

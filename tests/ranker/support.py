@@ -15,7 +15,7 @@ STORY = (
 
 
 def described(text, vocabulary=None):
-    facts = Facts(pipeline().sift(parse(text)))
+    facts = Facts(pipeline().run_sieves(parse(text)))
     return facts, describe(facts, vocabulary or Vocabulary())
 
 

@@ -19,7 +19,7 @@ def chains(result):
 
 @pytest.fixture
 def ranker_that(monkeypatch):
-    """Replace the network's opinion: it links each phrase to the one before it, or links nothing."""
+    """Replace the network's opinion: it links each mention to the one before it, or links nothing."""
 
     def install(links, probability=0.99):
         def predict(network, features):

@@ -1,7 +1,7 @@
 import numpy as np
 
+from kbcoref.ranker.boundaries import describe_boundaries
 from kbcoref.ranker.columns import Codes, bucketed, ranges
-from kbcoref.ranker.edges import describe_edges
 from kbcoref.ranker.vocabulary import UNKNOWN, Vocabulary
 from tests.ranker.support import STORY, described
 
@@ -9,7 +9,7 @@ from tests.ranker.support import STORY, described
 def pairs_of(text):
     facts, features = described(text)
     return [
-        (facts.phrases[i], facts.phrases[j])
+        (facts.mentions[i], facts.mentions[j])
         for i, j in zip(features.anaphor, features.antecedent, strict=True)
     ]
 
@@ -31,14 +31,14 @@ def test_a_stored_vocabulary_does_not_grow():
 
 
 def test_candidates_come_earlier_and_once():
-    pairs = [(phrase.index, other.index) for phrase, other in pairs_of(STORY)]
-    assert all(other < phrase for phrase, other in pairs)
+    pairs = [(mention.index, other.index) for mention, other in pairs_of(STORY)]
+    assert all(other < mention for mention, other in pairs)
     assert len(set(pairs)) == len(pairs) > 50
 
 
 def test_a_name_is_a_candidate_at_any_distance_but_a_stray_noun_is_not():
     text = "Orla Teague dropped a spoon. " + "Rain fell on the hills and the fields. " * 40 + "Teague slept."
-    candidates = {other.text for phrase, other in pairs_of(text) if phrase.text == "Teague"}
+    candidates = {other.text for mention, other in pairs_of(text) if mention.text == "Teague"}
     assert "Orla Teague" in candidates
     assert "a spoon" not in candidates
 
@@ -50,13 +50,13 @@ def test_pairs_grow_linearly():
 
 def test_the_rules_edges_are_always_among_the_choices():
     facts, features = described(STORY + " We saw a list of " + "old and " * 50 + "new things.")
-    edges = describe_edges(facts.context.parse, features.words, facts.phrases)
+    boundaries = describe_boundaries(facts.context.parse, features.words, facts.mentions)
     for side, ruled in (("start", facts.first), ("end", facts.last)):
-        offered = set(zip(edges[side].phrase.tolist(), edges[side].inside.tolist(), strict=True))
+        offered = set(zip(boundaries[side].mention.tolist(), boundaries[side].inside.tolist(), strict=True))
         assert offered >= set(enumerate(ruled.tolist()))
 
 
 def test_a_phrase_is_described_alike_whichever_its_gender():
     vocabulary = Vocabulary()
-    one, other = (described(f"{word} left early.", vocabulary)[1].phrases for word in ("He", "She"))
+    one, other = (described(f"{word} left early.", vocabulary)[1].mentions for word in ("He", "She"))
     assert one.tolist() == other.tolist()

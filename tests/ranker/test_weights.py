@@ -6,7 +6,7 @@ import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
-from kbcoref.ranker.edges import describe_edges
+from kbcoref.ranker.boundaries import describe_boundaries
 from kbcoref.ranker.weights import load_weights
 from tests.ranker.support import STORY, described
 
@@ -21,8 +21,8 @@ def test_shipped_weights_are_small_and_finite(engine):
 def test_the_columns_are_those_of_this_format_version():
     """If this fails, users' weights would be misread: raise the version, and keep a way to read the old."""
     facts, features = described(STORY)
-    edges = describe_edges(facts.context.parse, features.words, facts.phrases)["end"]
-    layout = hashlib.sha256(bytes(features.pairs.sizes + edges.codes.sizes)).hexdigest()[:12]
+    boundaries = describe_boundaries(facts.context.parse, features.words, facts.mentions)["end"]
+    layout = hashlib.sha256(bytes(features.pairs.sizes + boundaries.codes.sizes)).hexdigest()[:12]
     assert (stored.FORMAT_VERSION, layout) == (1, "d468cb4a27b9")
 
 

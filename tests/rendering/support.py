@@ -2,10 +2,10 @@
 
 from itertools import pairwise
 
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.scheme import Group
 from kbcoref.document import Chain, Document, Entity, Evidence, Link, Mention, RunnerUp, Span
 from kbcoref.results import make_document
-from kbcoref.sieves.clusters import Match
-from kbcoref.sieves.scheme import Group
 from tests.support import parse, pipeline, unmark
 
 
@@ -14,10 +14,12 @@ def dictated(marked, confidences=(), **options):
     text, marks = unmark(marked)
     parsed = parse(text)
     context = pipeline(**options).prepare(parsed)
-    phrases = {parsed.span(phrase.first, phrase.last): phrase for phrase in context.phrases}
+    mentions = {parsed.span(mention.first, mention.last): mention for mention in context.candidates}
     groups, given = [], iter(confidences)
     for number in sorted({number for _, number in marks}):
-        chain = sorted((phrases[span] for span, n in marks if n == number), key=lambda phrase: phrase.index)
+        chain = sorted(
+            (mentions[span] for span, n in marks if n == number), key=lambda mention: mention.index
+        )
         matches = {b: Match(b, a, "test", confidence=next(given, 1.0)) for a, b in pairwise(chain)}
         groups.append(Group(chain, matches, None))
     return make_document("test", context, groups)

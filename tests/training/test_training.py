@@ -30,10 +30,10 @@ def span(text, words):
 
 
 def verdicts(facts, features, targets, word):
-    """What the labels say of each candidate for the last phrase with this text."""
-    index = [phrase.index for phrase in facts.phrases if phrase.text == word][-1]
+    """What the labels say of each candidate for the last mention with this text."""
+    index = [mention.index for mention in facts.mentions if mention.text == word][-1]
     rows = np.flatnonzero(features.anaphor == index)
-    return {facts.phrases[features.antecedent[row]].text: targets.linked[row] for row in rows}
+    return {facts.mentions[features.antecedent[row]].text: targets.linked[row] for row in rows}
 
 
 def exit_code(*arguments):
@@ -51,7 +51,7 @@ def test_a_gold_span_with_other_edges_teaches_the_link_and_the_edge():
         "Leeds": WRONG,
         "a nurse": WRONG,
     }
-    ends = targets.edges["end"].inside[targets.right_edges["end"]]
+    ends = targets.boundaries["end"].inside[targets.right_edges["end"]]
     assert [facts.context.parse.tokens[end].text for end in ends] == ["mayor", "She"]
 
 
@@ -59,7 +59,7 @@ def test_an_unmarked_phrase_is_no_example_in_a_partial_annotation():
     text = "Alice found a key. She kept it."
     facts, features = described(text)
     targets = from_chains(facts, features, [[span(text, "Alice"), span(text, "She")]], partial=True)
-    assert [p.text for p in facts.phrases if targets.weight[p.index]] == ["Alice", "She"]
+    assert [p.text for p in facts.mentions if targets.weight[p.index]] == ["Alice", "She"]
 
 
 def test_a_gap_row_says_nothing_of_other_pronouns():
@@ -93,7 +93,7 @@ def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
 
     features = examples[0].features
     arrays = {name: value.detach().numpy() for name, value in learner.parameters.items()}
-    expected = learner.phrases(features, learner.words(features.words))
+    expected = learner.mentions(features, learner.words(features.words))
     odds = (learner.pairs(features, expected) - expected.new[features.anaphor]).exp().detach().numpy()
     found = predict(Network(arrays, learner.sizes), features)
     assert np.allclose(found.linked / found.new[features.anaphor], odds, rtol=1e-3)

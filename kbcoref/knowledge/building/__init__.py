@@ -1,1 +1,1 @@
-"""Fill the user's cache from dumps and from online services."""
+"""Keeps a released module path importable. The code is in `kbcoref.cache_build`."""

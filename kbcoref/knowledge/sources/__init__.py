@@ -1,1 +1,1 @@
-"""One reader for each source of knowledge. All of them yield `Record`s."""
+"""Keeps a released module path importable. The code is in `kbcoref.cache_build`."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import takewhile
 from typing import Protocol
 
-from kbcoref import entity_types
+from kbcoref.english import entity_types
 from kbcoref.knowledge.record import (
     CATEGORY,
     CLASS,

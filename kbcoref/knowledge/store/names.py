@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from kbcoref.entity_types import PERSON
+from kbcoref.english.entity_types import PERSON
 from kbcoref.knowledge.record import ENTITY_TYPE, NAME_KINDS, Fact, Record
 
 # Letters that Unicode does not take apart, and marks that do not separate words.

@@ -1,0 +1,1 @@
+"""Fill the user's cache from dumps and from online services."""

@@ -1,0 +1,74 @@
+"""What to build, checked before any file is touched or any request is sent."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from kbcoref.cache_build.sources.client import Endpoint
+from kbcoref.errors import InputError, UsageError
+
+DEFAULT_SPARQL = "https://query.wikidata.org/sparql"
+DEFAULT_WIKIPEDIA = "https://en.wikipedia.org/w/api.php"
+_WIKIMEDIA = (".wikidata.org", ".wikipedia.org")
+
+
+@dataclass(frozen=True)
+class Request:
+    cache: Path
+    dumps: Sequence[Path] = ()
+    documents: Sequence[Path] = ()
+    top: int | None = None
+    min_sitelinks: int | None = None
+    sparql: str | None = None
+    wikipedia: str | None = None
+    contact: str | None = None
+    timeout: int = Endpoint.timeout
+    refresh: bool = False
+    parser: str | None = None
+
+    def check(self) -> None:
+        asks = bool(self.documents or self.top)
+        if self.min_sitelinks is not None and not self.dumps:
+            raise UsageError(
+                "--min-sitelinks filters a dump. Add --dump, or use --top to fetch well-known items."
+            )
+        if not asks and not self.dumps:
+            raise UsageError("Say what to build from: --for PATH, --top N or --dump FILE.")
+        if not asks and (self.sparql or self.wikipedia):
+            raise UsageError("Say what to ask the endpoint for, with --for PATH or --top N, or leave it out.")
+        if self.top and not (self.dumps or self.endpoints()[0]):
+            raise UsageError("Only Wikidata knows which items are best known. Add --sparql or --dump.")
+        for endpoint in filter(None, self.endpoints()):
+            _check_endpoint(endpoint)
+        for path in self.documents:
+            if str(path) != "-" and not path.exists():
+                raise InputError(f"{path} does not exist. Give --for a document or a folder of them.")
+
+    def endpoints(self) -> tuple[Endpoint | None, Endpoint | None]:
+        """For Wikidata and for Wikipedia. Naming any source keeps the user's names from all others."""
+        named = self.dumps or self.sparql is not None or self.wikipedia is not None
+        sparql, wikipedia = (self.sparql, self.wikipedia) if named else (DEFAULT_SPARQL, DEFAULT_WIKIPEDIA)
+        return self._endpoint(sparql), self._endpoint(wikipedia)
+
+    def _endpoint(self, url: str | None) -> Endpoint | None:
+        return None if url is None else Endpoint(url, (self.contact or "").strip() or None, self.timeout)
+
+
+def _check_endpoint(endpoint: Endpoint) -> None:
+    try:
+        address = urlsplit(endpoint.url)
+        host = address.hostname if address.scheme in ("http", "https") and address.port != 0 else None
+    except ValueError:
+        host = None
+    if not host or not endpoint.url.isascii() or not endpoint.url.isprintable() or " " in endpoint.url:
+        raise UsageError(
+            f"{endpoint.url!r} is no web address. Give the whole of it, from http:// or https://."
+        )
+    if host.endswith(_WIKIMEDIA) and not endpoint.contact:
+        raise UsageError(
+            f"This would send requests to {host}, whose operators ask for a way to reach you. "
+            "Add --contact with your e-mail address. To stay offline, use --dump."
+        )

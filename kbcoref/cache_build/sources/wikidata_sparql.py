@@ -1,0 +1,192 @@
+"""Ask Wikidata's query service, or a copy of it, in plain SPARQL 1.1. Every pattern is an index look-up."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
+from http.client import HTTPException
+from urllib.error import HTTPError, URLError
+from urllib.parse import urljoin
+
+from rdflib import Literal
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper.SPARQLExceptions import SPARQLWrapperException
+
+from kbcoref.cache_build.sources import wikidata, wikidata_rdf
+from kbcoref.cache_build.sources.client import (
+    Client,
+    Endpoint,
+    Fault,
+    ServiceError,
+    Stalled,
+    Unreachable,
+    for_status,
+)
+from kbcoref.cache_build.sources.rdf import Triple
+from kbcoref.knowledge.record import Record
+
+# A variable's value and its language.
+Row = dict[str, tuple[str, str | None]]
+
+BATCH = 100
+# The rest of a name's bearers are too obscure ever to be chosen.
+_MOST_BEARERS = 50
+_MOST_REDIRECTS = 5
+
+_PREFIXES = """\
+PREFIX wd: <http://www.wikidata.org/entity/>
+PREFIX data: <https://www.wikidata.org/wiki/Special:EntityData/>
+PREFIX wdt: <http://www.wikidata.org/prop/direct/>
+PREFIX p: <http://www.wikidata.org/prop/>
+PREFIX ps: <http://www.wikidata.org/prop/statement/>
+PREFIX wikibase: <http://wikiba.se/ontology#>
+PREFIX schema: <http://schema.org/>
+PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
+PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
+"""
+_NAMING = ["rdfs:label", "skos:altLabel", *(f"wdt:{name}" for name in wikidata.NAME_PROPERTIES)]
+_TELLING = ["rdfs:label", "skos:altLabel", "schema:description", "wikibase:sitelinks"]
+_TELLING += [f"wdt:{name}" for name in wikidata.PROPERTIES]
+# A second VALUES, for the predicates, would make some servers scan the whole graph.
+_ANY_FACT = " UNION ".join(f"{{ ?s {predicate} ?o BIND ({predicate} AS ?p) }}" for predicate in _TELLING)
+
+
+class WikidataService:
+    """Each method yields the questions of a batch with their answer, and leaves out those that failed."""
+
+    def __init__(self, endpoint: Endpoint, note: Callable[[str], None]) -> None:
+        self.client = Client(endpoint.url, 0, note)
+        self._endpoint = endpoint
+        self._url = endpoint.url
+
+    def items_named(self, names: Sequence[str]) -> Iterator[tuple[Sequence[str], dict[str, list[str]]]]:
+        """The ids of each name's bearers, the best-known first."""
+        return self.client.in_batches(names, BATCH, self._items_named)
+
+    def items_with_sitelinks(
+        self, counts: Sequence[str]
+    ) -> Iterator[tuple[Sequence[str], dict[str, list[str]]]]:
+        return self.client.in_batches(counts, BATCH, self._items_with_sitelinks)
+
+    def records(self, ids: Sequence[str]) -> Iterator[tuple[Sequence[str], list[Record]]]:
+        return self.client.in_batches(ids, BATCH, self._records)
+
+    def _items_named(self, names: Sequence[str]) -> dict[str, list[str]]:
+        spelled = {name: _spellings(name) for name in names}
+        texts = sorted({text for spellings in spelled.values() for text in spellings})
+        values = " ".join(
+            Literal(text, lang=tag).n3() for text in texts for tag in (*wikidata.LANGUAGES, None)
+        )
+        rows = self._select(
+            "name item count",
+            f"VALUES ?name {{ {values} }} ?item {'|'.join(_NAMING)} ?name "
+            "OPTIONAL { ?item wikibase:sitelinks ?count }",
+            optional="count",
+        )
+        bearers: dict[str, set[tuple[int, str]]] = defaultdict(set)
+        for row in rows:
+            if item := wikidata_rdf.item_id(row["item"][0]):
+                count = row.get("count", ("", None))[0]
+                bearers[row["name"][0]].add((-int(count) if count.isdecimal() else 0, item))
+        ranked = {name: sorted(set().union(*(bearers[text] for text in spelled[name]))) for name in names}
+        return {name: [item for _, item in found[:_MOST_BEARERS]] for name, found in ranked.items()}
+
+    def _items_with_sitelinks(self, counts: Sequence[str]) -> dict[str, list[str]]:
+        rows = self._select(
+            "count item", f"VALUES ?count {{ {' '.join(counts)} }} ?item wikibase:sitelinks ?count"
+        )
+        items: dict[str, set[str]] = defaultdict(set)
+        for row in rows:
+            if item := wikidata_rdf.item_id(row["item"][0]):
+                items[row["count"][0]].add(item)
+        return {count: sorted(items[count]) for count in counts}
+
+    def _records(self, ids: Sequence[str]) -> list[Record]:
+        bare = [item for one in ids if wikidata.ITEM_ID.fullmatch(item := one.removeprefix("wikidata:"))]
+        items, data_sets = (" ".join(prefix + item for item in bare) for prefix in ("wd:", "data:"))
+        office = wikidata.POSITION_HELD
+        patterns = [
+            f'VALUES ?s {{ {items} }} {_ANY_FACT} FILTER (!isLiteral(?o) || lang(?o) IN ("", "en", "mul"))',
+            f"VALUES ?s {{ {items} }} ?s p:{office} ?held . ?held ps:{office} ?o "
+            "FILTER NOT EXISTS { ?held wikibase:rank wikibase:DeprecatedRank } "
+            f"BIND (wdt:{office} AS ?p)",
+            f"VALUES ?o {{ {items} }} ?s schema:about ?o ; "
+            f"schema:isPartOf <{wikidata_rdf.ENGLISH_WIKIPEDIA}> BIND (schema:about AS ?p)",
+            # A server loaded straight from a dump has the count on the item's data set.
+            f"VALUES ?s {{ {data_sets} }} ?s wikibase:sitelinks ?o BIND (wikibase:sitelinks AS ?p)",
+        ]
+        rows = self._select("s p o", " UNION ".join(f"{{ {pattern} }}" for pattern in patterns))
+        drafts = wikidata_rdf.drafts(Triple(row["s"][0], row["p"][0], *row["o"]) for row in rows)
+        return sorted(filter(None, map(wikidata.finish, drafts)), key=lambda record: record.id)
+
+    def _select(self, variables: str, pattern: str, optional: str = "") -> list[Row]:
+        query = (
+            f"{_PREFIXES}SELECT {' '.join('?' + name for name in variables.split())} WHERE {{ {pattern} }}"
+        )
+        body = self.client.send(lambda: self._post(query))
+        return read_results(body, set(variables.split()) - {optional})
+
+    def _post(self, query: str) -> bytes:
+        for _ in range(_MOST_REDIRECTS):
+            asked = self._url
+            body = self._post_once(query)
+            if self._url == asked:
+                return body
+        raise ServiceError(f"{self._endpoint.url} keeps redirecting. Check the address.")
+
+    def _post_once(self, query: str) -> bytes:
+        """urllib drops the body of a redirected POST, so note where it led, and let the caller repeat."""
+        request = SPARQLWrapper(self._url, returnFormat=JSON, agent=self._endpoint.user_agent)
+        request.setQuery(query)
+        request.setMethod(POST)
+        request.setOnlyConneg(True)
+        request.setTimeout(self._endpoint.timeout)
+        try:
+            with closing(request.query().response) as response:
+                self._url = response.url
+                return response.read()
+        except (HTTPError, SPARQLWrapperException) as error:
+            self._on_http_error(error if isinstance(error, HTTPError) else error.__context__)
+            return b""
+        except TimeoutError as error:
+            raise Stalled from error
+        except URLError as error:
+            raise Unreachable(error.reason) from error
+        except (OSError, HTTPException) as error:
+            raise Fault("the answer broke off") from error
+
+    def _on_http_error(self, error: BaseException | None) -> None:
+        if not isinstance(error, HTTPError):
+            raise Fault("an unknown error")
+        moved = urljoin(error.url, error.headers.get("Location", "")) if error.code < 400 else error.url
+        if moved == self._url or not moved.startswith(("http://", "https://")):
+            raise for_status(error.code, error.headers.get("Retry-After"), self._url)
+        self._url = moved
+
+
+def read_results(body: bytes, required: Iterable[str] = ()) -> list[Row]:
+    """A query that times out may still answer 200, with JSON that breaks off into a stack trace."""
+    try:
+        rows = [
+            {name: (str(term["value"]), term.get("xml:lang")) for name, term in binding.items()}
+            for binding in json.loads(body)["results"]["bindings"]
+        ]
+    except (ValueError, LookupError, TypeError, AttributeError) as error:
+        raise Fault("the answer is cut short, or is no SPARQL result") from error
+    # Some servers answer an empty result with one empty row.
+    rows = [row for row in rows if row]
+    if any(name not in row for row in rows for name in required):
+        raise Fault("the answer does not fit the query")
+    return rows
+
+
+def _spellings(name: str) -> list[str]:
+    """Only exact text can be looked up, so try what a label is likely to be."""
+    bare = re.sub("^the ", "", name.replace("’", "'"), flags=re.IGNORECASE)
+    forms = {bare, bare.removesuffix(".")}
+    if bare.islower() or bare.isupper():
+        forms |= {bare.title(), bare.upper()}
+    return sorted({name, *forms, *(f"The {form}" for form in forms)})

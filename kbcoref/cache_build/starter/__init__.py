@@ -1,0 +1,78 @@
+"""Build the cache that ships with the package. The same sources give the same bytes."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from kb_cache import STARTER
+from kbcoref.cache_build.sources.wordnet import WordNet
+from kbcoref.cache_build.starter import lists
+from kbcoref.errors import CacheError
+from kbcoref.knowledge.store import fold
+from kbcoref.knowledge.store.writer import Writer
+from kbcoref.options import StrPath
+
+# These stand beside the store's own tables.
+_TABLES = {
+    "senses": (
+        "number INTEGER PRIMARY KEY, name TEXT UNIQUE, words TEXT, parents TEXT, kind TEXT, gender TEXT"
+    ),
+    "nouns": "noun TEXT PRIMARY KEY, senses TEXT",
+    "gendered_nouns": "noun TEXT PRIMARY KEY, gender TEXT",
+    "ordinary_words": "word TEXT PRIMARY KEY",
+    "given_names": "name TEXT PRIMARY KEY, bearers INTEGER, percent_female INTEGER",
+    "nicknames": "name TEXT, nickname TEXT, PRIMARY KEY (name, nickname)",
+    "demonyms": "word TEXT, place TEXT, source TEXT, PRIMARY KEY (word, place, source)",
+}
+
+
+def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = None) -> Path:
+    """Write it to `path`, or over the shipped one. The old file stays until the new one is whole."""
+    target = Path(path or STARTER)
+    given_names = lists.given_names()
+    wordnet = WordNet(wordnet_folder)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder, target.name)
+            with Writer(draft) as writer:
+                _write_records(writer, wordnet)
+                _write_words(writer, wordnet, given_names)
+                writer.compact()
+            draft.replace(target)
+    except OSError as error:
+        raise CacheError(f"Cannot write {target}: {error.strerror}. Choose another path.") from error
+    return target
+
+
+def _write_records(writer: Writer, wordnet: WordNet) -> None:
+    named = list(wordnet.records())
+    writer.put(named)
+    writer.put(lists.countries(wordnet.countries()))
+    writer.put(lists.cities(known=named))
+
+
+def _write_words(writer: Writer, wordnet: WordNet, given_names: dict[str, tuple[int, int]]) -> None:
+    demonyms = {(fold(word), place, "demonyms") for word, places in lists.demonyms() for place in places}
+    demonyms |= {(fold(word), place, "wordnet") for word, places in wordnet.demonyms() for place in places}
+    senses = (
+        (s.number, s.name, "|".join(s.words), " ".join(map(str, s.parents)), s.kind, s.gender)
+        for s in wordnet.senses()
+    )
+    nouns = ((noun, " ".join(f"{n}:{count}" for n, count in counts)) for noun, counts in wordnet.nouns())
+    _fill(writer, "senses", senses)
+    _fill(writer, "nouns", nouns)
+    _fill(writer, "gendered_nouns", lists.gendered_nouns())
+    _fill(writer, "ordinary_words", ((word,) for word in wordnet.ordinary_words() if word.isalpha()))
+    _fill(writer, "given_names", ((name, *figures) for name, figures in given_names.items()))
+    _fill(writer, "nicknames", lists.nicknames())
+    _fill(writer, "demonyms", demonyms)
+
+
+def _fill(writer: Writer, table: str, unsorted: Iterable[Sequence[object]]) -> None:
+    rows = sorted(map(tuple, unsorted))
+    with writer.transaction():
+        writer.db.execute(f"CREATE TABLE {table} ({_TABLES[table]}) WITHOUT ROWID")
+        writer.db.conn.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)

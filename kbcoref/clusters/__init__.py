@@ -1,0 +1,1 @@
+"""Chains while they grow: the one merge point, agreement, binding, cannot-link and schemes."""

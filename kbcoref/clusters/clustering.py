@@ -1,0 +1,97 @@
+"""Chains while they grow, and the one place where they merge."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kbcoref.clusters.attributes import ClusterAttributes
+from kbcoref.document import Entity, Evidence
+from kbcoref.mentions.candidate import CandidateMention
+
+
+@dataclass(slots=True)
+class Match:
+    """A rule's finding that a mention refers to the same thing as its antecedent."""
+
+    mention: CandidateMention
+    antecedent: CandidateMention
+    # Unique within its sieve, in lower case with hyphens: "acronym".
+    rule: str
+    evidence: tuple[Evidence, ...] = ()
+    # Filled in by the engine.
+    sieve: str = ""
+    confidence: float = 0.0
+    # A learned engine's second choice, where None is "nothing earlier", and its confidence.
+    runner_up: tuple[CandidateMention | None, float] | None = None
+    # A person's name is surer than the guesses about speakers that bans come from.
+    overrules_bans: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Cluster:
+    """Mentions that refer to one thing, in no particular order."""
+
+    mentions: list[CandidateMention]
+    first: CandidateMention
+    entity: Entity | None = None
+    # Clusters that this one must never join.
+    apart: set[Cluster] = field(default_factory=set)
+    _attributes: ClusterAttributes | None = None
+
+    @property
+    def attributes(self) -> ClusterAttributes:
+        """Its pooled attributes and names. Made when first needed, as most clusters never need one."""
+        if self._attributes is None:
+            self._attributes = ClusterAttributes(self.first)
+        return self._attributes
+
+
+class Clustering:
+    """Every mention is in one cluster. The matches of a cluster form a tree over its mentions."""
+
+    def __init__(self, mentions: list[CandidateMention]) -> None:
+        self._clusters = [Cluster([mention], mention) for mention in mentions]
+        self.matches: list[Match] = []
+
+    def __getitem__(self, mention: CandidateMention) -> Cluster:
+        return self._clusters[mention.index]
+
+    def __iter__(self) -> Iterator[Cluster]:
+        """In the order of their first mentions."""
+        return (cluster for index, cluster in enumerate(self._clusters) if cluster.first.index == index)
+
+    def keep_apart(self, one: CandidateMention, other: CandidateMention) -> None:
+        if self[one] is not self[other]:
+            self[one].apart.add(self[other])
+            self[other].apart.add(self[one])
+
+    def may_merge(self, one: CandidateMention, other: CandidateMention, despite_bans: bool = False) -> bool:
+        """False for one cluster, and for two that are banned from joining or known to be different things."""
+        a, b = self._clusters[one.index], self._clusters[other.index]
+        if a is b or (b in a.apart and not despite_bans):
+            return False
+        return a.entity is None or b.entity is None or a.entity.id == b.entity.id
+
+    def merge(self, match: Match) -> None:
+        kept, absorbed = self[match.antecedent], self[match.mention]
+        if len(kept.mentions) < len(absorbed.mentions):
+            kept, absorbed = absorbed, kept
+        if match.rule == "demonym":
+            # "Dutch" is an adjective for people too, and says nothing of what the Netherlands is.
+            kept._attributes = self[match.antecedent].attributes
+        else:
+            kept.attributes.absorb(absorbed.attributes)
+        kept.mentions += absorbed.mentions
+        for mention in absorbed.mentions:
+            self._clusters[mention.index] = kept
+        if absorbed.first.index < kept.first.index:
+            kept.first = absorbed.first
+        kept.entity = kept.entity or absorbed.entity
+        kept.apart.discard(absorbed)
+        absorbed.apart.discard(kept)
+        for banned in absorbed.apart:
+            banned.apart.remove(absorbed)
+            banned.apart.add(kept)
+        kept.apart |= absorbed.apart
+        self.matches.append(match)

@@ -1,0 +1,1 @@
+"""Quotations, turns and who speaks them."""

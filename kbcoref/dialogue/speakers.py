@@ -1,0 +1,201 @@
+"""Who says each mention, and to whom."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from itertools import count
+
+from kbcoref.dialogue.attribution import Attributor
+from kbcoref.dialogue.exchanges import Speeches
+from kbcoref.dialogue.quotations import Quotation, find_quotations
+from kbcoref.dialogue.speaker_names import match_speaker_names
+from kbcoref.dialogue.utterances import (
+    ALTERNATION,
+    CONTINUATION,
+    LABEL,
+    NARRATOR,
+    UNKNOWN,
+    Dialogue,
+    Utterance,
+)
+from kbcoref.dialogue.vocatives import find_vocatives
+from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
+from kbcoref.parsing.tree import Parse
+
+__all__ = ["Dialogue", "find_speakers"]
+
+
+def find_speakers(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
+    """Set each mention's `voice` and `utterance`."""
+    quotations = find_quotations(parse)
+    quoted: list[Quotation | None] = [None] * len(parse.tokens)
+    for quotation in quotations:
+        quoted[quotation.first : quotation.last + 1] = [quotation] * (quotation.last + 1 - quotation.first)
+    spoken = [p for p in mentions if quoted[p.head.index] or parse.sentences[p.sentence].speaker is not None]
+    cast = _Cast(parse, find_vocatives(parse, spoken))
+    labels_quotations = _speakers_belong_to_quotations(parse, quoted)
+    if not labels_quotations:
+        cast.add_turns()
+    if quotations:
+        cast.add_speeches(quotations, Attributor(parse, mentions, quoted), labelled=labels_quotations)
+    cast.place(mentions)
+    _find_addressees(cast.dialogue)
+    return cast.dialogue
+
+
+def _speakers_belong_to_quotations(parse: Parse, quoted: list[Quotation | None]) -> bool:
+    """A corpus of fiction gives the whole of '"Go," said Ann' to Ann, though the narrator says half."""
+    spoken = [sentence for sentence in parse.sentences if sentence.speaker is not None]
+    with_quotation = sum(any(quoted[sentence.first : sentence.last + 1]) for sentence in spoken)
+    typed = any(sentence.is_speaker_label for sentence in spoken)
+    return not typed and len(spoken) < len(parse.sentences) and with_quotation > 0.7 * len(spoken) > 0
+
+
+class _Cast:
+    """Hands out voices, and remembers the utterance of every token."""
+
+    def __init__(self, parse: Parse, vocatives: list[CandidateMention]) -> None:
+        self.parse = parse
+        self._vocatives = vocatives
+        # The words that each voice has called others by, and those of its own name.
+        self._calls: defaultdict[int, set[str]] = defaultdict(set)
+        self._own_names: dict[int, str] = {}
+        self.dialogue = Dialogue()
+        self._utterance_at: list[int | None] = [None] * len(parse.tokens)
+        self._new_voices = count(NARRATOR + 1)
+        self._voices: defaultdict[tuple[str, str], int] = defaultdict(self._new_voices.__next__)
+
+    def add_turns(self) -> None:
+        turn: Utterance | None = None
+        for sentence in self.parse.sentences:
+            if sentence.speaker is None:
+                continue
+            voice = self._labelled_voice(sentence.speaker)
+            if turn is None or turn.voice != voice:
+                turn = Utterance(sentence.first, sentence.last, False, LABEL, voice, previous=turn)
+                self.dialogue.utterances.append(turn)
+            turn.last = sentence.last
+            self._claim(sentence.first, sentence.last)
+
+    def add_speeches(self, quotations: list[Quotation], attributor: Attributor, *, labelled: bool) -> None:
+        siblings: defaultdict[Quotation | None, list[Quotation]] = defaultdict(list)
+        for quotation in quotations:
+            siblings[quotation.parent].append(quotation)
+        speeches = Speeches(self.parse, attributor)
+        for parent, group in siblings.items():
+            added = []
+            for speech, parts in speeches.group(group):
+                label = self.parse.sentences[self.parse.tokens[speech.first].sentence].speaker
+                if labelled and parent is None and label is not None:
+                    speech.basis, speech.voice = LABEL, self._labelled_voice(label)
+                    _answer(speech)
+                else:
+                    self._give_voice(speech)
+                self.dialogue.utterances.append(speech)
+                added.append(speech)
+                for part in parts:
+                    self._claim(part.first, part.last)
+            _alternate_backwards(added)
+
+    def place(self, mentions: list[CandidateMention]) -> None:
+        dialogue = self.dialogue
+        labels = []
+        vocatives = set(self._vocatives)
+        for mention in mentions:
+            mention.utterance = self._utterance_at[mention.head.index]
+            utterance = dialogue.utterance(mention)
+            mention.voice = utterance.voice if utterance else NARRATOR
+            if self.parse.sentences[mention.sentence].is_speaker_label:
+                labels.append(mention)
+            elif utterance:
+                utterance.mentions.append(mention)
+                if mention in vocatives:
+                    utterance.vocatives.append(mention)
+                    dialogue.vocatives.add(mention)
+        in_text = [
+            mention for mention in mentions if not self.parse.sentences[mention.sentence].is_speaker_label
+        ]
+        dialogue.named_by = match_speaker_names(dialogue.names, in_text)
+        for label in {label.sentence: label for label in reversed(labels) if not label.excluded}.values():
+            dialogue.named_by.setdefault(label.voice, []).append(label)
+        for named in dialogue.named_by.values():
+            named.sort(key=lambda mention: mention.index)
+
+    def _give_voice(self, speech: Utterance) -> None:
+        speaker, previous = speech.speaker, speech.previous
+        start, stop = (
+            bisect_left(self._vocatives, t, key=lambda p: p.first) for t in (speech.first, speech.last)
+        )
+        calls = {vocative.name or vocative.head.lower for vocative in self._vocatives[start:stop]}
+        if speaker is not None:
+            speech.voice = self._voice_of(speaker)
+            self._own_names[speech.voice] = speaker.name
+        elif previous and speech.basis == CONTINUATION:
+            speech.voice = previous.voice
+        elif previous and previous.addressee is not None:
+            speech.basis, speech.voice = ALTERNATION, previous.addressee
+            if self._cannot_call(speech.voice, previous.voice, calls):
+                speech.voice = previous.voice
+        else:
+            speech.voice = next(self._new_voices)
+        self._calls[speech.voice] |= calls
+        _answer(speech)
+
+    def _cannot_call(self, voice: int, other: int, calls: set[str]) -> bool:
+        """Nobody calls their own name, and it is always the same one of the two who says "Papa"."""
+        if self._own_names.get(voice) in calls:
+            return True
+        return not calls.isdisjoint(self._calls[other]) and calls.isdisjoint(self._calls[voice])
+
+    def _voice_of(self, speaker: CandidateMention) -> int:
+        if speaker.kind == PRONOUN and speaker.head.lower == "i":
+            around = self._utterance_at[speaker.head.index]
+            return NARRATOR if around is None else self.dialogue.utterances[around].voice
+        if speaker.kind == NAME and not speaker.members:
+            return self._voices["name", f"{speaker.title} {speaker.name or speaker.text}".lower()]
+        return next(self._new_voices)
+
+    def _labelled_voice(self, label: str) -> int:
+        voice = self._voices["label", label.casefold()]
+        self.dialogue.names.setdefault(voice, label)
+        return voice
+
+    def _claim(self, first: int, last: int) -> None:
+        """Give these tokens to the latest utterance."""
+        self._utterance_at[first : last + 1] = [len(self.dialogue.utterances) - 1] * (last + 1 - first)
+
+
+def _alternate_backwards(speeches: list[Utterance]) -> None:
+    """An exchange may name a speaker only at their second turn."""
+    renamed: dict[int, int] = {}
+    for speech in speeches:
+        middle = speech.previous
+        earlier = middle and middle.previous
+        if not (middle and earlier and speech.speaker) or middle.voice == speech.voice:
+            continue
+        if earlier.basis in (UNKNOWN, ALTERNATION):
+            renamed.setdefault(earlier.voice, speech.voice)
+    unknown = {speech.voice for speech in speeches if speech.basis == UNKNOWN}
+    for speech in speeches:
+        if speech.voice in unknown and speech.voice in renamed:
+            speech.basis, speech.voice = ALTERNATION, renamed[speech.voice]
+
+
+def _answer(utterance: Utterance) -> None:
+    """Take it as said to the last other voice of its exchange."""
+    if previous := utterance.previous:
+        utterance.addressee = previous.addressee if previous.voice == utterance.voice else previous.voice
+
+
+def _find_addressees(dialogue: Dialogue) -> None:
+    """A speaker addresses whoever they call by name, or else the one who spoke last, or else next."""
+    named = {mention: voice for voice, mentions in dialogue.named_by.items() for mention in mentions}
+    for utterance in dialogue.utterances:
+        _answer(utterance)
+        previous = utterance.previous
+        if previous and previous.addressee is None and previous.voice != utterance.voice:
+            previous.addressee = utterance.voice
+        for vocative in utterance.vocatives:
+            if named.get(vocative, utterance.voice) != utterance.voice:
+                utterance.addressee = named[vocative]

@@ -1,0 +1,1 @@
+"""Word lists, titles, the parts of names and the values of attributes."""

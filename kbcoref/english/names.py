@@ -1,0 +1,31 @@
+"""The parts of a person's name."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+PARTICLES = frozenset("de du da di del della van von der den la le bin ibn al el y".split())
+GENERATIONS = frozenset("jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
+
+
+class PersonName(NamedTuple):
+    """In lower case and without full stops. A name of one word is in `last`, whichever kind it is."""
+
+    title: str
+    given: tuple[str, ...]
+    last: str
+    generation: str = ""
+    # The text keeps this form for one member of a family: "Mr. Hill" beside "Mr. John Hill".
+    reserved: bool = False
+
+
+def bare(word: str) -> str:
+    return word.lower().rstrip(".")
+
+
+def split_name(title: str, name: str) -> PersonName:
+    words = [
+        bare(word) for word in name.partition(" of ")[0].replace(",", " ").split() if word[0].isalpha()
+    ] or [name.lower()]
+    generation = words.pop() if len(words) > 1 and words[-1] in GENERATIONS else ""
+    return PersonName(title, tuple([w for w in words[:-1] if w not in PARTICLES]), words[-1], generation)

@@ -1,0 +1,29 @@
+"""The words that stand before a person's name, and the gender that some of them state."""
+
+from __future__ import annotations
+
+from kbcoref.english.attributes import FEMALE, MALE, NONBINARY
+
+_MALE = """mr mister sir lord king prince duke earl count baron emperor tsar czar sultan sheikh pope father
+fr brother uncle monsieur herr signor señor marquis viscount archduke squire grandpa"""
+_FEMALE = """mrs ms miss madam madame mme mlle mademoiselle dame lady queen princess duchess countess baroness
+empress tsarina mother sister aunt auntie frau fräulein signora señora marchioness viscountess grandma"""
+_EITHER = """dr doctor prof professor rev reverend president senator sen rep representative congressman
+congresswoman governor gov mayor minister chancellor premier secretary ambassador judge justice general gen
+colonel col major maj captain capt lieutenant lt sergeant sgt corporal admiral adm commander brigadier marshal
+officer inspector detective constable sheriff bishop archbishop cardinal rabbi imam pastor chairman chairwoman
+coach councillor commissioner hon"""
+
+TITLE_GENDERS: dict[str, str | None] = {
+    **dict.fromkeys(_EITHER.split()),
+    **dict.fromkeys(_MALE.split(), MALE),
+    **dict.fromkeys(_FEMALE.split(), FEMALE),
+    "mx": NONBINARY,
+}
+# These make a person of any name. The others also begin "General Motors" and "Prince Edward Island".
+COURTESY_TITLES = frozenset("mr mrs ms miss mx mister madam madame mme mlle monsieur sir dr prof rev".split())
+# A single name after one of these is a given name: "Sir Walter", "Aunt Polly".
+_GIVEN_NAME_TITLES = frozenset(
+    "sir dame aunt auntie uncle king queen prince princess emperor empress pope brother sister".split()
+)
+SURNAME_TITLES = TITLE_GENDERS.keys() - _GIVEN_NAME_TITLES

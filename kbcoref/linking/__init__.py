@@ -1,0 +1,1 @@
+"""Attributes and entity linking. No other package writes a mention's attributes."""

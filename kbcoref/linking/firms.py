@@ -1,0 +1,44 @@
+"""Signs that a name is a firm's. The parser takes many a firm that it does not know for a person."""
+
+from __future__ import annotations
+
+from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.parsing import deps
+
+# These end the names of firms, and are not surnames.
+_LAST_WORDS = frozenset(
+    """inc corp corporation company ltd limited plc llc llp gmbh ag group holdings systems technologies
+    industries logistics foods motors airlines airways partners associates labs laboratories pharmaceuticals
+    electronics engineering software solutions enterprises ventures communications networks insurance
+    manufacturing mining chemicals consulting robotics dynamics analytics instruments stores""".split()
+)
+_REPORTS = frozenset("report post announce forecast cut raise slash shed miss".split())
+_FIGURES = frozenset("loss profit revenue earning earnings sale price dividend job fare output".split())
+_DEALINGS = frozenset(
+    "announce unveil launch release recall acquire buy sell hire sue manufacture make develop sign".split()
+)
+_STOCK = frozenset("share stock shareholder subsidiary".split())
+
+
+def has_firms_name(mention: CandidateMention) -> bool:
+    """As "Orrin Logistics" has."""
+    start, _, last = mention.name.rpartition(" ")
+    return bool(start) and last.lower().rstrip(".") in _LAST_WORDS and " of " not in mention.name
+
+
+def does_business(mention: CandidateMention) -> bool:
+    """What a firm or a person may do, and a town or a product seldom does."""
+    verb = mention.head.head
+    is_dealing = mention.head.dep == deps.SUBJECT and verb is not None and verb.lemma in _DEALINGS
+    return is_dealing or acts_as_firm(mention)
+
+
+def acts_as_firm(mention: CandidateMention) -> bool:
+    """As in "Orrin posted a profit" and "shares in Orrin"."""
+    word, above = mention.head, mention.head.head
+    if above is None:
+        return False
+    if word.dep == deps.SUBJECT:
+        figure = above.child(deps.OBJECT)
+        return above.lemma in _REPORTS and figure is not None and figure.lemma in _FIGURES
+    return above.lower in ("in", "of") and above.head is not None and above.head.lemma in _STOCK

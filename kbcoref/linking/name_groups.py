@@ -1,0 +1,261 @@
+"""Work out what each name in a document stands for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from kbcoref.document import Evidence
+from kbcoref.english import entity_types as types
+from kbcoref.english.attributes import STATED
+from kbcoref.english.titles import COURTESY_TITLES
+from kbcoref.knowledge.entities import Claim, LinkedEntity
+from kbcoref.knowledge.lexicon import Lexicon
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.knowledge.nouns import ANIMAL
+from kbcoref.linking.statements import stated_nouns
+from kbcoref.mentions.candidate import NOUN, CandidateMention
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse
+
+_NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
+_HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
+_PLAIN_KINDS = (types.PLACE, types.ORGANIZATION, types.FACILITY, types.WORK, types.LANGUAGE, ANIMAL)
+_FIRST_USES, _FEW_USES = 2, 10
+_ONLY_SENSE = 0.95
+_LONGEST_NAME = 10
+_MOST_STATEMENTS = 8
+_LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
+_COMPASS = re.compile(r"north|south|east|west|central|upper|lower|greater|inner|outer")
+LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc ag gmbh sa".split())
+
+
+@dataclass(eq=False, slots=True)
+class NameGroup:
+    """All that is known of the bearer of one name in one document."""
+
+    name: str
+    mentions: list[CandidateMention] = field(default_factory=list)
+    # What the text says that it is.
+    claims: list[Claim] = field(default_factory=list)
+    # The nouns among those that can be trusted for its type and gender, and that type.
+    definition: list[str] = field(default_factory=list)
+    kind: str | None = None
+    # The parser's usual label for it.
+    label: str | None = None
+    linked: LinkedEntity | None = None
+    # Why the name is that thing's, where it is not its label.
+    naming: Evidence | None = None
+    # The longer name in the text that this one is short for.
+    fuller: NameGroup | None = None
+    # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
+    shorter: NameGroup | None = None
+    # For a surname whose bearer is in doubt: the gender that the best known of them share.
+    usual_gender: str | None = None
+
+    @property
+    def own_noun(self) -> str:
+        """The noun in a name that says what its bearer is: the "Island" of "Jarvis Island"."""
+        words = self.name.lower().partition(" of ")[0].split()
+        if len(words) > 1 and words[0] in _LEADING_NOUNS:
+            return words[0]
+        if words[-1].rstrip(".") in LEGAL_FORMS:
+            return "company"
+        return words[-1] if " " in self.name and words[-1].isalpha() else ""
+
+    def take(self, linked: LinkedEntity, source: str | None) -> None:
+        """`source` is the one that gives this name to the thing, unless it is simply its label."""
+        label = linked.entity.label
+        self.linked = linked
+        self.naming = (
+            Evidence(source, f"{self.name} is a name of {label}") if source and self.name != label else None
+        )
+
+    @property
+    def initials(self) -> str:
+        capitals = "".join(word[0] for word in self.name.split() if word[0].isupper())
+        return capitals if len(capitals) > 2 else ""
+
+    @property
+    def is_person(self) -> bool:
+        return ((self.linked and self.linked.kind) or self.kind or self.label) == types.PERSON
+
+    @property
+    def is_from_lexicon(self) -> bool:
+        return self.linked is not None and self.linked.source == "lexicon"
+
+
+def group_names(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
+    """One for each different name, in the order of the text."""
+    name_groups = _grouped(parse, mentions, knowledge)
+    for name_group in name_groups:
+        _note_statements(name_group, knowledge)
+    find_fuller_names(name_groups, knowledge)
+    return name_groups
+
+
+def _grouped(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
+    name_groups: dict[tuple[str, bool, str | None], NameGroup] = {}
+    for mention in mentions:
+        if mention.pronoun is not None or mention.members:
+            continue
+        listed = _in_lexicon(parse, mention, knowledge.lexicon) if knowledge.lexicon else None
+        name = listed[0] if listed else _name(parse, mention, knowledge)
+        if not name:
+            continue
+        # Mr. Hill, Mrs. Hill and Hill may be three.
+        key = name, bool(mention.title) and " " not in name, stated_gender(mention)
+        if key not in name_groups:
+            name_groups[key] = NameGroup(name)
+            if listed:
+                name_groups[key].take(listed[1], "lexicon")
+        name_groups[key].mentions.append(mention)
+    return list(name_groups.values())
+
+
+def _name(parse: Parse, mention: CandidateMention, knowledge: Knowledge) -> str:
+    if mention.kind == NOUN:
+        return mention.text if _may_be_mistagged(mention, knowledge) else ""
+    if mention.excluded in _NO_NAME_OF_A_THING or len(mention.name) < 2:
+        return ""
+    if mention.head.entity is not None and mention.head.entity.type in (types.TIME, types.QUANTITY):
+        return ""
+    name = mention.name
+    # "the University of Leeds" is more than "University", even where the parser saw no entity.
+    after = mention.head.index + 1
+    if after < mention.core_last and parse.tokens[after].lower == "of" and name.endswith(mention.head.text):
+        rest = parse.tokens[after].child(deps.PREPOSITION_OBJECT)
+        if rest is not None and rest.tag in deps.PROPER_TAGS and 0 < rest.index - after < _LONGEST_NAME:
+            name = f"{name} {parse.words(after, rest.index)}"
+    return name if mention.person_name else " ".join([*_narrowing_words(mention), name])
+
+
+def _may_be_mistagged(mention: CandidateMention, knowledge: Knowledge) -> bool:
+    """At the start of a sentence, the parser takes "Sting" and "Bush" for common nouns."""
+    head, verb = mention.head, mention.head.head
+    if (
+        head.tag != "NN"
+        or mention.first != mention.last
+        or not head.text.istitle()
+        or head.dep != deps.SUBJECT
+    ):
+        return False
+    if verb is None or verb.lemma == "be" or knowledge.nouns.is_frequent(head.lower):
+        return False
+    return verb.tag == "VBD" or not knowledge.nouns.senses(head.lower) or verb.lemma in _HUMAN_VERBS
+
+
+def _narrowing_words(mention: CandidateMention) -> list[str]:
+    """The words that make another thing of it: "southern Ontario", "the 1988 Olympics"."""
+    before = [c for c in mention.head.children if mention.first <= c.index < mention.head.index]
+    if any(word.tag == "NN" and word.text.islower() for word in before):
+        return []  # they belong to that noun: "the German airline Lufthansa"
+    return [
+        word.text
+        for word in before
+        if word.text not in mention.name
+        and word.dep != deps.POSSESSOR
+        and (word.tag in ("CD", "NNP") or _COMPASS.match(word.lower))
+    ]
+
+
+def _in_lexicon(parse: Parse, mention: CandidateMention, lexicon: Lexicon) -> tuple[str, LinkedEntity] | None:
+    """The longest listed name around the head. It may be in lower case, or have been parsed as a noun."""
+    head = mention.head.index
+    if mention.excluded == "inside-name" or not lexicon.may_hold(mention.head.text):
+        return None
+    spans = [
+        (first, last)
+        for first in range(max(mention.first, head - _LONGEST_NAME), head + 1)
+        for last in range(head, min(mention.core_last, head + _LONGEST_NAME) + 1)
+    ]
+    for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
+        words = parse.words(first, last)
+        # The "Hill" of "Eve Hill" is not the lexicon's Hill.
+        if _covers(words, mention.name) and (linked := lexicon.find(words)):
+            return words, linked
+    return None
+
+
+def _covers(words: str, name: str) -> bool:
+    return name in words or (
+        name.startswith(words) and name[len(words) :].lower().strip(" ,.") in LEGAL_FORMS
+    )
+
+
+def stated_gender(mention: CandidateMention) -> str | None:
+    return mention.gender.value if mention.gender and mention.gender.rank >= STATED else None
+
+
+def _note_statements(name_group: NameGroup, knowledge: Knowledge) -> None:
+    mentions = name_group.mentions
+    labels = Counter(mention.head.entity.type for mention in mentions if mention.head.entity)
+    name_group.label = max(labels, key=labels.__getitem__, default=None)
+    said = [
+        (use, word.lower)
+        for use, mention in enumerate(mentions)
+        if mention.head.dep not in deps.PREMODIFIERS
+        for word in stated_nouns(mention)
+        if word.text[0].isalpha()
+    ]
+    titles = [mention.title for mention in mentions if mention.title]
+    nouns = [*(title for title in titles if title not in COURTESY_TITLES), *(noun for _, noun in said)]
+    name_group.claims = [Claim(noun, "text") for noun in dict.fromkeys(nouns)][:_MOST_STATEMENTS]
+    # Among hundreds of uses of a name, some are misparsed. A text defines a name when it brings it in.
+    name_group.definition = [noun for use, noun in said if use < _FIRST_USES or len(mentions) <= _FEW_USES]
+    is_plainly_a_person = labels[types.PERSON] >= max(2 * _FEW_USES, 0.8 * len(mentions))
+    if titles:
+        name_group.kind = types.PERSON
+    elif not is_plainly_a_person:
+        name_group.kind = _defined_kind(name_group, knowledge)
+
+
+def _defined_kind(name_group: NameGroup, knowledge: Knowledge) -> str | None:
+    """The type that follows from what the text calls it, allowing for figures of speech."""
+    for noun in name_group.definition:
+        kind = knowledge.nouns.kind(noun)
+        if kind in _PLAIN_KINDS:
+            return kind
+        # Canada is "a leader", and Ann is "a machine".
+        if kind == types.PERSON and (name_group.label in (None, kind) or knowledge.noun(noun).gender):
+            return kind
+        if kind == types.PRODUCT and _may_be_product(name_group, noun, knowledge):
+            return kind
+    return None
+
+
+def _may_be_product(name_group: NameGroup, noun: str, knowledge: Knowledge) -> bool:
+    """The parser takes ships for people and towns, so its label yields to a noun with no other use."""
+    if name_group.label not in (types.PERSON, types.ORGANIZATION, types.PLACE):
+        return True
+    is_plain = knowledge.nouns.share(noun, types.PRODUCT) >= _ONLY_SENSE
+    return is_plain and not knowledge.given_name_gender(name_group.name.split()[0])
+
+
+def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> None:
+    """After "Anatole France", "France" is he; after "Jarvis Island", "Jarvis" may be that."""
+    by_short_form: dict[str, NameGroup] = {}
+    for name_group in name_groups:
+        fuller = by_short_form.get(name_group.name)
+        if fuller and not name_group.is_from_lexicon and _may_be_short_for(name_group, fuller, knowledge):
+            name_group.fuller = fuller
+        *start, last = name_group.name.split()
+        if not start:
+            if name_group.mentions[0].title in COURTESY_TITLES:
+                by_short_form.setdefault(last, name_group)
+        elif name_group.is_person:
+            by_short_form[start[0]] = by_short_form[last] = name_group
+        elif last.lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(last.lower()):
+            by_short_form.setdefault(" ".join(start).rstrip(","), name_group)
+
+
+def _may_be_short_for(name_group: NameGroup, fuller: NameGroup, knowledge: Knowledge) -> bool:
+    if not fuller.is_person:
+        return not name_group.mentions[0].title
+    gender, fuller_gender = stated_gender(name_group.mentions[0]), fuller.mentions[0].gender
+    if gender and fuller_gender and fuller_gender.value != gender:
+        return False
+    # The parser takes many a house and farm for a person.
+    is_surely_a_person = bool(fuller.kind or fuller.linked) or knowledge.is_given_name(fuller.name.split()[0])
+    return is_surely_a_person or name_group.label in (None, types.PERSON)

@@ -1,0 +1,139 @@
+"""Choose the mention that names a chain: its fullest proper name, or else its most informative noun."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from kbcoref.clusters.context import Context
+from kbcoref.english import entity_types
+from kbcoref.english.attributes import LEXICON, PARSER_LABEL
+from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
+from kbcoref.rewriting.wording import Extent, name_extent, noun_extent, spelling
+
+_PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
+# A name this much rarer than the usual one is more likely a wrong link: with a word in common, and without.
+_RARE, _STRAY = 25, 5
+# Later nouns are rarely more informative, and a chain may have thousands.
+_MOST_NOUNS = 8
+_ENOUGH_PRONOUNS = 4
+
+
+@dataclass(slots=True)
+class ProperName:
+    """One spelling of a name, and the mentions that use it."""
+
+    text: str
+    extent: Extent
+    mentions: list[CandidateMention]
+
+
+@dataclass(slots=True)
+class Naming:
+    """`mention` is None for a chain of pronouns. `names` come fullest first."""
+
+    mention: CandidateMention | None
+    names: list[ProperName]
+
+
+class Namer:
+    def __init__(self, context: Context) -> None:
+        self._parse = context.parse
+        self._vocatives = {mention.head for mention in context.dialogue.vocatives}
+        # "My friend, Ann Hill" is one mention, but holds a name.
+        self._appositives: dict[Token, CandidateMention] = {}
+        for mention in context.candidates:
+            if mention.kind == NAME and mention.head.dep == deps.APPOSITIVE and mention.head.head:
+                self._appositives.setdefault(mention.head.head, mention)
+
+    def choose(self, mentions: list[CandidateMention]) -> Naming:
+        names = self._proper_names(mentions)
+        if names:
+            return Naming(names[0].mentions[0], names)
+        nouns = [mention for mention in mentions if mention.kind == NOUN][:_MOST_NOUNS]
+        return Naming(max(nouns, key=self._information, default=None), [])
+
+    def is_referring(self, mention: CandidateMention) -> bool:
+        """False for what only describes or calls: "a doctor" in "She is a doctor", "my dear"."""
+        verb = mention.head.head
+        predicate = mention.head.dep in _PREDICATES and not (verb and verb.child(deps.EXPLETIVE))
+        return not predicate and mention.head not in self._vocatives
+
+    def appositive(self, mention: CandidateMention) -> CandidateMention | None:
+        name = self._appositives.get(mention.head)
+        usable = name and mention.kind == NOUN and not mention.members and mention.contains(name)
+        return name if usable and name and not name.head.child(deps.CONJUNCT) else None
+
+    def _proper_names(self, mentions: list[CandidateMention]) -> list[ProperName]:
+        forms: dict[tuple[str, str], list[CandidateMention]] = {}
+        for mention in mentions:
+            named = mention if mention.kind == NAME else self.appositive(mention)
+            if named and named.name and not _is_adjective(named):
+                forms.setdefault((named.title, named.name), []).append(named)
+        names: dict[str, ProperName] = {}
+        for users in forms.values():
+            extent = name_extent(self._parse, users[0])
+            text = spelling(self._parse, *extent)
+            names.setdefault(text, ProperName(text, extent, [])).mentions.extend(users)
+        if len(names) < 2:
+            return list(names.values())
+        usual = max(names.values(), key=lambda name: len(name.mentions))
+        first = next(iter(names.values()))
+        return sorted(names.values(), key=lambda name: self._fullness(name, usual, first), reverse=True)
+
+    def _fullness(self, name: ProperName, usual: ProperName, first: ProperName) -> tuple[bool | int, ...]:
+        mention = name.mentions[0]
+        words = mention.name.lower().split()
+        related = usual.text.isupper() or not set(words).isdisjoint(usual.mentions[0].name.lower().split())
+        common = len(name.mentions) * (_RARE if related else _STRAY) > len(usual.mentions)
+        plausible = common or (related and (name is first or len(name.mentions) > 2))
+        in_parentheses = mention.first > 0 and self._parse.tokens[mention.first - 1].text == "("
+        length = len(name.text.split()) - (bool(mention.title) and name.text.count(" ") >= len(words))
+        # The user has said what to call it.
+        is_listed = bool(
+            mention.name_group and mention.name_group.is_from_lexicon and not mention.name_group.naming
+        )
+        return is_listed, plausible, not in_parentheses, length, not name.text.isupper(), len(name.mentions)
+
+    def _information(self, mention: CandidateMention) -> tuple[bool, bool, int]:
+        first, last = noun_extent(self._parse, mention)
+        words = self._parse.tokens[first : (mention.last if mention.members else last) + 1]
+        content = sum(word.tag[0] in "NJVC" or word.tag == "PRP$" for word in words)
+        return self.is_referring(mention), mention.head.tag in deps.NOUN_TAGS, content
+
+
+def chain_type(mentions: list[CandidateMention]) -> str | None:
+    """The best-founded type. One "she" outweighs the parser's label, and several outweigh knowledge."""
+    best = None
+    for mention in mentions:
+        if mention.entity_type and (best is None or mention.entity_type.rank > best.rank):
+            best = mention.entity_type
+    bases = [mention.pronoun.base for mention in mentions if mention.pronoun]
+    human = sum(base in ("he", "she", "i") for base in bases)
+    needed = _ENOUGH_PRONOUNS if best and best.rank > PARSER_LABEL else 1
+    if human >= needed and human > bases.count("it") and not (best and best.rank == LEXICON):
+        return entity_types.PERSON
+    return best.value if best else None
+
+
+def name_of_pronouns(context: Context, mentions: list[CandidateMention]) -> str:
+    """The name that the input gives the speaker whom "I" or "you" means, or else the plainest pronoun."""
+    plainest = next((p for p in mentions if p.pronoun and p.pronoun.base == p.head.lower), mentions[0])
+    return _speaker_name(context, mentions) or spelling(context.parse, plainest.first, plainest.last)
+
+
+def _speaker_name(context: Context, mentions: list[CandidateMention]) -> str | None:
+    dialogue = context.dialogue
+    for mention in mentions:
+        if mention.pronoun and mention.pronoun.base == "i" and mention.voice in dialogue.names:
+            return dialogue.names[mention.voice]
+    if len(dialogue.names) == 2 and all(p.pronoun and p.pronoun.base == "you" for p in mentions):
+        addressee = dialogue.addressee(mentions[0])
+        return None if addressee is None else dialogue.names.get(addressee)
+    return None
+
+
+def _is_adjective(mention: CandidateMention) -> bool:
+    """A demonym is in its country's chain under the full scheme, but does not name it."""
+    return mention.head.tag == "JJ" and mention.excluded is not None

@@ -1,0 +1,1 @@
+"""Find, fetch and load the spaCy model, and read its tables."""

@@ -1,0 +1,1 @@
+"""Raw text made fit to parse: cleaning, layout, casing and transcripts."""

@@ -1,0 +1,142 @@
+"""Recognise a transcript typed as "Name: words", and leave alone prose that merely has colons."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from kbcoref.document import Span
+from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS, TITLES
+from kbcoref.inputs import Turn
+from kbcoref.spacy_model.lemmas import is_dictionary_word
+from kbcoref.text.layout import Line, ends_sentence, is_heading, lines
+
+_NAME = r"(?P<name>[^\W\d_][\w\u0300-\u036f.'’-]{0,30}(?:[ \u00a0]{1,2}[\w\u0300-\u036f.'’-]{1,30}){0,3})"
+_TIME = r"[\[(]?\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?[\])]?"
+_LABEL = re.compile(
+    rf"(?:[-*•] +)?(?:{_TIME}[ -]+)?[*_]{{0,2}}{_NAME}[*_]{{0,2}}"
+    rf"(?: *(?:\([^()]{{1,40}}\)|\[[^\[\]]{{1,40}}\]))? ?[:：][*_]{{0,2}}(?:\s+|$)"
+)
+_INLINE_LABEL = re.compile(rf"(?<=[.!?])\s{{1,3}}{_NAME}:\s+")
+_BARE_NAME = re.compile(rf"\s*{_NAME}")
+_WORD = re.compile(r"[^\W\d_]+")
+_ROLES = frozenset(
+    """q a question answer interviewer interviewee host guest moderator speaker caller agent customer client
+    user assistant doctor patient teacher student narrator operator reporter judge witness me""".split()
+)
+# What stands before a colon in notes, forms, letters and headings.
+_CAPTIONS = frozenset(
+    """note notes nb ps warning caution important tip hint example examples update edit correction source
+    sources summary abstract background introduction method methods result results conclusion conclusions
+    objective goal purpose problem solution reason reminder todo step chapter part section figure table item
+    subject from to cc bcc re date time sent title author name address phone email location status error
+    info debug description keywords pros cons disclaimer definition fact rule day option see""".split()
+)
+# In a transcript, at least this share of the paragraphs begin with a label.
+_LABELLED_SHARE = 0.25
+
+
+class _Label(NamedTuple):
+    name: str
+    # Where the whole label begins and ends, with its time stamp and its emphasis.
+    start: int
+    end: int
+    words: str
+
+
+def find_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
+    """The turns of a typed transcript, or none if the text is not one."""
+    if ":" not in text and "：" not in text:
+        return []
+    labels: list[_Label] = []
+    headings, unlabelled = [], 0
+    previous, labelled = None, False
+    for line in lines(text, Span(0, len(text))):
+        fresh = previous is None or line.after_blank or labelled or ends_sentence(previous.text)
+        found = list(_labels(line, is_given_name, fresh))
+        labels += found
+        if is_heading(line):
+            headings.append(line.start)
+        unlabelled += bool(labels) and line.after_blank and not found
+        previous, labelled = line, bool(found) or is_heading(line)
+    if len(labels) < _LABELLED_SHARE * (len(labels) + unlabelled) or not _is_talk(labels, is_given_name):
+        return []
+    return list(_turns(labels, headings, len(text)))
+
+
+def _labels(line: Line, is_given_name: Callable[[str], bool], fresh: bool) -> Iterator[_Label]:
+    """The label that opens a line, and any that follow it in the same line."""
+    match = _LABEL.match(line.text)
+    if match is None or not _can_speak(match["name"], line):
+        return
+    if not fresh and not (
+        _may_be_person(match["name"], is_given_name) and line.text[match.end() :][:1].isupper()
+    ):
+        return
+    later = _INLINE_LABEL.finditer(line.text, match.end())
+    for one in [match, *(m for m in later if _can_speak(m["name"], line))]:
+        name = " ".join(unicodedata.normalize("NFC", one["name"]).replace("’", "'").split())
+        if one is match or _may_be_person(name, is_given_name):
+            words = line.text[one.end() : one.end() + 300]
+            yield _Label(name, line.start + one.start(), line.start + one.end(), words)
+
+
+def _can_speak(name: str, line: Line) -> bool:
+    words = name.split()
+    lower = [word.lower().rstrip(".") for word in words]
+    if lower[0] in _CAPTIONS or lower[-1] in _CAPTIONS:
+        return False
+    if len(words) == 1:
+        return lower[0] in _ROLES or lower[0] not in FUNCTION_WORDS
+    if any(word in FUNCTION_WORDS and word not in NAME_PARTICLES and len(word) > 1 for word in lower):
+        return False
+    if line.text[:300].islower():
+        return len(words) == 2
+    return all(not word[0].islower() or word in NAME_PARTICLES for word in words)
+
+
+def _is_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
+    first = name.split()[0].rstrip(".").lower()
+    return first in _ROLES or first in TITLES or is_given_name(first.title())
+
+
+def _may_be_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
+    return _is_person(name, is_given_name) or not is_dictionary_word(name.split()[0])
+
+
+def _is_talk(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool:
+    """A glossary has labels too. In talk, people speak, and they say "I" and "you" or take turns."""
+    names = {label.name.lower() for label in labels}
+    like_people = 2 * sum(_may_be_person(name, is_given_name) for name in names) >= len(names)
+    personal = sum(not PERSONAL_WORDS.isdisjoint(_WORD.findall(label.words.lower())) for label in labels)
+    if len(names) < 2:
+        return like_people and personal > 0
+    sentences = 2 * sum(ends_sentence(label.words) for label in labels) >= len(labels)
+    signs = (
+        like_people,
+        4 * personal >= len(labels),
+        len(labels) > len(names),
+        sentences and all(_is_person(name, is_given_name) for name in names),
+        2 * personal > len(labels) and sentences,
+    )
+    return sum(signs) >= 2
+
+
+def _turns(labels: list[_Label], headings: list[int], length: int) -> Iterator[Turn]:
+    """A turn lasts until the next label or heading. "ANN" and "Ann" are one speaker."""
+    spellings: dict[str, str] = {}
+    stops = iter(sorted([*(label.start for label in labels), *headings, length]))
+    stop = 0
+    for label in labels:
+        while stop < label.end:
+            stop = next(stops)
+        speaker = spellings.setdefault(label.name.lower(), label.name)
+        yield Turn(speaker, Span(label.end, stop), Span(label.start, label.end))
+
+
+def name_in_label(text: str, label: Span) -> Span:
+    """The speaker's name, without the time stamp, the aside and the colon."""
+    match = _LABEL.match(text, *label) or _BARE_NAME.match(text, *label)
+    return Span(*match.span("name")) if match else label
