@@ -100,6 +100,7 @@ wd:Q2 rdfs:label "B"@en .
             item(1, "A") + "junk\n" + item(2, "B") + item(3, "C").replace('"@', "@"),
             "2 bad lines, the first at line 2",
         ),
+        (item(1, "A") + item(3, "C").replace('"@', "@") + item(2, "B"), "1 bad line, at line 2"),
         ((item(1, "A") + item(3, "é") + item(2, "B")).encode("latin-1"), "1 bad line, at line 2"),
         (TURTLE, "1 bad line, at line 4"),
         (TURTLE.replace("wd:Q2", "some junk\nwd:Q2"), "2 bad lines, the first at line 4"),
@@ -114,6 +115,14 @@ def test_bad_lines_are_counted_and_cost_only_themselves(cache, tmp_path, content
     built = Built(cache, write(tmp_path / "d", content))
     assert [len(built.store.named(name)) for name in "ABC"] == [1, 1, 0]
     assert complaint in built.heard.warnings[0] and not built.errors
+
+
+@pytest.mark.parametrize("start", ["", TURTLE.splitlines(keepends=True)[0]], ids=["n-triples", "turtle"])
+def test_what_the_standards_forbid_but_real_dumps_hold_is_read(cache, tmp_path, start):
+    odd = item(1, "A", alias="PAIR", P31="Q5").replace("PAIR", "B\\uD835\\uDC00").replace("/Q5>", "/Q5^%>")
+    nested = item(1, "A", P31="Q6").replace("<http://www.wikidata.org/entity/Q6>", "<<( <a:> <b:> <c:> )>>")
+    built = Built(cache, write(tmp_path / "d", start + odd + nested))
+    assert built.store.get("wikidata:Q1").values("alias") == ["B\U0001d400"] and not built.heard.warnings
 
 
 @pytest.mark.parametrize(
@@ -152,7 +161,7 @@ def test_a_second_run_changes_not_a_byte(cache, tmp_path):
 KILLED_BUILD = """
 import os, sys
 from pathlib import Path
-from kbcoref.knowledge.building import dumps
+from kbcoref.cache_build import dumps
 from tests.cache_build.support import Built, Listener
 
 class Killer(Listener):

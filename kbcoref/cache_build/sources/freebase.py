@@ -110,4 +110,4 @@ def finish(draft: Record) -> Record | None:
 
 
 _PREDICATES = frozenset({*_TEXTS, _TYPE, _GENDER, _KEY, _TITLE})
-FORMATS = rdf_formats(Vocabulary("Freebase", "//rdf.freebase.com/", _PREDICATES, drafts, english_only=False))
+FORMATS = rdf_formats(Vocabulary("Freebase", "//rdf.freebase.com/", _PREDICATES, drafts))

@@ -1,36 +1,33 @@
-"""Stream N-Triples and Turtle through rdflib, a piece at a time, sparing it the lines we do not need."""
+"""Stream N-Triples and Turtle through pyoxigraph, sparing it the statements that we do not need.
+
+We find where statements end, because in pyoxigraph's own stream a missing quotation mark costs the
+statements after it too.
+"""
 
 from __future__ import annotations
 
-import logging
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import NamedTuple, TextIO
 
-from rdflib import Graph
-from rdflib.plugins.parsers.ntriples import W3CNTriplesParser
+from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-from kbcoref.cache_build.sources.dump_format import UNDECODABLE, DumpFormat, Faults
+from kbcoref.cache_build.sources.dump_format import DumpFormat, Faults
 from kbcoref.knowledge.record import Record
 
-# rdflib logs a traceback for every date before the common era.
-logging.getLogger("rdflib.term").setLevel(logging.ERROR)
-
 _PIECE_LINES = 2000
+# The second is for bytes that were not UTF-8.
+_UNREADABLE = (SyntaxError, UnicodeEncodeError)
 _TRIPLE = re.compile(r"\s*(<[^\s>]*>|_:\S+)\s*<([^\s>]*)>\s*\S.*\.\s*(?:#.*)?$")
-# Without escapes, a triple is what it seems, and rdflib would take five times as long to say so.
-_PLAIN_TRIPLE = re.compile(
-    r"<([^\s>\\]+)>[ \t]<([^\s>\\]+)>[ \t]"
-    r'(?:<([^\s>\\]+)>|"([^"\\\udc80-\udcff]*)"(?:@([a-z-]+)|\^\^<[^\s>]+>)?)[ \t]\.$'
-)
 _DIRECTIVE = re.compile(r"^\s*(?:@prefix|@base|PREFIX|BASE)\s+([^\s<]*)\s*<", re.MULTILINE)
 _END_OF_STATEMENT = re.compile(r'\.\s*(?:#[^"<>]*)?$')
 # Freebase's API wrote "\xe9", which is no Turtle.
 _ESCAPE = re.compile(r"\\x([0-9a-fA-F]{2})|\\\\")
 _NEW_SUBJECT = re.compile(r"<|[\w-]*:")
 _GOES_ON = re.compile(r'[;,\[(]\s*(?:#[^"<>]*)?$|^(?:<\S+>|[\w-]*:\S+)\s*$')
-_FOREIGN = re.compile(r'"@(?!(?:en|mul)\s*\.)[\w-]+\s*\.\s*$')
 
 
 class Triple(NamedTuple):
@@ -48,7 +45,6 @@ class Vocabulary(NamedTuple):
     namespace: str
     predicates: frozenset[str]
     drafts: Callable[[Iterable[Triple]], Iterable[Record]]
-    english_only: bool = True
 
 
 class _Piece(NamedTuple):
@@ -109,18 +105,19 @@ def _is_blank(line: str) -> bool:
 
 
 def _parse_ntriples(vocabulary: Vocabulary, piece: _Piece, faults: Faults) -> Iterable[Record]:
-    triples, escaped = [], []
+    wanted = {}
     for number, line in piece.statements:
-        if plain := _PLAIN_TRIPLE.match(line):
-            subject, predicate, address, text, language = plain.groups()
-            if predicate in vocabulary.predicates:
-                triples.append(Triple(subject, predicate, address or text, language))
-        elif triple := _TRIPLE.match(line):
-            if triple[2] in vocabulary.predicates and not (vocabulary.english_only and _FOREIGN.search(line)):
-                escaped.append((number, line.strip() + "\n"))
+        if shape := _TRIPLE.match(line):
+            if shape[2] in vocabulary.predicates:
+                wanted[number] = line
         elif not _is_blank(line):
             faults.skip(number)
-    triples += _salvage(_read_ntriples, escaped, lambda number, _: _skip(faults, number))
+    triples: list[Triple] = []
+    with suppress(*_UNREADABLE):
+        triples = _read("".join(wanted.values()), RdfFormat.N_TRIPLES)
+    if len(triples) != len(wanted):
+        for_each_line = (_read_or_skip(line, RdfFormat.N_TRIPLES, n, faults) for n, line in wanted.items())
+        triples = list(chain.from_iterable(for_each_line))
     return vocabulary.drafts(triples)
 
 
@@ -174,19 +171,19 @@ def _starts_afresh(line: str, previous: str) -> bool:
 def _parse_turtle(
     vocabulary: Vocabulary, wanted: re.Pattern[str], piece: _Piece, faults: Faults
 ) -> Iterable[Record]:
-    def read(text: str) -> list[Triple]:
-        text = _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], text)
-        graph = Graph(store="SimpleMemory", bind_namespaces="none")
-        return [_triple(*terms) for terms in graph.parse(data=piece.directives + text, format="turtle")]
-
-    def by_clause(number: int, statement: str) -> list[Triple]:
-        clauses = [clause for clause in _clauses(number, statement) if wanted.search(clause[1])]
-        before = faults.skipped
-        triples = _salvage(read, clauses, lambda line, _: _skip(faults, line))
-        return triples if triples or faults.skipped > before else _skip(faults, number)
-
-    kept = [one for one in piece.statements if wanted.search(one[1]) or not one[1].rstrip().endswith(".")]
-    triples = _salvage(read, kept, by_clause)
+    triples = []
+    for number, statement in piece.statements:
+        if not wanted.search(statement) and statement.rstrip().endswith("."):
+            continue
+        statement = _ESCAPE.sub(lambda escape: f"\\u00{escape[1]}" if escape[1] else escape[0], statement)
+        try:
+            triples += _read(piece.directives + statement, RdfFormat.TURTLE)
+        except _UNREADABLE:
+            clauses = [clause for clause in _clauses(number, statement) if wanted.search(clause[1])]
+            for line, clause in clauses:
+                triples += _read_or_skip(piece.directives + clause, RdfFormat.TURTLE, line, faults)
+            if not clauses:
+                faults.skip(number)
     return vocabulary.drafts(sorted((t for t in triples if t.predicate in vocabulary.predicates), key=str))
 
 
@@ -198,41 +195,23 @@ def _clauses(number: int, statement: str) -> Iterator[tuple[int, str]]:
         number += clause.count("\n")
 
 
-def _salvage(
-    read: Callable[[str], list[Triple]],
-    statements: list[tuple[int, str]],
-    on_bad: Callable[[int, str], list[Triple]],
-) -> list[Triple]:
-    """One bad statement stops rdflib, so halve the statements until it stands alone."""
-    if not statements:
-        return []
-    text = "".join(statement for _, statement in statements)
+def _read_or_skip(text: str, syntax: RdfFormat, line: int, faults: Faults) -> list[Triple]:
     try:
-        if not UNDECODABLE.search(text):
-            return read(text)
-    except Exception:  # rdflib's parsers raise anything from AssertionError to IndexError
-        pass
-    if len(statements) == 1:
-        return on_bad(*statements[0])
-    half = len(statements) // 2
-    return _salvage(read, statements[:half], on_bad) + _salvage(read, statements[half:], on_bad)
+        return _read(text, syntax)
+    except _UNREADABLE:
+        faults.skip(line)
+        return []
 
 
-def _skip(faults: Faults, number: int) -> list[Triple]:
-    faults.skip(number)
-    return []
-
-
-class _Sink(list[Triple]):
-    def triple(self, subject: object, predicate: object, value: object) -> None:
-        self.append(_triple(subject, predicate, value))
-
-
-def _read_ntriples(text: str) -> list[Triple]:
-    sink = _Sink()
-    W3CNTriplesParser(sink).parsestring(text)  # type: ignore[arg-type]
-    return sink
-
-
-def _triple(subject: object, predicate: object, value: object) -> Triple:
-    return Triple(str(subject), str(predicate), str(value), getattr(value, "language", None))
+def _read(text: str, syntax: RdfFormat) -> list[Triple]:
+    # Lenient, because real dumps have addresses and language tags that the standards forbid.
+    return [
+        Triple(
+            subject.value,
+            predicate.value,
+            value.value,
+            value.language if isinstance(value, Literal) else None,
+        )
+        for subject, predicate, value, _ in parse(text.encode(), syntax, lenient=True)
+        if isinstance(value, Literal | NamedNode | BlankNode)  # not a triple about a triple
+    ]
