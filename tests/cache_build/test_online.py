@@ -190,6 +190,14 @@ def test_retry_after_is_obeyed(service, pauses, status, header, seconds):
     assert service.build("AOL").store.named("AOL") and pauses[0] == seconds
 
 
+@pytest.mark.parametrize(
+    ("seconds", "requests", "complaint"), [(3, 10, "still busy"), (3600, 1, "60 minutes")]
+)
+def test_a_service_that_stays_busy_ends_the_build(service, seconds, requests, complaint):
+    service.fault = lambda request: request.reply(429, headers={"Retry-After": seconds})
+    assert complaint in service.build("AOL").errors[0] and len(service.requests) == requests
+
+
 def test_maxlag_is_waited_out(api, cache, names, pauses):
     once(api, lambda request: setattr(request, "path", request.path.replace("maxlag=5", "maxlag=-2")))
     assert Built(cache, wikipedia=api.url, **names("AOL")).ids() and pauses[0] == 5

@@ -12,6 +12,8 @@ from time import sleep
 from typing import TypeVar
 from urllib.parse import quote
 
+from tenacity import RetryCallState, RetryError, Retrying, retry_if_exception_type, stop_after_attempt
+
 from kbcoref.errors import CacheError
 from kbcoref.version import __version__
 
@@ -98,20 +100,36 @@ class Client:
 
     def send(self, request: Callable[[], Answer]) -> Answer:
         """One request, repeated while the service says that it is busy."""
-        for _ in range(_MOST_RESTS):
-            if (early := self._ready_at - time.monotonic()) > 0:
-                sleep(early)
-            self._ready_at = time.monotonic() + self._interval
-            try:
-                return request()
-            except Busy as busy:
-                if busy.seconds > _LONGEST_REST:
-                    raise ServiceError(
-                        f"{self.url} asks us to stay away for {busy.seconds / 60:.0f} minutes. {CARRY_ON}"
-                    ) from None
-                self._note(f"{self.url} is busy. Waiting {busy.seconds:.0f} s, as it asks.")
-                sleep(busy.seconds)
-        raise ServiceError(f"{self.url} is still busy after {_MOST_RESTS} tries. Try later. {CARRY_ON}")
+        retrying = Retrying(
+            retry=retry_if_exception_type(Busy),
+            stop=stop_after_attempt(_MOST_RESTS),
+            wait=self._rest,
+            before=self._keep_pace,
+            before_sleep=lambda state: self._note(
+                f"{self.url} is busy. Waiting {state.upcoming_sleep:.0f} s, as it asks."
+            ),
+            sleep=sleep,
+        )
+        try:
+            return retrying(request)
+        except RetryError:
+            raise ServiceError(
+                f"{self.url} is still busy after {_MOST_RESTS} tries. Try later. {CARRY_ON}"
+            ) from None
+
+    def _keep_pace(self, _: RetryCallState) -> None:
+        if (early := self._ready_at - time.monotonic()) > 0:
+            sleep(early)
+        self._ready_at = time.monotonic() + self._interval
+
+    def _rest(self, state: RetryCallState) -> float:
+        busy = state.outcome and state.outcome.exception()
+        assert isinstance(busy, Busy)
+        if busy.seconds > _LONGEST_REST:
+            raise ServiceError(
+                f"{self.url} asks us to stay away for {busy.seconds / 60:.0f} minutes. {CARRY_ON}"
+            )
+        return busy.seconds
 
     def in_batches(
         self, questions: Sequence[Question], largest: int, ask: Callable[[Sequence[Question]], Answer]
