@@ -20,3 +20,14 @@ __all__ = [
     "Span",
     "resolve",
 ]
+
+
+def _repr_html_(document: Document) -> str:
+    """How a notebook shows it."""
+    from kbcoref.rendering.html import notebook_frame
+
+    return notebook_frame(document)
+
+
+# Set from here, because the views import the result's plain data and not the other way round.
+Document._repr_html_ = _repr_html_  # type: ignore[attr-defined]

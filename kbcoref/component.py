@@ -10,7 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kbcoref.document import Document
-from kbcoref.options import Options, make_options
+from kbcoref.options import USER_OPTIONS, Options, make_options, settings_from
 
 _PREFIX = "coref_clusters_"
 # fastcoref's two, and the chains' names. Plain values, so that a Doc can be stored or sent to a worker.
@@ -21,20 +21,8 @@ _EXTENSIONS = {"coref_clusters": None, "resolved_text": "", "coref_names": None}
     "kbcoref",
     assigns=["doc.spans", *(f"doc._.{name}" for name in _EXTENSIONS)],
     requires=["token.tag", "token.dep", "token.head"],
-    default_config={
-        "cache": None,
-        "no_knowledge": False,
-        "lexicon": None,
-        "engine": None,
-        "scheme": Options.scheme,
-        "singletons": False,
-        "sieves": None,
-        "pronouns": None,
-        "weights": None,
-        "encoder": None,
-        "min_confidence": Options.min_confidence,
-        "descriptions": False,
-    },
+    # The pipeline that it joins is the parser.
+    default_config={name: default for name, default in USER_OPTIONS.items() if name != "parser"},
 )
 def make_component(
     nlp: Language,
@@ -52,22 +40,7 @@ def make_component(
     min_confidence: float,
     descriptions: bool,
 ) -> Component:
-    return Component(
-        make_options(
-            cache=cache,
-            knowledge=not no_knowledge,
-            lexicon=lexicon,
-            engine=engine,
-            scheme=scheme,
-            singletons=singletons,
-            sieves=sieves,
-            pronouns=pronouns,
-            weights=weights,
-            encoder=encoder,
-            min_confidence=min_confidence,
-            descriptions=descriptions,
-        )
-    )
+    return Component(make_options(**settings_from(locals())))
 
 
 class Component:

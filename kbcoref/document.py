@@ -121,9 +121,3 @@ class Document:
             pieces += self.text[position : edit.start], edit.replacement
             position = edit.end
         return "".join(pieces) + self.text[position:]
-
-    def _repr_html_(self) -> str:
-        """How a notebook shows it."""
-        from kbcoref.rendering.html import notebook_frame
-
-        return notebook_frame(self)

@@ -56,6 +56,32 @@ class Options:
     without_sources: frozenset[str] = frozenset()
     without_uses: frozenset[str] = frozenset()
     starter_only: bool = False
+    common_nouns_only: bool = False
+
+
+# What the command line, `Resolver` and the spaCy component all offer, with the defaults.
+USER_OPTIONS: dict[str, Any] = {
+    "cache": None,
+    "no_knowledge": False,
+    "lexicon": None,
+    "engine": None,
+    "scheme": Options.scheme,
+    "singletons": Options.singletons,
+    "sieves": None,
+    "pronouns": None,
+    "parser": None,
+    "weights": None,
+    "encoder": None,
+    "min_confidence": Options.min_confidence,
+    "descriptions": Options.descriptions,
+}
+
+
+def settings_from(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords for `make_options`, picked from the arguments of one of those three."""
+    settings = {name: arguments.get(name, default) for name, default in USER_OPTIONS.items()}
+    settings["knowledge"] = not settings.pop("no_knowledge")
+    return settings
 
 
 def make_options(

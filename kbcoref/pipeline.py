@@ -7,20 +7,21 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.entities import link_listed_names
+from kbcoref.clusters.entities import link_clusters, link_listed_names
 from kbcoref.clusters.scheme import apply_scheme
 from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Document, Span
 from kbcoref.inputs import InputDocument
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.linking.attributes import add_attributes
-from kbcoref.linking.entity_attributes import enrich_names
+from kbcoref.linking.entities import link_entities
+from kbcoref.linking.entity_attributes import add_entity_attributes
 from kbcoref.mentions.detection import find_candidates
 from kbcoref.options import Options
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
-from kbcoref.sieves.table import run_sieves
+from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
 from kbcoref.spacy_model.loading import paused_collector
 
 if TYPE_CHECKING:
@@ -66,17 +67,20 @@ class Pipeline:
         return self.parser.parse(document)
 
     def prepare(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
-        """Find and enrich the mentions."""
+        """The candidate mentions, with their attributes, entities and speakers."""
         mentions = find_candidates(parse, given_mentions)
         add_attributes(parse, mentions, self.knowledge)
-        enrich_names(parse, mentions, self.knowledge)
+        name_groups = link_entities(parse, mentions, self.knowledge)
+        add_entity_attributes(name_groups, self.knowledge)
         return Context(parse, mentions, find_speakers(parse, mentions), self.knowledge, self.options)
 
     def run_sieves(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """The mentions, clustered by the sieves."""
         context = self.prepare(parse, given_mentions)
         link_listed_names(context)
-        run_sieves(context)
+        run_sieves(context, BEFORE_LINKING)
+        link_clusters(context)
+        run_sieves(context, AFTER_LINKING)
         return context
 
     def resolve(self, document_id: str, parse: Parse, given_mentions: list[Span] | None = None) -> Document:

@@ -13,7 +13,7 @@ from kbcoref.document import Document
 from kbcoref.errors import InputError, KbcorefError
 from kbcoref.inputs import Failure, InputDocument
 from kbcoref.loading import file_stamps, load_pipeline
-from kbcoref.options import Options, StrPath, make_options
+from kbcoref.options import Options, StrPath, make_options, settings_from
 
 # A text; a dialogue's turns, each {"speaker": ..., "text": ...} or (speaker, text); or a mapping with
 # "text" or "turns", and perhaps an "id".
@@ -49,21 +49,7 @@ class Resolver:
 
         check_workers(workers, scheduler)
         self._workers, self._scheduler = workers, scheduler
-        self._options = make_options(
-            cache=cache,
-            knowledge=not no_knowledge,
-            lexicon=lexicon,
-            engine=engine,
-            scheme=scheme,
-            singletons=singletons,
-            sieves=sieves,
-            pronouns=pronouns,
-            parser=parser,
-            weights=weights,
-            encoder=encoder,
-            min_confidence=min_confidence,
-            descriptions=descriptions,
-        )
+        self._options = make_options(**settings_from(locals()))
         self._pipeline = load_pipeline(self._options)
 
     def resolve(self, text: Input) -> Document:

@@ -29,7 +29,6 @@ from kbcoref.pipeline import Pipeline
 from kbcoref.pronouns import weights
 from kbcoref.pronouns.factors import Position
 from kbcoref.pronouns.salience import Option, Salience, column_of
-from kbcoref.sieves.table import run_sieves
 
 FACTORS = {factor: number for number, factor in enumerate(weights.WEIGHTS)}
 COLUMNS = list(weights.COLUMNS)
@@ -95,7 +94,7 @@ def examples(pipeline: Pipeline, document: InputDocument, parse: Parse, people_o
         return options
 
     with mock.patch.object(Salience, "options", record):
-        run_sieves(pipeline.prepare(parse))
+        pipeline.run_sieves(parse)
     return found
 
 

@@ -5,8 +5,24 @@ from pathlib import Path
 import pytest
 
 from kbcoref import paths
+from kbcoref.options import DEFAULT_ENGINE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+KNOWN_ERRORS = Path(__file__).with_name("default_engine_errors.txt")
+
+
+def pytest_collection_modifyitems(items):
+    listed = set(KNOWN_ERRORS.read_text(encoding="utf-8").splitlines())
+    for item in items:
+        if item.nodeid in listed:
+            reason = f"listed in {KNOWN_ERRORS.name}"
+            item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+
+
+@pytest.fixture(params=["sieves", DEFAULT_ENGINE], ids=["sieves", "default"])
+def engine(request):
+    """Runs a test of behaviour under the rules alone, and as most users get it."""
+    return request.param
 
 
 @pytest.fixture(scope="session")

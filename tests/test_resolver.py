@@ -13,9 +13,9 @@ from kbcoref.cli import app
 STORY = "Mary opened the shop. She was tired."
 
 
-@pytest.fixture(scope="module")
-def resolver():
-    return Resolver(engine="sieves")
+@pytest.fixture
+def resolver(engine):
+    return Resolver(engine=engine)
 
 
 def chains(result):

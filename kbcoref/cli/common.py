@@ -13,7 +13,15 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
-from kbcoref.options import DEFAULT_ENGINE, ENGINES, PRONOUN_ALGORITHMS, SCHEMES, SIEVE_NAMES, make_options
+from kbcoref.options import (
+    DEFAULT_ENGINE,
+    ENGINES,
+    PRONOUN_ALGORITHMS,
+    SCHEMES,
+    SIEVE_NAMES,
+    make_options,
+    settings_from,
+)
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -123,8 +131,7 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def run(**given: Any) -> None:
-        settings = {name: given.pop(name) for name in _OPTIONS}
-        settings["knowledge"] = not settings.pop("no_knowledge")
+        settings = settings_from({name: given.pop(name) for name in _OPTIONS})
         if "settings" in signature.parameters:
             command(**given, settings=settings)
         else:

@@ -1,16 +1,28 @@
-"""Whether two clusters agree in number, person, gender, animacy, type and name."""
+"""Whether mentions and clusters agree in number, person, gender, animacy and type."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
+from kbcoref.clusters.attributes import ClusterAttributes, Pool
 from kbcoref.clusters.clustering import Cluster
 from kbcoref.document import Evidence
-from kbcoref.english.attributes import PARSER_LABEL, SINGULAR, THIRD, AttributeValue
-from kbcoref.english.names import PersonName
-from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
-from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.english.attributes import (
+    ANIMATE,
+    FEMALE,
+    GUESS,
+    INANIMATE,
+    LINKED_ENTITY,
+    MALE,
+    NEUTER,
+    NONBINARY,
+    PARSER_LABEL,
+    SINGULAR,
+    THIRD,
+    AttributeValue,
+)
+from kbcoref.mentions.candidate import INDEFINITE, NAME, NOUN, QUANTIFIED, CandidateMention
+from kbcoref.parsing import deps
 
 _ATTRIBUTES = ("gender", "animacy")
 _NOT_KNOWLEDGE = frozenset({"grammar", "parser"})
@@ -33,49 +45,6 @@ def clash(one: Cluster, other: Cluster, min_rank: int = PARSER_LABEL) -> str | N
         if x and y and x.values.isdisjoint(y.values) and x.rank >= min_rank and y.rank >= min_rank:
             return name
     return None
-
-
-def names_conflict(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
-    """Whether they hold the names of two people: Mr. and Mrs. Hill, or Ann Hill and Eve Hill."""
-    return any(are_two_people(a, b, knowledge) for a in one.attributes.names for b in other.attributes.names)
-
-
-def names_differ(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
-    """Whether both hold a person's name, and no word is shared. Only an alias could make them one."""
-    ours = {word for name in one.attributes.names for word in (*name.given, name.last)}
-    theirs = {word for name in other.attributes.names for word in (*name.given, name.last)}
-    if not ours or not theirs or ours & theirs:
-        return False
-    return not any(knowledge.are_nicknames(a, b) for a in ours for b in theirs)
-
-
-def are_two_people(a: PersonName | None, b: PersonName | None, knowledge: Knowledge) -> bool:
-    if a is None or b is None or a == b:
-        return False
-    if _titles_conflict(a.title, b.title) or (a.generation and b.generation and a.generation != b.generation):
-        return True
-    if a.reserved and b.reserved:
-        return True
-    if a.given and b.given:
-        if len(a.given) > 1 and len(b.given) > 1 and a.given[0] == b.given[0]:
-            return {word[0] for word in a.given[1:]}.isdisjoint(word[0] for word in b.given[1:])
-        if a.given[0] in (*b.given, b.last) or b.given[0] in (*a.given, a.last):
-            return False
-        return not _same_given_name(a.given[0], b.given[0], knowledge)
-    if a.title and a.title == b.title and a.title in COURTESY_TITLES:
-        return a.last != b.last and a.last not in b.given and b.last not in a.given
-    return False
-
-
-def _titles_conflict(one: str, other: str) -> bool:
-    genders = TITLE_GENDERS.get(one), TITLE_GENDERS.get(other)
-    return {one, other} == {"mrs", "miss"} or (None not in genders and genders[0] != genders[1])
-
-
-def _same_given_name(one: str, other: str, knowledge: Knowledge) -> bool:
-    if len(one) == 1 or len(other) == 1:
-        return one[0] == other[0]
-    return one == other or knowledge.are_nicknames(one, other)
 
 
 def is_third_person(mention: CandidateMention) -> bool:
@@ -129,3 +98,76 @@ def _evidence(mention: CandidateMention, attribute: AttributeValue, *, is_rival:
     subject = mention.name or f'"{mention.head.lemma}"'
     fact = attribute.fact or f"{subject} is {value}"
     return Evidence(attribute.source, f"not {subject}: {fact}" if is_rival else fact)
+
+
+def genders_clash(one: Cluster, other: Cluster) -> bool:
+    """Only where a linked entity or the text gives both genders."""
+    a, b = one.attributes.gender, other.attributes.gender
+    return bool(a and b and min(a.rank, b.rank) >= LINKED_ENTITY and a.values.isdisjoint(b.values))
+
+
+def possible_pronouns(mention: CandidateMention) -> tuple[str, ...]:
+    """A quick first test, on the mention alone, that spares most chains the test of `pronoun_fit`."""
+    if mention.pronoun is not None:
+        if mention.pronoun.person != THIRD:
+            return ()
+        # A firm may be "it" and "they" by turns.
+        return (mention.pronoun.base,) if mention.pronoun.base in ("he", "she") else ("it", "they")
+    if mention.kind == NOUN and mention.number and mention.number.value != SINGULAR:
+        return ("they",)
+    if mention.kind == NOUN and mention.animacy and mention.animacy.value == INANIMATE:
+        return ("it", "they") if mention.collective or not mention.number else ("it",)
+    return ("he", "she", "it", "they")
+
+
+def pronoun_fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
+    """The salience factors of how well a chain agrees, or None if it cannot."""
+    number = _number_fit(pronoun, attributes)
+    if number is None:
+        return None
+    animacy, gender = attributes.animacy, attributes.gender
+    if pronoun.gender is None or pronoun.animacy is None:
+        return [*number, "animate"] if animacy and ANIMATE in animacy.values else number
+    clashing = [
+        pool
+        for pool, wanted in ((animacy, pronoun.animacy), (gender, pronoun.gender))
+        if pool and wanted.value not in pool.values
+    ]
+    if clashing:
+        doubtful = all(_may_be_mislabelled(attributes.representative, pool) for pool in clashing)
+        return [*number, "a name that may be mislabelled"] if doubtful else None
+    if gender is None:
+        number.append("gender unknown")
+    if animacy and INANIMATE not in animacy.values:
+        number.append("animate")
+    return number
+
+
+def _may_be_mislabelled(main: CandidateMention, pool: Pool) -> bool:
+    """A "Chelsea" that was taken for a place may be a person, but not "the Avon" nor "IBM"."""
+    if main.kind != NAME:
+        return False
+    if not pool.values <= {NEUTER, INANIMATE}:
+        return pool.rank == PARSER_LABEL
+    is_acronym = main.name.isupper() and len(main.name) <= 4
+    return pool.rank <= GUESS and not is_acronym and main.head.child(deps.DETERMINER) is None
+
+
+def _number_fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
+    number, main = attributes.number, attributes.representative
+    if number is None or pronoun.number is None:
+        return ["number unknown"]
+    is_plural = pronoun.number.value != SINGULAR
+    genders = attributes.gender.values if attributes.gender else frozenset()
+    is_gendered = not genders.isdisjoint((MALE, FEMALE))
+    # One stray "they" in a character's chain must not open it to every later one.
+    if is_plural and is_gendered and SINGULAR in number.values and not main.collective:
+        return None
+    if pronoun.number.value in number.values:
+        return ["a collective"] if is_plural and SINGULAR in number.values else []
+    if is_plural and attributes.animacy and ANIMATE in attributes.animacy.values:
+        if NONBINARY in genders:
+            return []
+        is_anyone = main.kind != NAME and main.definiteness in (INDEFINITE, QUANTIFIED)
+        return ["singular 'they'" if is_anyone else "singular 'they' for someone known"]
+    return ["seems the wrong number"] if main.kind == NAME or main.collective else None

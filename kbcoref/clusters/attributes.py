@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from kbcoref.english import entity_types
 from kbcoref.english.attributes import ANIMATE, FEMALE, INANIMATE, MALE, PLURAL, SINGULAR, AttributeValue
 from kbcoref.english.names import PersonName
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
@@ -74,8 +73,12 @@ class ClusterAttributes:
             and (mention.kind == NAME or mention.number.value == SINGULAR)
         ):
             self.number = _pool(mention.number.rank, SINGULAR, PLURAL)
-        is_person = mention.entity_type is not None and mention.entity_type.value == entity_types.PERSON
-        if mention.kind == NOUN and mention.animacy and mention.animacy.value == ANIMATE and not is_person:
+        if (
+            mention.kind == NOUN
+            and mention.animacy
+            and mention.animacy.value == ANIMATE
+            and not mention.is_person
+        ):
             # An animal may be "it" as well as "he" or "she".
             self.animacy = _pool(mention.animacy.rank, ANIMATE, INANIMATE)
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from kbcoref.mentions.candidate import PRONOUN, CandidateMention
 from kbcoref.mentions.roles import MAX_CLIMB, PREPOSITIONS, is_member, is_noun, is_raised, is_verb
 from kbcoref.parsing import deps
@@ -17,6 +19,7 @@ NOUN_DOMAIN = "it owns the noun that the pronoun modifies"
 POSSESSED = "it is inside the phrase that the pronoun owns"
 COORDINATED = "the two are coordinated"
 
+_CLAUSE_REACH = 10
 _ARGUMENTS = deps.SUBJECTS | {deps.OBJECT, deps.INDIRECT_OBJECT}
 # "She took the map with her", "He shut the door behind him".
 _PLACE_PREPOSITIONS = frozenset(
@@ -165,3 +168,30 @@ def _is_under(word: Token, top: Token) -> bool:
             return True
         word = word.head
     return False
+
+
+def are_set_against_each_other(mention: CandidateMention, other: CandidateMention) -> bool:
+    """Two arguments of one verb, or two members of a list: "Lufthansa sued the airline"."""
+    above = mention.head.head
+    if above is None or mention.head.dep == deps.POSSESSOR:
+        return False
+    if mention.head.dep == deps.CONJUNCT:
+        return above is other.head
+    if mention.head.dep == deps.PREPOSITION_OBJECT:
+        above = above.head
+    return above is other.head.head and other.head.dep in (*deps.SUBJECTS, deps.OBJECT)
+
+
+def subject_over(word: Token) -> Token | None:
+    """The stated subject of the verb whose direct or indirect object this is."""
+    is_object = word.dep in (deps.OBJECT, deps.INDIRECT_OBJECT)
+    return word.head.child(deps.SUBJECT) if word.head and is_object else None
+
+
+def coarguments_before(
+    mention: CandidateMention, candidates: list[CandidateMention]
+) -> Iterator[CandidateMention]:
+    """The earlier arguments of its own verb: Ann, in "Ann saw her"."""
+    for other in candidates[max(0, mention.index - _CLAUSE_REACH) : mention.index]:
+        if other.sentence == mention.sentence and why_disjoint(mention, other) == ARGUMENT_DOMAIN:
+            yield other

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kbcoref.clusters.attributes import ClusterAttributes
 from kbcoref.document import Entity, Evidence
-from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.candidate import PRONOUN, CandidateMention
+
+# Opens the evidence in which a rule names its second choice.
+NEXT_BEST = "next best:"
 
 
 @dataclass(slots=True)
@@ -26,6 +30,15 @@ class Match:
     runner_up: tuple[CandidateMention | None, float] | None = None
     # A person's name is surer than the guesses about speakers that bans come from.
     overrules_bans: bool = False
+
+
+class Ban(NamedTuple):
+    """A rule's finding that two mentions refer to different things."""
+
+    one: CandidateMention
+    other: CandidateMention
+    # It holds only if one is still a bare pronoun: a wrong ban between two names would cut a chain in two.
+    only_pronouns: bool
 
 
 @dataclass(slots=True, eq=False)
@@ -53,6 +66,7 @@ class Clustering:
     def __init__(self, mentions: list[CandidateMention]) -> None:
         self._clusters = [Cluster([mention], mention) for mention in mentions]
         self.matches: list[Match] = []
+        self.bans: list[Ban] = []
 
     def __getitem__(self, mention: CandidateMention) -> Cluster:
         return self._clusters[mention.index]
@@ -61,7 +75,10 @@ class Clustering:
         """In the order of their first mentions."""
         return (cluster for index, cluster in enumerate(self._clusters) if cluster.first.index == index)
 
-    def keep_apart(self, one: CandidateMention, other: CandidateMention) -> None:
+    def keep_apart(self, one: CandidateMention, other: CandidateMention, only_pronouns: bool = False) -> None:
+        self.bans.append(Ban(one, other, only_pronouns))
+        if only_pronouns and all(self[m].attributes.representative.kind != PRONOUN for m in (one, other)):
+            return
         if self[one] is not self[other]:
             self[one].apart.add(self[other])
             self[other].apart.add(self[one])

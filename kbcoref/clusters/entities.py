@@ -9,12 +9,11 @@ from kbcoref.clusters.context import Context
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import STATED
 from kbcoref.knowledge.entities import LinkedEntity
-from kbcoref.linking.name_groups import NameGroup
-from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.candidate import CandidateMention, NameGroup
 from kbcoref.parsing import deps
 
 
-def link_entities(context: Context) -> None:
+def link_clusters(context: Context) -> None:
     """Set each cluster's `entity`. From then on, clusters with different entities cannot merge."""
     for cluster in named_clusters(context):
         linked = entity_of(cluster)

@@ -65,12 +65,6 @@ def possessor(mention: CandidateMention) -> Token | None:
     return mention.head.child(deps.POSSESSOR) if mention.definiteness == POSSESSED else None
 
 
-def is_person(mention: CandidateMention) -> bool:
-    """Whether it is a person's name."""
-    kind = mention.entity_type
-    return mention.person_name is not None and kind is not None and kind.value == entity_types.PERSON
-
-
 def may_refer_back(mention: CandidateMention) -> bool:
     """Indefinite and bare nouns bring in something new, and predicates only describe."""
     head = mention.head

@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from kbcoref.dialogue.quotations import Quotation
-from kbcoref.english import entity_types
 from kbcoref.english.attributes import ANIMATE
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
@@ -65,7 +64,7 @@ class Attributor:
         """The person who acts in a sentence of narration: 'Ann stood up. "I am going."'"""
         for root in self._parse.sentences[sentence].roots:
             subject = self._subject(root, quotation)
-            if subject and is_person(subject):
+            if subject and can_speak(subject):
                 return subject
         return None
 
@@ -94,7 +93,7 @@ class Attributor:
                 speaker = self._subject(word, quotation) or self._starting.get(words[0].index)
                 if not runs_on and _has_own_report(word, quotation):
                     return None
-                if speaker and speaker.first == words[0].index and (_reports(word) or is_person(speaker)):
+                if speaker and speaker.first == words[0].index and (_reports(word) or can_speak(speaker)):
                     return self._attribute(speaker, word, quotation)
         return None
 
@@ -164,7 +163,7 @@ class Attributor:
                 head = child.child(deps.PREPOSITION_OBJECT)
             elif child.dep in (deps.OBJECT, deps.INDIRECT_OBJECT) and verb.lemma in _VERBS_WITH_HEARER:
                 head = child
-            if head and (mention := self._headed.get(head.index)) and is_person(mention):
+            if head and (mention := self._headed.get(head.index)) and can_speak(mention):
                 return mention
         return None
 
@@ -182,10 +181,9 @@ def _has_own_report(verb: Token, quotation: Quotation) -> bool:
     return clause is not None and clause.index > max(verb.index, quotation.last)
 
 
-def is_person(mention: CandidateMention) -> bool:
+def can_speak(mention: CandidateMention) -> bool:
     if mention.kind == PRONOUN:
         return mention.pronoun is not None and mention.pronoun.base in ("i", "we", "he", "she", "they")
     if mention.animacy:
         return mention.animacy.value == ANIMATE
-    kind = mention.entity_type
-    return kind.value == entity_types.PERSON if kind else mention.kind == NAME
+    return mention.is_person if mention.entity_type else mention.kind == NAME

@@ -7,12 +7,13 @@ from collections import defaultdict
 
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import LINKED_ENTITY
+from kbcoref.english.short_forms import is_short_for_person
+from kbcoref.english.titles import SPEAKER_TITLES
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
 
 # Corpora run names together: "AnneLane", "Anne_Lane", "DYChandrachud".
 _WORD_BREAK = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_TITLES = frozenset("dr judge justice miss mr mrs ms president prof professor rep sen senator sir".split())
 _MOST_NAMESAKES = 8
 
 
@@ -31,7 +32,7 @@ def match_speaker_names(
             continue
         parts = _words(mention.name or mention.head.text)
         near = {voice for word in parts[:1] + parts[-1:] for voice in by_word.get(word, ())[:_MOST_NAMESAKES]}
-        fitting = [voice for voice in near if _same_person(words[voice], parts)]
+        fitting = [voice for voice in near if is_short_for_person(*sorted((words[voice], parts), key=len))]
         if len(fitting) > 1:
             fitting = [voice for voice in fitting if words[voice] == parts]
         if len(fitting) == 1:
@@ -41,14 +42,7 @@ def match_speaker_names(
 
 def _words(name: str) -> list[str]:
     words = [word.lower() for word in _WORD_BREAK.split(name) if word]
-    return [word for word in words if len(word) > 1 and word not in _TITLES]
-
-
-def _same_person(label: list[str], name: list[str]) -> bool:
-    shorter, longer = sorted((label, name), key=len)
-    if len(shorter) == 1:
-        return shorter[0] in (longer[0], longer[-1])
-    return shorter[-1] == longer[-1] and set(shorter) <= set(longer)
+    return [word for word in words if len(word) > 1 and word not in SPEAKER_TITLES]
 
 
 def _is_no_speaker(mention: CandidateMention) -> bool:

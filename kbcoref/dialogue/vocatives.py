@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from kbcoref.dialogue.attribution import BREAKS, is_person
+from kbcoref.dialogue.attribution import BREAKS, can_speak
 from kbcoref.english.attributes import PARSER_LABEL
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
@@ -51,7 +51,7 @@ def _is_set_off(parse: Parse, mention: CandidateMention) -> bool:
         # Any exclamation has a capital here, and a name on its own is as often an answer.
         return bool(mention.gender or mention.title) and after not in (".", "?", '"', "'")
     guessed = mention.animacy is not None and mention.animacy.rank == PARSER_LABEL
-    return is_person(mention) or (guessed and mention.head.dep == deps.ADVERBIAL_NOUN)
+    return can_speak(mention) or (guessed and mention.head.dep == deps.ADVERBIAL_NOUN)
 
 
 def _stands_apart(head: Token) -> bool:

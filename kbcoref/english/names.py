@@ -18,6 +18,10 @@ class PersonName(NamedTuple):
     # The text keeps this form for one member of a family: "Mr. Hill" beside "Mr. John Hill".
     reserved: bool = False
 
+    @property
+    def words(self) -> tuple[str, ...]:
+        return *self.given, self.last
+
 
 def bare(word: str) -> str:
     return word.lower().rstrip(".")

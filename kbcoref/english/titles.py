@@ -27,3 +27,25 @@ _GIVEN_NAME_TITLES = frozenset(
     "sir dame aunt auntie uncle king queen prince princess emperor empress pope brother sister".split()
 )
 SURNAME_TITLES = TITLE_GENDERS.keys() - _GIVEN_NAME_TITLES
+
+
+# Without these, a full name would be someone else's: "Mrs. John Hill", "Queen Mary".
+INSEPARABLE_TITLES = frozenset("mrs lady lord sir dame king queen prince princess pope emperor".split())
+ABBREVIATED_TITLES = frozenset(
+    "mr mrs ms dr prof sen rep gov gen col lt sgt capt rev hon messrs mme mlle".split()
+)
+# Even without a full stop or a capital, these are no other word.
+UNDOTTED_TITLES = frozenset({"mr", "mrs", "dr"})
+# A given name alone never follows one of these.
+PLAIN_TITLES = frozenset({"mr", "mrs", "ms", "dr"})
+# With one of these, a surname stands for a woman of the family.
+FAMILY_TITLES = frozenset({"mrs", "miss", "lady"})
+WIFE_TITLES = FAMILY_TITLES | {"ms"}
+SPEAKER_TITLES = frozenset(
+    "dr judge justice miss mr mrs ms president prof professor rep sen senator sir".split()
+)
+
+
+def titles_conflict(one: str, other: str) -> bool:
+    genders = TITLE_GENDERS.get(one), TITLE_GENDERS.get(other)
+    return {one, other} == {"mrs", "miss"} or (None not in genders and genders[0] != genders[1])

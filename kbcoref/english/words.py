@@ -1,5 +1,7 @@
 """The closed classes of English words that can be used before there is a parse."""
 
+from kbcoref.english.titles import ABBREVIATED_TITLES
+
 # Words that cannot end a sentence or a heading.
 LEADING_WORDS = frozenset(
     """a an the and or but nor of to in on at by for from with into as than that which whose is are was were
@@ -19,7 +21,6 @@ FUNCTION_WORDS = (
         among upon toward towards whether unless whereas onto via per""".split()
     )
 )
-TITLES = frozenset("mr mrs ms dr prof sen rep gov gen col lt sgt capt rev hon messrs mme mlle".split())
 NAME_PARTICLES = frozenset("the de del der di da van von bin al la le of".split())
 # A full stop after one of these seldom ends a sentence.
-ABBREVIATIONS = TITLES | frozenset("st mt vs jr sr inc corp ltd co fig vol cf approx".split())
+ABBREVIATIONS = ABBREVIATED_TITLES | frozenset("st mt vs jr sr inc corp ltd co fig vol cf approx".split())

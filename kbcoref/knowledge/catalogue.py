@@ -45,6 +45,7 @@ class EntityCandidate:
     how: str
     kind: str | None
     popularity: float
+    store: Store
 
 
 def popularity_of(record: Record) -> float:
@@ -82,15 +83,16 @@ class Catalogue:
                 kinds = [fact.kind for fact in matching_names(record, name) if _same_case(name, fact.value)]
                 if kinds:
                     how = min(kinds, key=facts.NAME_KINDS.index)
-                    found.append(EntityCandidate(record, how, self._kind(record), popularity_of(record)))
+                    found.append(
+                        EntityCandidate(record, how, self._kind(record), popularity_of(record), store)
+                    )
         return tuple(found)
 
     def _with_surname(self, surname: str) -> tuple[EntityCandidate, ...]:
-        records = (
-            record for store in self._stores for record in store.with_surname(surname, _MOST_NAMESAKES)
-        )
         return tuple(
-            EntityCandidate(r, SURNAME, types.PERSON, popularity_of(r)) for r in records if self._is_usable(r)
+            EntityCandidate(record, SURNAME, types.PERSON, popularity_of(record), store)
+            for store in self._stores
+            for record in filter(self._is_usable, store.with_surname(surname, _MOST_NAMESAKES))
         )
 
     def spelling(self, words: str, in_starter: bool) -> str | None:
@@ -154,7 +156,7 @@ class Catalogue:
 
     def _records_of(self, candidate: EntityCandidate) -> list[Record]:
         """Every source's record of it, the one whose id we prefer first."""
-        home = self._home(candidate.record)
+        home = candidate.store
         records = home.joined(candidate.record)
         for other in self._stores:
             if other is not home and (twin := self._twin(records, other)):
@@ -165,9 +167,6 @@ class Catalogue:
         usable = filter(self._is_usable, records)
         return sorted(usable, key=lambda record: (order.get(record.source, len(order)), record.id))
 
-    def _home(self, record: Record) -> Store:
-        return self._stores[0 if record.source in ("wordnet", "geonames") else -1]
-
     def _twin(self, records: list[Record], store: Store) -> Record | None:
         """The record of the same thing in a store that shares no ids with theirs, going by name and class."""
         names = _folded_names(records)
@@ -175,7 +174,7 @@ class Catalogue:
         best, best_score = None, 0.0
         for label in dict.fromkeys(name for r in records for name in (r.label, *r.values(facts.ALIAS)[:2])):
             for rival in self.named(label):
-                if self._home(rival.record) is store and kinds_fit(kind, rival.kind):
+                if rival.store is store and kinds_fit(kind, rival.kind):
                     shared = names & _folded_names([rival.record])
                     score = len(shared) * rival.popularity
                     if score > best_score and self._are_one(records, rival.record, shared, kind):

@@ -46,7 +46,7 @@ def add_attributes(parse: Parse, mentions: list[CandidateMention], knowledge: Kn
             _describe_noun(mention, knowledge)
     describe_names(parse, [mention for mention in mentions if mention.kind == NAME], knowledge)
     reserve_family_names(mentions)
-    people = {p.head for p in mentions if p.entity_type and p.entity_type.value == entity_types.PERSON}
+    people = {p.head for p in mentions if p.is_person}
     for mention in mentions:
         if mention.members:
             _describe_coordination(mention)

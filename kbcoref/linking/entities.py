@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import PARSER_LABEL
+from kbcoref.english.companies import DROPPED_WORDS, LEGAL_FORMS
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.catalogue import source_of
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
@@ -13,19 +14,28 @@ from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.linking.disambiguation import Clues, disambiguate, usual_gender
 from kbcoref.linking.firms import does_business
-from kbcoref.linking.name_groups import LEGAL_FORMS, NameGroup, find_fuller_names, stated_gender
-from kbcoref.mentions.candidate import DEFINITE, NOUN, CandidateMention
+from kbcoref.linking.name_groups import find_fuller_names, group_names, stated_gender
+from kbcoref.mentions.candidate import DEFINITE, NOUN, CandidateMention, NameGroup
 from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse
 
 _FAMOUS = 50
 _MENTIONS_AFTER = 12
 _FORMS_OF_STATE = ("republic", "kingdom", "commonwealth", "dominion", "federation", "principality")
-# Writers drop these after the first mention: "Sony" for "Sony Records", though Sony is a company too.
-_DROPPED_WORDS = frozenset("records pictures studios motors airlines airways group holdings".split())
 
 
-def link_names(name_groups: list[NameGroup], mentions: list[CandidateMention], knowledge: Knowledge) -> None:
-    """Set the `linked` of each referent that the caches surely know."""
+def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
+    """The document's names, each with its entity where the lexicon or the caches surely know it."""
+    name_groups = group_names(parse, mentions, knowledge)
+    if knowledge.options.knowledge:
+        _link_to_caches(name_groups, mentions, knowledge)
+    find_shorter_names(name_groups)
+    return name_groups
+
+
+def _link_to_caches(
+    name_groups: list[NameGroup], mentions: list[CandidateMention], knowledge: Knowledge
+) -> None:
     unlisted = [r for r in name_groups if r.linked is None and not _is_short_form(r)]
     clues = {name_group: _clues(name_group, mentions) for name_group in unlisted}
     initials = {r.initials for r in name_groups}
@@ -94,7 +104,7 @@ def _is_short_form(name_group: NameGroup) -> bool:
     if fuller is None:
         return False
     if not fuller.is_person:
-        return fuller.own_noun in _DROPPED_WORDS and name_group.label == types.ORGANIZATION
+        return fuller.own_noun in DROPPED_WORDS and name_group.label == types.ORGANIZATION
     # "George Washington never lived in Washington."
     return not all(map(_is_where, name_group.mentions))
 

@@ -21,22 +21,15 @@ from kbcoref.english.names import split_name
 from kbcoref.knowledge.entities import LinkedEntity, with_article
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
-from kbcoref.linking.entities import find_shorter_names, link_names
-from kbcoref.linking.name_groups import NameGroup, group_names
-from kbcoref.mentions.candidate import DEFINITE, NAME, NOUN, CandidateMention
-from kbcoref.parsing.tree import Parse
+from kbcoref.mentions.candidate import DEFINITE, NAME, NOUN, CandidateMention, NameGroup
 
 _MOST_CATEGORIES = 5
 
 NamedValues = Iterator[tuple[str, AttributeValue]]
 
 
-def enrich_names(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> None:
+def add_entity_attributes(name_groups: list[NameGroup], knowledge: Knowledge) -> None:
     """Runs after grammar has set its attributes, and replaces only attributes of a lower rank."""
-    name_groups = group_names(parse, mentions, knowledge)
-    if knowledge.options.knowledge:
-        link_names(name_groups, mentions, knowledge)
-    find_shorter_names(name_groups)
     for name_group in name_groups:
         attributes = list(_attributes(name_group, knowledge))
         categories = _categories(name_group)

@@ -2,16 +2,10 @@
 
 from __future__ import annotations
 
+from kbcoref.english.companies import FIRM_ENDINGS
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 
-# These end the names of firms, and are not surnames.
-_LAST_WORDS = frozenset(
-    """inc corp corporation company ltd limited plc llc llp gmbh ag group holdings systems technologies
-    industries logistics foods motors airlines airways partners associates labs laboratories pharmaceuticals
-    electronics engineering software solutions enterprises ventures communications networks insurance
-    manufacturing mining chemicals consulting robotics dynamics analytics instruments stores""".split()
-)
 _REPORTS = frozenset("report post announce forecast cut raise slash shed miss".split())
 _FIGURES = frozenset("loss profit revenue earning earnings sale price dividend job fare output".split())
 _DEALINGS = frozenset(
@@ -23,7 +17,7 @@ _STOCK = frozenset("share stock shareholder subsidiary".split())
 def has_firms_name(mention: CandidateMention) -> bool:
     """As "Orrin Logistics" has."""
     start, _, last = mention.name.rpartition(" ")
-    return bool(start) and last.lower().rstrip(".") in _LAST_WORDS and " of " not in mention.name
+    return bool(start) and last.lower().rstrip(".") in FIRM_ENDINGS and " of " not in mention.name
 
 
 def does_business(mention: CandidateMention) -> bool:

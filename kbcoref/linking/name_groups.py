@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 
-from kbcoref.document import Evidence
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import STATED
+from kbcoref.english.companies import LEGAL_FORMS
+from kbcoref.english.short_forms import short_forms_of_person
 from kbcoref.english.titles import COURTESY_TITLES
 from kbcoref.knowledge.entities import Claim, LinkedEntity
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.linking.statements import stated_nouns
-from kbcoref.mentions.candidate import NOUN, CandidateMention
+from kbcoref.mentions.candidate import NOUN, CandidateMention, NameGroup
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
@@ -26,64 +26,7 @@ _FIRST_USES, _FEW_USES = 2, 10
 _ONLY_SENSE = 0.95
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
-_LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
 _COMPASS = re.compile(r"north|south|east|west|central|upper|lower|greater|inner|outer")
-LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc ag gmbh sa".split())
-
-
-@dataclass(eq=False, slots=True)
-class NameGroup:
-    """All that is known of the bearer of one name in one document."""
-
-    name: str
-    mentions: list[CandidateMention] = field(default_factory=list)
-    # What the text says that it is.
-    claims: list[Claim] = field(default_factory=list)
-    # The nouns among those that can be trusted for its type and gender, and that type.
-    definition: list[str] = field(default_factory=list)
-    kind: str | None = None
-    # The parser's usual label for it.
-    label: str | None = None
-    linked: LinkedEntity | None = None
-    # Why the name is that thing's, where it is not its label.
-    naming: Evidence | None = None
-    # The longer name in the text that this one is short for.
-    fuller: NameGroup | None = None
-    # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
-    shorter: NameGroup | None = None
-    # For a surname whose bearer is in doubt: the gender that the best known of them share.
-    usual_gender: str | None = None
-
-    @property
-    def own_noun(self) -> str:
-        """The noun in a name that says what its bearer is: the "Island" of "Jarvis Island"."""
-        words = self.name.lower().partition(" of ")[0].split()
-        if len(words) > 1 and words[0] in _LEADING_NOUNS:
-            return words[0]
-        if words[-1].rstrip(".") in LEGAL_FORMS:
-            return "company"
-        return words[-1] if " " in self.name and words[-1].isalpha() else ""
-
-    def take(self, linked: LinkedEntity, source: str | None) -> None:
-        """`source` is the one that gives this name to the thing, unless it is simply its label."""
-        label = linked.entity.label
-        self.linked = linked
-        self.naming = (
-            Evidence(source, f"{self.name} is a name of {label}") if source and self.name != label else None
-        )
-
-    @property
-    def initials(self) -> str:
-        capitals = "".join(word[0] for word in self.name.split() if word[0].isupper())
-        return capitals if len(capitals) > 2 else ""
-
-    @property
-    def is_person(self) -> bool:
-        return ((self.linked and self.linked.kind) or self.kind or self.label) == types.PERSON
-
-    @property
-    def is_from_lexicon(self) -> bool:
-        return self.linked is not None and self.linked.source == "lexicon"
 
 
 def group_names(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
@@ -245,7 +188,7 @@ def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> Non
             if name_group.mentions[0].title in COURTESY_TITLES:
                 by_short_form.setdefault(last, name_group)
         elif name_group.is_person:
-            by_short_form[start[0]] = by_short_form[last] = name_group
+            by_short_form |= dict.fromkeys(short_forms_of_person([*start, last]), name_group)
         elif last.lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(last.lower()):
             by_short_form.setdefault(" ".join(start).rstrip(","), name_group)
 

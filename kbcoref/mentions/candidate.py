@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
+from kbcoref.document import Evidence
+from kbcoref.english import entity_types
 from kbcoref.english.attributes import AttributeValue
+from kbcoref.english.companies import LEGAL_FORMS
+from kbcoref.english.names import PersonName
+from kbcoref.english.pronouns import Pronoun
+from kbcoref.english.short_forms import initials
+from kbcoref.knowledge.entities import Claim, LinkedEntity
 from kbcoref.parsing.tree import Token
-
-if TYPE_CHECKING:
-    from kbcoref.english.names import PersonName
-    from kbcoref.english.pronouns import Pronoun
-    from kbcoref.linking.name_groups import NameGroup
 
 NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
 
@@ -19,6 +20,8 @@ NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
 # How a noun phrase is introduced: "the dog", "this dog", "her dog", "a dog", "every dog", "dogs".
 DEFINITE, DEMONSTRATIVE, POSSESSED = "definite", "demonstrative", "possessed"
 INDEFINITE, QUANTIFIED, BARE = "indefinite", "quantified", "bare"
+
+_LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -72,5 +75,68 @@ class CandidateMention:
     def sentence(self) -> int:
         return self.head.sentence
 
+    @property
+    def is_person(self) -> bool:
+        return self.entity_type is not None and self.entity_type.value == entity_types.PERSON
+
+    @property
+    def is_person_name(self) -> bool:
+        return self.person_name is not None and self.is_person
+
     def contains(self, other: CandidateMention) -> bool:
         return self.first <= other.first and other.last <= self.last
+
+
+@dataclass(eq=False, slots=True)
+class NameGroup:
+    """The mentions of one name in one document, and what entity linking has found out about it."""
+
+    name: str
+    mentions: list[CandidateMention] = field(default_factory=list)
+    # What the text says that it is.
+    claims: list[Claim] = field(default_factory=list)
+    # The nouns among those that can be trusted for its type and gender, and that type.
+    definition: list[str] = field(default_factory=list)
+    kind: str | None = None
+    # The parser's usual label for it.
+    label: str | None = None
+    linked: LinkedEntity | None = None
+    # Why the name is that thing's, where it is not its label.
+    naming: Evidence | None = None
+    # The longer name in the text that this one is short for.
+    fuller: NameGroup | None = None
+    # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
+    shorter: NameGroup | None = None
+    # For a surname whose bearer is in doubt: the gender that the best known of them share.
+    usual_gender: str | None = None
+
+    @property
+    def own_noun(self) -> str:
+        """The noun in a name that says what its bearer is: the "Island" of "Jarvis Island"."""
+        words = self.name.lower().partition(" of ")[0].split()
+        if len(words) > 1 and words[0] in _LEADING_NOUNS:
+            return words[0]
+        if words[-1].rstrip(".") in LEGAL_FORMS:
+            return "company"
+        return words[-1] if " " in self.name and words[-1].isalpha() else ""
+
+    def take(self, linked: LinkedEntity, source: str | None) -> None:
+        """`source` is the one that gives this name to the thing, unless it is simply its label."""
+        label = linked.entity.label
+        self.linked = linked
+        self.naming = (
+            Evidence(source, f"{self.name} is a name of {label}") if source and self.name != label else None
+        )
+
+    @property
+    def initials(self) -> str:
+        capitals = initials(self.name.split())
+        return capitals if len(capitals) > 2 else ""
+
+    @property
+    def is_person(self) -> bool:
+        return ((self.linked and self.linked.kind) or self.kind or self.label) == entity_types.PERSON
+
+    @property
+    def is_from_lexicon(self) -> bool:
+        return self.linked is not None and self.linked.source == "lexicon"

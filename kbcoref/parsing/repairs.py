@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import Counter
 
 from kbcoref.english import entity_types
+from kbcoref.english.titles import WIFE_TITLES
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Sentence, Token, connect
 
@@ -241,7 +242,7 @@ def _appositive_too_low(tokens: list[Token], name: Token) -> bool:
 def _shared_surname(tokens: list[Token], title: Token) -> bool:
     """In "Mr. and Mrs. Hill", the two are coordinated; "Mr. and Mrs." is no modifier of one Hill."""
     name, second = title.head, title.child(deps.CONJUNCT)
-    if name is None or second is None or second.lower.rstrip(".") not in ("mrs", "lady", "miss", "ms"):
+    if name is None or second is None or second.lower.rstrip(".") not in WIFE_TITLES:
         return False
     if second.index != title.index + 2 or name.index < second.index or name.tag not in deps.PROPER_TAGS:
         return False

@@ -5,22 +5,9 @@ A factor that is listed twice counts twice.
 
 from __future__ import annotations
 
-from kbcoref.clusters.attributes import ClusterAttributes, Pool
 from kbcoref.clusters.binding import subject_of
 from kbcoref.dialogue.utterances import Utterance
 from kbcoref.english import entity_types
-from kbcoref.english.attributes import (
-    ANIMATE,
-    FEMALE,
-    GUESS,
-    INANIMATE,
-    MALE,
-    NEUTER,
-    NONBINARY,
-    PARSER_LABEL,
-    SINGULAR,
-    THIRD,
-)
 from kbcoref.mentions import roles
 from kbcoref.mentions.candidate import (
     BARE,
@@ -106,73 +93,6 @@ def parts_in_dialogue(
         addressed = [earlier_speaker, *answered.vocatives[:_MOST_VOCATIVES]]
         parts += [(mention, "a party to the last two turns") for mention in (answered.speaker, *addressed)]
     return [(mention, factor) for mention, factor in parts if mention is not None]
-
-
-def possible_pronouns(mention: CandidateMention) -> tuple[str, ...]:
-    """A quick first test, on the mention alone, that spares most chains the test of `fit`."""
-    if mention.pronoun is not None:
-        if mention.pronoun.person != THIRD:
-            return ()
-        # A firm may be "it" and "they" by turns.
-        return (mention.pronoun.base,) if mention.pronoun.base in ("he", "she") else ("it", "they")
-    if mention.kind == NOUN and mention.number and mention.number.value != SINGULAR:
-        return ("they",)
-    if mention.kind == NOUN and mention.animacy and mention.animacy.value == INANIMATE:
-        return ("it", "they") if mention.collective or not mention.number else ("it",)
-    return ("he", "she", "it", "they")
-
-
-def fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
-    """How well a chain agrees, or None if it cannot. Only a weak attribute may be overruled."""
-    number = _number_fit(pronoun, attributes)
-    if number is None:
-        return None
-    animacy, gender = attributes.animacy, attributes.gender
-    if pronoun.gender is None or pronoun.animacy is None:
-        return [*number, "animate"] if animacy and ANIMATE in animacy.values else number
-    clashing = [
-        pool
-        for pool, wanted in ((animacy, pronoun.animacy), (gender, pronoun.gender))
-        if pool and wanted.value not in pool.values
-    ]
-    if clashing:
-        doubtful = all(_may_be_mislabelled(attributes.representative, pool) for pool in clashing)
-        return [*number, "a name that may be mislabelled"] if doubtful else None
-    if gender is None:
-        number.append("gender unknown")
-    if animacy and INANIMATE not in animacy.values:
-        number.append("animate")
-    return number
-
-
-def _may_be_mislabelled(main: CandidateMention, pool: Pool) -> bool:
-    """A "Chelsea" that was taken for a place may be a person, but not "the Avon" nor "IBM"."""
-    if main.kind != NAME:
-        return False
-    if not pool.values <= {NEUTER, INANIMATE}:
-        return pool.rank == PARSER_LABEL
-    is_acronym = main.name.isupper() and len(main.name) <= 4
-    return pool.rank <= GUESS and not is_acronym and main.head.child(deps.DETERMINER) is None
-
-
-def _number_fit(pronoun: CandidateMention, attributes: ClusterAttributes) -> list[str] | None:
-    number, main = attributes.number, attributes.representative
-    if number is None or pronoun.number is None:
-        return ["number unknown"]
-    is_plural = pronoun.number.value != SINGULAR
-    genders = attributes.gender.values if attributes.gender else frozenset()
-    is_gendered = not genders.isdisjoint((MALE, FEMALE))
-    # One stray "they" in a character's chain must not open it to every later one.
-    if is_plural and is_gendered and SINGULAR in number.values and not main.collective:
-        return None
-    if pronoun.number.value in number.values:
-        return ["a collective"] if is_plural and SINGULAR in number.values else []
-    if is_plural and attributes.animacy and ANIMATE in attributes.animacy.values:
-        if NONBINARY in genders:
-            return []
-        is_anyone = main.kind != NAME and main.definiteness in (INDEFINITE, QUANTIFIED)
-        return ["singular 'they'" if is_anyone else "singular 'they' for someone known"]
-    return ["seems the wrong number"] if main.kind == NAME or main.collective else None
 
 
 class Position:

@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from kbcoref.clusters.agreement import disagreement
-from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.agreement import disagreement, possible_pronouns, pronoun_fit
+from kbcoref.clusters.clustering import NEXT_BEST, Cluster, Match
 from kbcoref.english.attributes import GUESS, STATED
 from kbcoref.mentions import roles
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
-from kbcoref.pronouns.factors import Position, fit, parts_in_dialogue, possible_pronouns, standing
+from kbcoref.pronouns.factors import Position, parts_in_dialogue, standing
 from kbcoref.pronouns.preferences import giving_way
 from kbcoref.pronouns.search import Search, quote
 from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
@@ -23,7 +23,6 @@ MENTIONS_BACK = 40
 MENTIONS_PER_CHAIN = 2
 # A link's rule says by how much it won, since its precision depends on that more than on anything.
 MARGINS = (("clear", 25), ("likely", 10), ("close", 0))
-NEXT_BEST = "next best:"
 
 _COLUMN_OF = {"he": PEOPLE, "she": PEOPLE, "it": THINGS, "they": PLURALS}
 _SPECIAL_RULES = {
@@ -96,7 +95,7 @@ class Salience:
         for candidate in self._candidates(position):
             chain = self.clusters[candidate]
             if chain not in fits:
-                fitting = fit(pronoun, chain.attributes)
+                fitting = pronoun_fit(pronoun, chain.attributes)
                 fits[chain] = (
                     None if fitting is None else fitting + self._history(chain) + part_of.get(chain, [])
                 )

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from kbcoref.clusters.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
 from kbcoref.clusters.binding import NESTED, binds, is_reflexive, why_disjoint
+from kbcoref.clusters.cannot_link import are_both_named
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.document import Evidence
@@ -78,8 +79,8 @@ class Search:
                     return f"its chain holds {quote(other)}, and {reason}"
         if chain in own.apart:
             return "the discourse sieve keeps the two apart"
-        # A speaker's "he" may bring a name with it, and no pronoun is proof that two names are one.
-        if own.attributes.representative.kind == NAME == chain.attributes.representative.kind:
+        # A speaker's "he" may bring a name with it.
+        if are_both_named(own, chain):
             return "the pronoun's chain has another name"
         return None
 

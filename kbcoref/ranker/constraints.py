@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kbcoref.clusters.agreement import is_third_person_pronoun, names_conflict, names_differ
-from kbcoref.clusters.binding import ARGUMENT_DOMAIN, why_disjoint
+from kbcoref.clusters.agreement import genders_clash, is_third_person_pronoun
+from kbcoref.clusters.binding import coarguments_before
+from kbcoref.clusters.cannot_link import hold_two_people
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
-from kbcoref.english.attributes import LINKED_ENTITY
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.sieves.confidence import confidence
 from kbcoref.sieves.discourse import discourse
@@ -17,7 +17,6 @@ from kbcoref.sieves.discourse import discourse
 _SURE_SPEAKERS = frozenset(
     {"narrator", "same-speech", "same-speaker", "speaker-label", "labelled-speaker", "quoted-speaker"}
 )
-_CLAUSE_REACH = 10
 
 
 def binding_matches(sieved: Context, ranked: Context) -> Iterator[Match]:
@@ -76,9 +75,7 @@ def _is_sure(match: Match) -> bool:
 def disjoint_from(context: Context, mention: CandidateMention) -> Iterator[CandidateMention]:
     """The mentions whose chains syntax closes to a pronoun: Ann, in "Ann saw her"."""
     if is_third_person_pronoun(mention):
-        for other in context.candidates[max(0, mention.index - _CLAUSE_REACH) : mention.index]:
-            if other.sentence == mention.sentence and why_disjoint(mention, other) == ARGUMENT_DOMAIN:
-                yield other
+        yield from coarguments_before(mention, context.candidates)
 
 
 def may_join(
@@ -88,15 +85,10 @@ def may_join(
     if not ranked.clusters.may_merge(mention, antecedent):
         return False
     one, other = ranked.clusters[mention], ranked.clusters[antecedent]
-    if _genders_clash(one, other):
+    if genders_clash(one, other):
         return False
     if not (one.attributes.names and other.attributes.names):
         return True
     if sieved.clusters[one.attributes.representative] is sieved.clusters[other.attributes.representative]:
         return True
-    return not (names_conflict(one, other, ranked.knowledge) or names_differ(one, other, ranked.knowledge))
-
-
-def _genders_clash(one: Cluster, other: Cluster) -> bool:
-    a, b = one.attributes.gender, other.attributes.gender
-    return bool(a and b and min(a.rank, b.rank) >= LINKED_ENTITY and a.values.isdisjoint(b.values))
+    return not hold_two_people(one, other, ranked.knowledge)

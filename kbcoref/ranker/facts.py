@@ -11,6 +11,7 @@ from kbcoref.clusters.binding import subject_of
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.describing import describe_mentions
 from kbcoref.english.attributes import AttributeValue
+from kbcoref.english.short_forms import initials
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.mentions.roles import is_verb, nearest_above, own_salience, role_of
 from kbcoref.parsing import deps
@@ -163,9 +164,7 @@ def _verb_above(token: Token) -> Token | None:
 def _initials(mention: CandidateMention) -> str:
     if " " not in mention.name:
         return ""
-    return "".join(
-        [word[0] for word in mention.text.split()[:_MOST_WORDS] if word[0].isupper() and word != "The"]
-    )
+    return initials([word for word in mention.text.split()[:_MOST_WORDS] if word != "The"])
 
 
 def _acronym(mention: CandidateMention) -> str:

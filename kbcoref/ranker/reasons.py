@@ -8,13 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kbcoref.clusters.agreement import deciding_facts
-from kbcoref.clusters.clustering import Clustering, Match
+from kbcoref.clusters.clustering import NEXT_BEST, Clustering, Match
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.document import Evidence
 from kbcoref.knowledge.entities import with_article
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.mentions.roles import OTHER
-from kbcoref.pronouns.salience import NEXT_BEST
 from kbcoref.ranker.facts import Facts
 
 RANKER = "ranker"

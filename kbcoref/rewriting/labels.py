@@ -11,7 +11,7 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.rewriting import grammar
 from kbcoref.rewriting.naming import Namer, Naming
-from kbcoref.rewriting.wording import is_person, is_plural, name_extent, noun_extent, spelling
+from kbcoref.rewriting.wording import is_plural, name_extent, noun_extent, spelling
 
 _REPLACED_BY_THE = frozenset(
     "a an another some several many most few one both all such certain this that these those".split()
@@ -176,7 +176,7 @@ class Labeller:
         if before and before.lower == "the" and (determiner is before or mention.first < start):
             opens_sentence = self._parse.sentences[before.sentence].first >= before.index - 1
             return "The " if before.text == "The" and not opens_sentence else "the "
-        counted = determiner is not None and determiner.lower in ("a", "an") and not is_person(mention)
+        counted = determiner is not None and determiner.lower in ("a", "an") and not mention.is_person
         return "the " if counted else ""
 
 

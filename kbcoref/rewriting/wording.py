@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from kbcoref.english import entity_types
+from kbcoref.english.titles import INSEPARABLE_TITLES
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
-# Without these, a full name would be someone else's: "Mrs. John Hill", "Queen Mary".
-_INSEPARABLE_TITLES = frozenset("mrs lady lord sir dame king queen prince princess pope emperor".split())
 _ENDEARMENTS = frozenset("dear dearest poor oh".split())
 _LONGEST_NAME = 16
 _LONGEST_COMPLEMENT = 8
@@ -50,7 +48,7 @@ def name_extent(parse: Parse, mention: CandidateMention) -> Extent:
         last += 1
     if first == last and not mention.title and (complement := _complement(tokens, mention)):
         last = complement if tokens[complement].tag in deps.PROPER_TAGS else last
-    if mention.title and first and (first == last or mention.title in _INSEPARABLE_TITLES):
+    if mention.title and first and (first == last or mention.title in INSEPARABLE_TITLES):
         first -= 2 if tokens[first - 1].text == "." and first > 1 else 1
         # "Prime Minister Attlee", "Vice President Gore".
         before = tokens[first - 1]
@@ -77,10 +75,6 @@ def noun_extent(parse: Parse, mention: CandidateMention) -> Extent:
     return Extent(first, last)
 
 
-def is_person(mention: CandidateMention) -> bool:
-    return mention.entity_type is not None and mention.entity_type.value == entity_types.PERSON
-
-
 def is_plural(mention: CandidateMention) -> bool:
     return bool(mention.members) or mention.head.tag in deps.PLURAL_TAGS
 
@@ -88,7 +82,7 @@ def is_plural(mention: CandidateMention) -> bool:
 def _is_shop(mention: CandidateMention) -> bool:
     """Whether "'s" is part of the name, as in "Macy's"."""
     entity = mention.head.entity
-    in_entity = entity is not None and entity.last > mention.head.index and not is_person(mention)
+    in_entity = entity is not None and entity.last > mention.head.index and not mention.is_person
     return in_entity and mention.head.dep != deps.POSSESSOR
 
 

@@ -12,9 +12,8 @@ from kbcoref.clusters.wording import is_nested
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import STATED
 from kbcoref.english.titles import TITLE_GENDERS
-from kbcoref.linking.name_groups import NameGroup
 from kbcoref.linking.statements import stated_aliases
-from kbcoref.mentions.candidate import INDEFINITE, CandidateMention
+from kbcoref.mentions.candidate import INDEFINITE, CandidateMention, NameGroup
 from kbcoref.parsing import deps
 
 _MOST_TRIED = 5

@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.binding import subject_over
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, LABEL, TAG, Utterance
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import PLURAL, THIRD
-from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
+from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
 
 _SPEAKER_RULES = {
@@ -121,7 +122,7 @@ class _Voices:
             if speech.basis == TAG and speech.speaker:
                 for mention in speech.mentions:
                     if not mention.excluded and _is_someone_else(mention):
-                        _keep_pronoun_apart(self.context, speech.speaker, mention)
+                        self.context.clusters.keep_apart(speech.speaker, mention, only_pronouns=True)
 
     def groups(self) -> Iterator[Match]:
         """Link "we" to the last "we" of the same voice, or of the voice that it answers."""
@@ -227,20 +228,18 @@ def _is_salutation(context: Context, mention: CandidateMention) -> bool:
 def _reflexives(context: Context) -> Iterator[Match]:
     """A reflexive object is its verb's subject, and any other pronoun object is not."""
     headed = {mention.head: mention for mention in reversed(context.mentions)}
-    for candidate in context.mentions:
-        pronoun, verb = candidate.pronoun, candidate.head.head
+    for mention in context.mentions:
+        pronoun, verb = mention.pronoun, mention.head.head
         if not pronoun or not verb or pronoun.person != THIRD:
             continue
-        head = verb.child(deps.SUBJECT) if candidate.head.dep in (deps.OBJECT, deps.INDIRECT_OBJECT) else None
+        head = subject_over(mention.head)
         subject = headed.get(head) if head else None
         if subject is None:
             continue
         if not pronoun.reflexive:
-            _keep_pronoun_apart(context, candidate, subject)
-        elif not clash(context.clusters[candidate], context.clusters[subject]):
-            yield _match(
-                candidate, subject, "reflexive", f'{_quote(subject)} is the subject of "{verb.text}"'
-            )
+            context.clusters.keep_apart(mention, subject, only_pronouns=True)
+        elif not clash(context.clusters[mention], context.clusters[subject]):
+            yield _match(mention, subject, "reflexive", f'{_quote(subject)} is the subject of "{verb.text}"')
 
 
 def _base(mention: CandidateMention) -> str:
@@ -283,10 +282,3 @@ def _is_someone_else(mention: CandidateMention) -> bool:
     return _base(mention) in _NOT_THE_SPEAKER or (
         mention.kind == NAME and mention.head.dep not in _NAMING_ONESELF
     )
-
-
-def _keep_pronoun_apart(context: Context, one: CandidateMention, other: CandidateMention) -> None:
-    """Ban only what is still a bare pronoun: one wrong ban between two names would cut a chain in two."""
-    clusters = context.clusters
-    if any(clusters[p].attributes.representative.kind == PRONOUN for p in (one, other)):
-        clusters.keep_apart(one, other)

@@ -7,13 +7,13 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
 from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.cannot_link import are_both_named
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.wording import (
     NOUN_REACH,
     content_words,
     is_nested,
-    is_person,
     may_refer_back,
     modifiers,
     nominals,
@@ -62,7 +62,7 @@ def _match_heads(context: Context, test: Test) -> Iterator[Match]:
     by_head: dict[str, deque[CandidateMention]] = defaultdict(lambda: deque(maxlen=_CANDIDATES))
     seen = set()
     for mention in nominals(context):
-        if mention.members or is_person(mention):
+        if mention.members or mention.is_person_name:
             continue
         earlier = by_head[mention.head.lower]
         cluster = context.clusters[mention]
@@ -144,7 +144,7 @@ def same_possessor(context: Context) -> Iterator[Match]:
     latest: dict[tuple[Cluster, str], tuple[CandidateMention, frozenset[str]]] = {}
     for mention in context.mentions:
         word = possessor(mention)
-        if word is None or word not in by_head or mention.members or is_person(mention):
+        if word is None or word not in by_head or mention.members or mention.is_person_name:
             continue
         key = context.clusters[by_head[word]], mention.head.lower
         words = content_words(context.parse, mention, word.right_edge + 1)
@@ -164,6 +164,6 @@ def same_possessor(context: Context) -> Iterator[Match]:
 def _can_be_one(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     """One person has many friends, so a late link must not join two chains that each have a name."""
     one, other = context.clusters[mention], context.clusters[earlier]
-    if one.attributes.representative.kind == NAME and other.attributes.representative.kind == NAME:
+    if are_both_named(one, other):
         return False
     return not clash(one, other, GUESS)

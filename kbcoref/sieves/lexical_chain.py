@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.binding import are_set_against_each_other
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.describing import Description, describe_names, describe_noun, head_noun
@@ -249,18 +250,6 @@ def _may_link(
 ) -> bool:
     if other.contains(mention) or mention.contains(other) or not context.clusters.may_merge(mention, other):
         return False
-    if _are_set_against_each_other(mention, other):
+    if are_set_against_each_other(mention, other):
         return False
     return clash(context.clusters[mention], context.clusters[other], GUESS) in (None, *allowed)
-
-
-def _are_set_against_each_other(mention: CandidateMention, other: CandidateMention) -> bool:
-    """Two arguments of one verb, or two members of a list: "Lufthansa sued the airline"."""
-    above = mention.head.head
-    if above is None or mention.head.dep == deps.POSSESSOR:
-        return False
-    if mention.head.dep == deps.CONJUNCT:
-        return above is other.head
-    if mention.head.dep == deps.PREPOSITION_OBJECT:
-        above = above.head
-    return above is other.head.head and other.head.dep in (*deps.SUBJECTS, deps.OBJECT)

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
-from kbcoref.clusters.agreement import clash, names_conflict
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.cannot_link import names_conflict
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.wording import is_nested, is_person, may_refer_back, modifiers, nominals
+from kbcoref.clusters.wording import is_nested, may_refer_back, modifiers, nominals
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
+from kbcoref.english.companies import COMPANY_WORDS, INSTITUTIONS
 from kbcoref.english.names import PersonName
+from kbcoref.english.short_forms import omits_inner_words, omitted_ending
+from kbcoref.english.titles import FAMILY_TITLES, PLAIN_TITLES
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, CandidateMention
 
 # How many earlier bearers of one word are tried.
@@ -19,11 +23,6 @@ _NAMESAKES = 12
 # A chain this long is no accident of one sentence.
 _WELL_ATTESTED = 12
 _NEVER_SHORTENED = (entity_types.TIME, entity_types.NATIONALITY, entity_types.LANGUAGE)
-_COMPANY_WORDS = frozenset("inc corp corporation co company ltd limited plc llc group holdings gmbh".split())
-_INSTITUTIONS = frozenset(
-    """university college school academy hall house abbey castle palace hotel theatre museum bank airlines
-    airways motors systems technologies industries records magazine""".split()
-)
 _WATERS = frozenset("river ocean sea".split())
 
 
@@ -69,7 +68,7 @@ def proper_head(context: Context) -> Iterator[Match]:
             fitting = [other for other in namesakes if _may_follow(context, mention, other)]
             if may_refer_back(mention) and (antecedent := _likeliest(context, mention, fitting)):
                 yield Match(mention, antecedent, _person_rule(name, antecedent), overrules_bans=True)
-            if is_person(mention):
+            if mention.is_person_name:
                 namesakes.append(mention)
                 continue
         namesakes = others[mention.head.lower]
@@ -91,7 +90,7 @@ def _may_follow(context: Context, mention: CandidateMention, earlier: CandidateM
         return not any(root.tag.startswith("VB") for root in roots) or (
             earlier.sentence == 0 and len(context.parse.sentences) > 8
         )
-    return name.title not in ("mrs", "miss", "lady")
+    return name.title not in FAMILY_TITLES
 
 
 def _person_rule(name: PersonName, antecedent: CandidateMention) -> str:
@@ -103,13 +102,7 @@ def _person_rule(name: PersonName, antecedent: CandidateMention) -> str:
 def _is_same_name(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
     """They begin alike, and one only leaves words out: "Hubble Telescope", "Hubble Space Telescope"."""
     short, long = sorted((mention.name.lower().split(), earlier.name.lower().split()), key=len)
-    if (
-        "and" in long
-        or len(short) < 2
-        or short[0] != long[0]
-        or short[-1] != long[-1]
-        or not set(short) <= set(long)
-    ):
+    if not omits_inner_words(short, long):
         return False
     if {mention.definiteness, earlier.definiteness} - {BARE, DEFINITE}:
         return False
@@ -121,7 +114,7 @@ def relaxed_head(context: Context) -> Iterator[Match]:
     forms = _forms(context)
     people, others = _index(), _index()
     for candidate in forms:
-        if candidate.person_name is not None and is_person(candidate):
+        if candidate.person_name is not None and candidate.is_person:
             if candidate.person_name.given:
                 people[candidate.person_name.given[0]].append(candidate)
         elif " " in candidate.name:
@@ -138,13 +131,13 @@ def _given_name(
     context: Context, mention: CandidateMention, namesakes: Iterable[CandidateMention]
 ) -> Match | None:
     name = mention.person_name
-    if name is None or name.title in ("mr", "mrs", "ms", "dr"):
+    if name is None or name.title in PLAIN_TITLES:
         return None
-    fitting = [other for other in namesakes if other.name.startswith(mention.name + " ")]
+    fitting = [other for other in namesakes if omitted_ending(mention.name, other.name)]
     if full := _likeliest(context, mention, [other for other in fitting if other.index < mention.index]):
         return Match(mention, full, "given-name", overrules_bans=True)
     # Only a known given name, lest "Tulsa" become a "Tulsa Transit" that the parser took for a person.
-    is_given = " " not in mention.name and is_person(mention) and mention.gender is not None
+    is_given = " " not in mention.name and mention.is_person_name and mention.gender is not None
     if is_given and (full := _likeliest(context, mention, fitting)):
         return Match(full, mention, "given-name-first", overrules_bans=True)
     return None
@@ -160,18 +153,17 @@ def _first_words(
         other
         for other in namesakes
         if other.index < mention.index
-        and other.name.startswith(mention.name + " ")
-        and _is_designator(mention, other.name[len(mention.name) + 1 :].lower().strip(".,"))
+        and _is_designator(mention, omitted_ending(mention.name, other.name).lower().strip(".,"))
     ]
     full = _likeliest(context, mention, fitting)
     return Match(mention, full, "first-words") if full else None
 
 
 def _is_designator(mention: CandidateMention, words: str) -> bool:
-    if words in _COMPANY_WORDS:
+    if words in COMPANY_WORDS:
         return True
     # "Boston" alone is the city, and not "Boston College" or "Boston Harbor".
     is_place = mention.entity_type is not None and mention.entity_type.value == entity_types.PLACE
     if is_place:
         return words in ("island", "city") or (words in _WATERS and mention.definiteness == DEFINITE)
-    return words in _INSTITUTIONS or words in _WATERS or words == "island"
+    return words in INSTITUTIONS or words in _WATERS or words == "island"

@@ -8,10 +8,10 @@ from collections.abc import Iterator
 from kbcoref.clusters.agreement import clash
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.wording import is_person
 from kbcoref.document import Evidence
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS, INANIMATE
+from kbcoref.english.short_forms import acronyms_of
 from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.linking.name_attributes import role_noun
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, PRONOUN, QUANTIFIED, CandidateMention
@@ -88,7 +88,7 @@ def _role(
 ) -> Iterator[Match]:
     """ "Violinist Ann Berg", "President Lincoln"."""
     word = role_noun(name)
-    if word is None or word not in by_head or not is_person(name):
+    if word is None or word not in by_head or not name.is_person_name:
         return
     facts = context.knowledge.noun(word.lemma)
     if word.tag == "NN":
@@ -107,15 +107,6 @@ def _relative_pronoun(pronoun: CandidateMention, by_head: dict[Token, CandidateM
             return
 
 
-def _initials(name: str) -> set[str]:
-    """With and without the small words: "Department of Defense" gives DD and DOD."""
-    words = [word for word in name.replace("-", " ").split() if word[0].isalpha()]
-    if len(words) < 2:
-        return set()
-    capitals = "".join([word[0] for word in words if word[0].isupper()])
-    return {capitals, "".join([word[0] for word in words]).upper()}
-
-
 def _acronyms(context: Context) -> Iterator[Match]:
     """Each acronym with the nearest name that it spells."""
     names = [p for p in context.candidates if p.kind == NAME and p.excluded in (None, "appositive")]
@@ -128,7 +119,7 @@ def _acronyms(context: Context) -> Iterator[Match]:
             acronyms.setdefault(letters, mention)
     spelled: dict[CandidateMention, list[CandidateMention]] = defaultdict(list)
     for mention in names if acronyms else ():
-        for letters in sorted(_initials(mention.name) & acronyms.keys()):
+        for letters in sorted(acronyms_of(mention.name) & acronyms.keys()):
             if _may_abbreviate(acronyms[letters], mention):
                 spelled[acronyms[letters]].append(mention)
     for acronym, full_names in spelled.items():
@@ -145,7 +136,7 @@ def _may_abbreviate(acronym: CandidateMention, full: CandidateMention) -> bool:
         return True
     # Two letters fit too much by chance: "BC" is seldom British Columbia.
     is_near = abs(acronym.sentence - full.sentence) <= _NEAR
-    return not is_person(full) and (is_near or acronym.definiteness == full.definiteness == DEFINITE)
+    return not full.is_person_name and (is_near or acronym.definiteness == full.definiteness == DEFINITE)
 
 
 def _demonyms(context: Context) -> Iterator[Match]:

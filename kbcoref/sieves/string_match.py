@@ -6,10 +6,11 @@ import re
 from collections import defaultdict, deque
 from collections.abc import Iterator
 
-from kbcoref.clusters.agreement import are_two_people, clash
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.cannot_link import are_two_people
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, is_person, may_refer_back, possessor
+from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, may_refer_back, possessor
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, PRONOUN, CandidateMention
@@ -37,7 +38,7 @@ def exact_string(context: Context) -> Iterator[Match]:
         if earlier is None:
             continue
         if mention.kind == NAME or (mention.members and mention.members[0].kind == NAME):
-            yield Match(mention, earlier, _name_rule(mention, earlier), overrules_bans=is_person(mention))
+            yield Match(mention, earlier, _name_rule(mention, earlier), overrules_bans=mention.is_person_name)
         elif _is_year(mention):
             yield Match(mention, earlier, "year")
         elif (distance := mention.sentence - earlier.sentence) <= NOUN_REACH or _is_setting(mention):
@@ -58,7 +59,7 @@ def _is_year(mention: CandidateMention) -> bool:
 
 
 def _name_rule(mention: CandidateMention, earlier: CandidateMention) -> str:
-    if is_person(mention):
+    if mention.is_person_name:
         return "person"
     if deps.PREMODIFIERS & {mention.head.dep, earlier.head.dep}:
         return "name-as-modifier"
@@ -103,7 +104,7 @@ def _same_name(context: Context) -> Iterator[Match]:
             if is_nested(mention, earlier) or clash(cluster, other, GUESS) == "gender":
                 continue
             if not are_two_people(mention.person_name, earlier.person_name, context.knowledge):
-                rule = "person" if is_person(mention) else "name"
+                rule = "person" if mention.is_person_name else "name"
                 yield Match(mention, earlier, rule, overrules_bans=rule == "person")
                 break
         namesakes[key].append(mention)
@@ -112,7 +113,7 @@ def _same_name(context: Context) -> Iterator[Match]:
 def _name_key(mention: CandidateMention) -> tuple[str, str] | None:
     """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
     name = mention.name.lower()
-    if mention.person_name is not None and is_person(mention):
+    if mention.person_name is not None and mention.is_person:
         return ("" if mention.person_name.given else mention.title), name
     if named_place(mention.head):
         return "", name

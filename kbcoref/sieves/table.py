@@ -5,12 +5,11 @@ A sieve is a generator of matches. Each match is merged before the sieve goes on
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from kbcoref.clusters.agreement import names_conflict, names_differ
+from kbcoref.clusters.cannot_link import hold_two_people
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.entities import link_entities
 from kbcoref.sieves.alias import alias
 from kbcoref.sieves.confidence import confidence
 from kbcoref.sieves.discourse import discourse
@@ -29,7 +28,8 @@ def _pronouns_and_possessions(context: Context) -> Iterator[Match]:
     yield from same_possessor(context)
 
 
-SIEVES: dict[str, Sieve] = {
+# These go by the words alone, and leave each chain with its fullest name.
+BEFORE_LINKING: dict[str, Sieve] = {
     "discourse": discourse,
     "exact-string": exact_string,
     "relaxed-string": relaxed_string,
@@ -38,23 +38,24 @@ SIEVES: dict[str, Sieve] = {
     "strict-head-b": strict_head_b,
     "strict-head-c": strict_head_c,
     "proper-head": proper_head,
+}
+# These need to know whose name that is.
+AFTER_LINKING: dict[str, Sieve] = {
     "alias": alias,
     "relaxed-head": relaxed_head,
     "lexical-chain": lexical_chain,
     "pronouns": _pronouns_and_possessions,
 }
+SIEVES = BEFORE_LINKING | AFTER_LINKING
 # One stray link by these could join two people's names, and so every mention of both.
 _BLIND_TO_NAMES = frozenset(
     {"discourse", "strict-head-a", "strict-head-b", "strict-head-c", "lexical-chain", "pronouns"}
 )
 
 
-def run_sieves(context: Context) -> None:
-    """Run those that the options choose."""
-    for name in SIEVES:
-        if name == "alias":
-            # By now each chain has its fullest name, and the later sieves need to know whose it is.
-            link_entities(context)
+def run_sieves(context: Context, names: Iterable[str]) -> None:
+    """Run those of them that the options choose."""
+    for name in names:
         if name in context.options.sieves:
             run_sieve(context, name)
 
@@ -64,15 +65,9 @@ def run_sieve(context: Context, name: str) -> None:
     for match in SIEVES[name](context):
         if not clusters.may_merge(match.mention, match.antecedent, match.overrules_bans):
             continue
-        if name in _BLIND_TO_NAMES and _fuses_people(context, match):
+        one, other = clusters[match.mention], clusters[match.antecedent]
+        if name in _BLIND_TO_NAMES and hold_two_people(one, other, context.knowledge):
             continue
         match.sieve = name
         match.confidence = confidence(name, match.rule)
         clusters.merge(match)
-
-
-def _fuses_people(context: Context, match: Match) -> bool:
-    one, other = context.clusters[match.mention], context.clusters[match.antecedent]
-    if not (one.attributes.names and other.attributes.names):
-        return False
-    return names_differ(one, other, context.knowledge) or names_conflict(one, other, context.knowledge)

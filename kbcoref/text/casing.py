@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from kbcoref.english.words import ABBREVIATIONS, FUNCTION_WORDS, NAME_PARTICLES, TITLES
+from kbcoref.english.short_forms import initials
+from kbcoref.english.titles import ABBREVIATED_TITLES, UNDOTTED_TITLES
+from kbcoref.english.words import ABBREVIATIONS, FUNCTION_WORDS, NAME_PARTICLES
 from kbcoref.spacy_model.lemmas import is_dictionary_word
 from kbcoref.text.layout import ends_sentence
 
@@ -147,9 +149,9 @@ def _settings(tagged: list[tuple[int, str]]) -> dict[int, _Setting]:
 def _spelt_out(words: list[re.Match[str]], spellings: dict[int, str]) -> Iterator[re.Match[str]]:
     """The words of a name that is partly known, where its initials follow: "Harbour pilots union ... hpu"."""
     content = [word for word in words if word[0] not in FUNCTION_WORDS]
-    initials = "".join([word[0][0] for word in content])
+    letters = "".join([word[0][0] for word in content])
     for number, word in enumerate(content):
-        first = initials.rfind(word[0], 0, number) if len(word[0]) >= 3 and _after_the(word) else -1
+        first = letters.rfind(word[0], 0, number) if len(word[0]) >= 3 and _after_the(word) else -1
         name = content[first : first + len(word[0])] if first >= 0 else []
         if any(part.start() in spellings for part in name) and not is_dictionary_word(word[0]):
             yield from name
@@ -157,7 +159,7 @@ def _spelt_out(words: list[re.Match[str]], spellings: dict[int, str]) -> Iterato
 
 def _initials(text: str) -> Iterator[str]:
     for name in _LONG_NAME.findall(text):
-        yield "".join(word[0] for word in name.split() if word[0].isupper()).lower()
+        yield initials(name.split()).lower()
 
 
 def _before(word: re.Match[str]) -> str:
@@ -174,7 +176,7 @@ def _by_rule(word: re.Match[str]) -> str | None:
         return None if text in _LOWER_ABBREVIATIONS else text.upper()
     if _ROMAN_NUMERAL.fullmatch(text) or (text == "us" and _after_the(word)):
         return text.upper()
-    if text in TITLES and (text in ("mr", "mrs", "dr") or word.string.startswith(".", word.end())):
+    if text in ABBREVIATED_TITLES and (text in UNDOTTED_TITLES or word.string.startswith(".", word.end())):
         return text.title()
     return None
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kbcoref.document import Span
-from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS, TITLES
+from kbcoref.english.titles import ABBREVIATED_TITLES
+from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS
 from kbcoref.inputs import Turn
 from kbcoref.spacy_model.lemmas import is_dictionary_word
 from kbcoref.text.layout import Line, ends_sentence, is_heading, lines
@@ -72,13 +73,13 @@ def _labels(line: Line, is_given_name: Callable[[str], bool], fresh: bool) -> It
     if match is None or not _can_speak(match["name"], line):
         return
     if not fresh and not (
-        _may_be_person(match["name"], is_given_name) and line.text[match.end() :][:1].isupper()
+        _may_be_speaker(match["name"], is_given_name) and line.text[match.end() :][:1].isupper()
     ):
         return
     later = _INLINE_LABEL.finditer(line.text, match.end())
     for one in [match, *(m for m in later if _can_speak(m["name"], line))]:
         name = " ".join(unicodedata.normalize("NFC", one["name"]).replace("’", "'").split())
-        if one is match or _may_be_person(name, is_given_name):
+        if one is match or _may_be_speaker(name, is_given_name):
             words = line.text[one.end() : one.end() + 300]
             yield _Label(name, line.start + one.start(), line.start + one.end(), words)
 
@@ -97,19 +98,19 @@ def _can_speak(name: str, line: Line) -> bool:
     return all(not word[0].islower() or word in NAME_PARTICLES for word in words)
 
 
-def _is_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
+def _is_known_speaker(name: str, is_given_name: Callable[[str], bool]) -> bool:
     first = name.split()[0].rstrip(".").lower()
-    return first in _ROLES or first in TITLES or is_given_name(first.title())
+    return first in _ROLES or first in ABBREVIATED_TITLES or is_given_name(first.title())
 
 
-def _may_be_person(name: str, is_given_name: Callable[[str], bool]) -> bool:
-    return _is_person(name, is_given_name) or not is_dictionary_word(name.split()[0])
+def _may_be_speaker(name: str, is_given_name: Callable[[str], bool]) -> bool:
+    return _is_known_speaker(name, is_given_name) or not is_dictionary_word(name.split()[0])
 
 
 def _is_talk(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool:
     """A glossary has labels too. In talk, people speak, and they say "I" and "you" or take turns."""
     names = {label.name.lower() for label in labels}
-    like_people = 2 * sum(_may_be_person(name, is_given_name) for name in names) >= len(names)
+    like_people = 2 * sum(_may_be_speaker(name, is_given_name) for name in names) >= len(names)
     personal = sum(not PERSONAL_WORDS.isdisjoint(_WORD.findall(label.words.lower())) for label in labels)
     if len(names) < 2:
         return like_people and personal > 0
@@ -118,7 +119,7 @@ def _is_talk(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool
         like_people,
         4 * personal >= len(labels),
         len(labels) > len(names),
-        sentences and all(_is_person(name, is_given_name) for name in names),
+        sentences and all(_is_known_speaker(name, is_given_name) for name in names),
         2 * personal > len(labels) and sentences,
     )
     return sum(signs) >= 2

@@ -1,6 +1,7 @@
 import pytest
 
-from kbcoref.clusters.agreement import clash, names_conflict, names_differ
+from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.cannot_link import names_conflict, names_differ
 from kbcoref.clusters.clustering import Clustering, Match
 from kbcoref.english.attributes import FEMALE, GUESS, MALE, PARSER_LABEL, STATED, AttributeValue
 from kbcoref.mentions.candidate import NOUN, CandidateMention

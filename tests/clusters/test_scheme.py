@@ -37,10 +37,10 @@ def texts(result):
     return [[mention.text for mention in chain.mentions] for chain in result.chains]
 
 
-def test_an_apposition_is_one_mention_or_two():
+def test_an_apposition_is_one_mention_or_two(engine):
     text = "Ian Roe, a teacher, won. He wept."
-    assert texts(resolve(text)) == [["Ian Roe, a teacher", "He"]]
-    assert texts(resolve(text, scheme="full")) == [["Ian Roe", "a teacher", "He"]]
+    assert texts(resolve(text, engine=engine)) == [["Ian Roe, a teacher", "He"]]
+    assert texts(resolve(text, scheme="full", engine=engine)) == [["Ian Roe", "a teacher", "He"]]
 
 
 def test_a_link_through_a_dropped_predicate_keeps_its_own_reason():
@@ -50,7 +50,7 @@ def test_a_link_through_a_dropped_predicate_keeps_its_own_reason():
     assert (link.antecedent, link.sieve) == (chain.mentions[0].span, "strict-head-a")
 
 
-def test_singletons_are_mentions_and_never_filtered_candidates():
+def test_singletons_are_mentions_and_never_filtered_candidates(engine):
     text = "It is clear that the kitchen table broke."
-    assert texts(resolve(text)) == []
-    assert texts(resolve(text, singletons=True)) == [["the kitchen table"]]
+    assert texts(resolve(text, engine=engine)) == []
+    assert texts(resolve(text, singletons=True, engine=engine)) == [["the kitchen table"]]

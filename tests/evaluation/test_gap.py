@@ -14,7 +14,7 @@ def question(text, name="Ann", answers=None):
 
 
 @pytest.mark.parametrize(
-    ("phrase", "name", "expected"),
+    ("mention", "name", "expected"),
     [
         ("Ann", "Ann", True),
         ("*Ann 's", "Ann", True),

@@ -41,9 +41,9 @@ def entity_of(name, text, **options):
         "[Henry Ashgrove|1] sold many books. Few readers had heard of [Lucy Anne Marsh|1].",
     ],
 )
-def test_links_that_only_the_cache_decides(cache, marked):
-    check(marked, cache=cache)
-    with pytest.raises(AssertionError):
+def test_links_that_only_the_cache_decides(cache, marked, engine):
+    check(marked, cache=cache, engine=engine)
+    with pytest.raises(AssertionError):  # by the sieves: a ranker may guess right
         check(marked, cache=cache, starter_only=True)
 
 
@@ -63,8 +63,8 @@ def test_links_that_only_the_cache_decides(cache, marked):
         "[Norvair|1] is a bakery in Leeds. [Norvair|1] opened in May. [The airline|2] closed.",
     ],
 )
-def test_the_cache_does_not_overreach(cache, marked):
-    check(marked, cache=cache)
+def test_the_cache_does_not_overreach(cache, marked, engine):
+    check(marked, cache=cache, engine=engine)
 
 
 def test_a_chain_has_its_entity_even_without_the_alias_sieve(cache):
@@ -81,21 +81,24 @@ def test_a_chain_has_its_entity_even_without_the_alias_sieve(cache):
         ("Norvair", "Norvair is a village. We stayed in Norvair."),
     ],
 )
-def test_a_doubtful_name_gets_no_entity(cache, name, text):
-    assert entity_of(name, text, cache=cache) is None
+def test_a_doubtful_name_gets_no_entity(cache, name, text, engine):
+    assert entity_of(name, text, cache=cache, engine=engine) is None
 
 
-def test_a_known_persons_surname_is_not_the_country(cache):
-    assert entity_of("Norway", "Anselm Norway wrote odes. Norway died.", cache=cache).label == "Anselm Norway"
+def test_a_known_persons_surname_is_not_the_country(cache, engine):
+    assert (
+        entity_of("Norway", "Anselm Norway wrote odes. Norway died.", cache=cache, engine=engine).label
+        == "Anselm Norway"
+    )
 
 
-def test_a_stated_noun_chooses_between_namesakes(cache):
-    entity = entity_of("Tom Varga", "Tom Varga is a boxer.", cache=cache)
+def test_a_stated_noun_chooses_between_namesakes(cache, engine):
+    entity = entity_of("Tom Varga", "Tom Varga is a boxer.", cache=cache, engine=engine)
     assert entity.id == "wikidata:Q9000026"
 
 
-def test_a_name_that_opens_a_sentence_is_not_taken_for_a_noun(cache):
-    check("[Flint|1] bought [a farm|2]. [He|1] loves [it|2].", cache=cache)
+def test_a_name_that_opens_a_sentence_is_not_taken_for_a_noun(cache, engine):
+    check("[Flint|1] bought [a farm|2]. [He|1] loves [it|2].", cache=cache, engine=engine)
 
 
 def test_the_starters_record_joins_its_twin_but_no_mere_namesake(cache):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kbcoref.clusters.clustering import Match
-from kbcoref.options import PRONOUN_ALGORITHMS
+from kbcoref.options import DEFAULT_ENGINE, PRONOUN_ALGORITHMS
 from kbcoref.sieves.pronouns import ALGORITHMS
 from tests import support
 from tests.pronouns.helpers import find, link, search
@@ -17,7 +17,11 @@ def test_every_option_has_an_algorithm():
     assert tuple(ALGORITHMS) == PRONOUN_ALGORITHMS
 
 
-@every_algorithm
+@pytest.mark.parametrize(
+    "options",
+    [*({"pronouns": name} for name in PRONOUN_ALGORITHMS), {"engine": DEFAULT_ENGINE}],
+    ids=[*PRONOUN_ALGORITHMS, "default"],
+)
 @pytest.mark.parametrize(
     "marked",
     [
@@ -30,8 +34,8 @@ def test_every_option_has_an_algorithm():
         "[The welder|1] said that [she|1] was ready.",
     ],
 )
-def test_agreement_and_binding(algorithm, marked):
-    support.check(marked, pronouns=algorithm)
+def test_agreement_and_binding(options, marked):
+    support.check(marked, **options)
 
 
 @every_algorithm

@@ -80,8 +80,8 @@ def test_these_pronouns_have_no_speaker_in_the_text(marked):
         '"Tea?" [Ann|1] asked.\n\n"No," [Tom|2] said.\n\nShe poured.\n\n"Please, Ann, [I|2] said no."',
     ],
 )
-def test_the_later_sieves_respect_the_speakers(marked):
-    check(marked)
+def test_the_later_sieves_respect_the_speakers(marked, engine):
+    check(marked, engine=engine)
 
 
 def chains_of_turns(*turns):

@@ -70,13 +70,13 @@ def cache(tmp_path_factory):
 
 
 @pytest.mark.parametrize("kind", WITH_THE_STARTER)
-def test_with_the_starter_cache(kind):
-    check(WITH_THE_STARTER[kind])
+def test_with_the_starter_cache(kind, engine):
+    check(WITH_THE_STARTER[kind], engine=engine)
 
 
 @pytest.mark.parametrize("kind", WITH_A_CACHE)
-def test_with_a_users_cache(kind, cache):
-    check(WITH_A_CACHE[kind], cache=cache)
+def test_with_a_users_cache(kind, cache, engine):
+    check(WITH_A_CACHE[kind], cache=cache, engine=engine)
 
 
 @pytest.mark.parametrize(
@@ -87,13 +87,16 @@ def test_with_a_users_cache(kind, cache):
         "[Marta Ruiz|1] is no longer [a judge|2].",
     ],
 )
-def test_with_the_full_scheme(marked):
-    check(marked, scheme="full")
+def test_with_the_full_scheme(marked, engine):
+    check(marked, scheme="full", engine=engine)
 
 
-def test_the_lexicons_own_name_names_the_chain():
+def test_the_lexicons_own_name_names_the_chain(engine):
     lexicon = {"Zorp": {"aliases": ["Big Z"]}}
-    assert resolve("Zorp sent a bill. Big Z wants money.", lexicon=lexicon).chains[0].name == "Zorp"
+    assert (
+        resolve("Zorp sent a bill. Big Z wants money.", lexicon=lexicon, engine=engine).chains[0].name
+        == "Zorp"
+    )
 
 
 def test_evidence_says_which_facts_are_about_a_rival():
@@ -114,8 +117,8 @@ def test_wordnet_is_credited_before_a_list_of_names():
         ("Olga moved, and Peter sold her home.", "Olga moved, and Peter sold Olga's home."),
     ],
 )
-def test_her_home(text, rewritten):
-    assert resolve(text).resolved_text == rewritten
+def test_her_home(text, rewritten, engine):
+    assert resolve(text, engine=engine).resolved_text == rewritten
 
 
 @pytest.mark.parametrize(

@@ -22,9 +22,9 @@ FILLER = " Rain fell all week. Prices rose. Shops closed early. Nobody went out.
         f"[Norway|1] is rich.{FILLER} [The country|1] was calm.",
     ],
 )
-def test_links_that_need_the_starter_cache(marked):
-    check(marked)
-    with pytest.raises(AssertionError):
+def test_links_that_need_the_starter_cache(marked, engine):
+    check(marked, engine=engine)
+    with pytest.raises(AssertionError):  # by the sieves: a ranker may guess right
         check(marked, knowledge=False)
 
 
@@ -44,8 +44,8 @@ def test_links_that_need_the_starter_cache(marked):
         "[Tom Reed|1] is a father. [His father|2] lives in Leeds.",
     ],
 )
-def test_no_link(marked):
-    check(marked)
+def test_no_link(marked, engine):
+    check(marked, engine=engine)
 
 
 @pytest.mark.parametrize("knowledge", [True, False])
@@ -57,30 +57,36 @@ def test_no_link(marked):
         "[Zentrix Ltd|1] raised prices. [The company|1] blamed the weather.",
     ],
 )
-def test_the_text_teaches_with_or_without_knowledge(marked, knowledge):
-    check(marked, knowledge=knowledge)
+def test_the_text_teaches_with_or_without_knowledge(marked, knowledge, engine):
+    check(marked, knowledge=knowledge, engine=engine)
 
 
-def test_a_stated_noun_brings_its_hypernyms():
+def test_a_stated_noun_brings_its_hypernyms(engine):
     check(
-        "[Orla Teague|1] is a geologist. [Tom Reed|2] hired [Teague|1]. [The scientist|1] mapped the coast."
+        "[Orla Teague|1] is a geologist. [Tom Reed|2] hired [Teague|1]. [The scientist|1] mapped the coast.",
+        engine=engine,
     )
 
 
-def test_the_text_beats_the_cache():
-    result = check("[Norway|1] is a cat. Ann found [Norway|1] in May. [The country|2] was calm.")
+def test_the_text_beats_the_cache(engine):
+    result = check(
+        "[Norway|1] is a cat. Ann found [Norway|1] in May. [The country|2] was calm.", engine=engine
+    )
     assert result.chains[0].entity is None
 
 
-def test_a_figure_of_speech_changes_no_type():
-    result = check("[Canada|1] is a leader in mining. [The country|1] exports gold.")
+def test_a_figure_of_speech_changes_no_type(engine):
+    result = check("[Canada|1] is a leader in mining. [The country|1] exports gold.", engine=engine)
     assert result.chains[0].entity.label == "Canada"
 
 
-def test_one_stray_statement_does_not_retype_a_much_used_name():
-    check("Harriet smiled. " * 12 + "Harriet is a picture. [Harriet|1] said that [she|1] was tired.")
+def test_one_stray_statement_does_not_retype_a_much_used_name(engine):
+    check(
+        "Harriet smiled. " * 12 + "Harriet is a picture. [Harriet|1] said that [she|1] was tired.",
+        engine=engine,
+    )
 
 
-def test_a_surname_is_not_the_country_that_it_spells():
-    result = resolve("Maria Poland wrote six novels. Poland died in 1950.")
+def test_a_surname_is_not_the_country_that_it_spells(engine):
+    result = resolve("Maria Poland wrote six novels. Poland died in 1950.", engine=engine)
     assert [(len(chain.mentions), chain.entity) for chain in result.chains] == [(2, None)]

@@ -81,8 +81,8 @@ def test_constructs_link_only_in_the_full_scheme(rule):
         "[Dale|1] was born in 1900. He married [Mary Dale|2].",
     ],
 )
-def test_does_not_link(marked):
-    check(marked)
+def test_does_not_link(marked, engine):
+    check(marked, engine=engine)
 
 
 @pytest.mark.parametrize(
@@ -96,17 +96,17 @@ def test_does_not_link(marked):
         "[The man [who|1] sold [a [kitchen|3] table|2]|1] left.",
     ],
 )
-def test_does_not_link_in_the_full_scheme(marked):
-    check(marked, scheme="full")
+def test_does_not_link_in_the_full_scheme(marked, engine):
+    check(marked, scheme="full", engine=engine)
 
 
-def test_a_name_in_an_appositive_leads_to_its_host():
-    check("[The firm's founder, Ian Roe|1], retired. [Roe|1] now paints.")
+def test_a_name_in_an_appositive_leads_to_its_host(engine):
+    check("[The firm's founder, Ian Roe|1], retired. [Roe|1] now paints.", engine=engine)
 
 
-def test_habitual_forms_of_one_surname_are_two_people():
+def test_habitual_forms_of_one_surname_are_two_people(engine):
     text = "[Mr. Dale|1] sang. Later [Mr. John Dale|2] danced. " * 4
-    check(text + "[John Dale|2] slept.")
+    check(text + "[John Dale|2] slept.", engine=engine)
 
 
 def test_names_link_across_any_distance_but_nouns_do_not():

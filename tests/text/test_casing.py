@@ -45,5 +45,5 @@ def test_letters_that_change_length_leave_offsets_alone():
 
 
 @pytest.mark.parametrize("change", [str.lower, str.upper])
-def test_caseless_text_resolves(change):
-    check(change("[Maria|1] thanked [David|2] on Monday. [He|2] had mended [her|1] roof."))
+def test_caseless_text_resolves(change, engine):
+    check(change("[Maria|1] thanked [David|2] on Monday. [He|2] had mended [her|1] roof."), engine=engine)
