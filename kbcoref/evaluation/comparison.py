@@ -17,8 +17,10 @@ from kbcoref.loading import load_pipeline
 from kbcoref.options import KNOWLEDGE_SOURCES, KNOWLEDGE_USES, Options
 from kbcoref.pipeline import Pipeline
 
-SOURCE, USE, CACHE = "source", "use", "cache"
-USER_CACHE = (CACHE, "your cache")
+SOURCE, USE, BASELINE = "source", "use", "baseline"
+USER_CACHE = (BASELINE, "your cache")
+# Fairer than no knowledge at all, since most resolvers know that a waitress is a woman.
+NAMED_THINGS = (BASELINE, "named things")
 
 # What an arm leaves out: its group and its name, as in ("source", "wordnet").
 Part = tuple[str, str]
@@ -57,7 +59,7 @@ class Comparer:
 
 def _arms(pipeline: Pipeline) -> dict[Part, dict[str, Any]]:
     held = pipeline.knowledge.sources()
-    arms: dict[Part, dict[str, Any]] = {}
+    arms: dict[Part, dict[str, Any]] = {NAMED_THINGS: {"common_nouns_only": True}}
     for source in KNOWLEDGE_SOURCES:
         if source in held:
             arms[SOURCE, source] = {"without_sources": frozenset({source})}
@@ -90,6 +92,7 @@ class Comparison:
     gain_by_metric: dict[str, Gain]
     by_source: list[Contribution]
     by_use: list[Contribution]
+    named_things: Contribution
     user_cache: Contribution | None
     mended: list[Example]
     broken: list[Example]
@@ -110,6 +113,7 @@ class Comparison:
             "by_source": {part.name: part.as_json() for part in self.by_source},
             "empty_sources": self.empty_sources,
             "by_use": {part.name: part.as_json() for part in self.by_use},
+            "over_common_nouns": self.named_things.as_json(),
             "over_starter": self.user_cache.as_json() if self.user_cache else None,
             "mended": _changes_json(self.mended),
             "broken": _changes_json(self.broken),
@@ -135,6 +139,7 @@ def summarise(outcomes: Iterable[Outcome], seed: int = 0) -> Comparison:
         gain_by_metric=by_metric,
         by_source=[found for (group, _), found in parts.items() if group == SOURCE],
         by_use=[found for (group, _), found in parts.items() if group == USE],
+        named_things=parts[NAMED_THINGS],
         user_cache=parts.get(USER_CACHE),
         mended=[change for change in changes if change.kind in MENDED],
         broken=[change for change in changes if change.kind not in MENDED],

@@ -65,7 +65,7 @@ def render_page(found: Comparison, corpus: str, settings: str) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(percent=labels.percent, signed=labels.signed, counted=labels.counted)
-    parts = [*found.by_source, *found.by_use]
+    parts = [found.named_things, *found.by_source, *found.by_use]
     return environment.get_template("comparison.html").render(
         found=found,
         corpus=corpus,

@@ -152,6 +152,8 @@ def comparison_report(found: Comparison, examples: int) -> Iterator[RenderableTy
         yield f"Your cache changes it by {value} ({interval}), against the starter cache alone."
     if found.documents == 1:
         yield labels.ONE_DOCUMENT
+    yield _heading(f"{headline}, against a baseline that knows common nouns")
+    yield _contributions("Knowledge of", [found.named_things])
     yield _heading(f"{headline}, with one part left out at a time")
     yield _contributions("Source", found.by_source)
     if found.empty_sources:

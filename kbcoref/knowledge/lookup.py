@@ -39,7 +39,9 @@ class Knowledge:
         self.has_user_cache = path is not None
         self._stores = [starter, Store(path)] if path else [starter]
         self.nouns = nouns if self.uses("wordnet") else _NO_NOUNS
-        self.catalogue = Catalogue(self._stores, self.nouns, self.uses, self._demonyms, self.is_ordinary)
+        self.catalogue = Catalogue(
+            self._stores, self.nouns, self._knows_names, self._demonyms, self.is_ordinary
+        )
         # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
         self.lexicon = None if options.lexicon is None else Lexicon(options.lexicon, nouns)
         self.related_nouns = lru_cache(MEMO_SIZE)(self._related_nouns)
@@ -55,7 +57,13 @@ class Knowledge:
 
     def uses(self, source: str, use: str = "") -> bool:
         options = self.options
+        if options.common_nouns_only and source != "wordnet":
+            return False
         return options.knowledge and source not in options.without_sources and use not in options.without_uses
+
+    def _knows_names(self, source: str) -> bool:
+        """WordNet holds named things as well as common nouns."""
+        return self.uses(source) and not self.options.common_nouns_only
 
     def noun(self, lemma: str) -> NounFacts:
         """From WordNet."""
@@ -97,7 +105,9 @@ class Knowledge:
 
     def demonym_places(self, word: str) -> tuple[str, ...]:
         """Every name of the places that a demonym belongs to: "Dutch" gives Netherlands and Holland."""
-        return tuple(dict.fromkeys(place for place, source in self._lists.places(word) if self.uses(source)))
+        return tuple(
+            dict.fromkeys(place for place, source in self._lists.places(word) if self._knows_names(source))
+        )
 
     def _demonyms(self, place_or_demonym: str) -> Sequence[str]:
         return self._lists.demonyms.get(fold(place_or_demonym), ()) if self.uses("demonyms") else ()

@@ -156,6 +156,22 @@ def test_the_arms_of_compare_are_what_evaluate_gives(corpus):
     assert (found["mended"]["kinds"], found["broken"]["count"]) == ({"right link added": 1}, 0)
 
 
+@pytest.mark.parametrize(
+    ("text", "chain", "needs_names"),
+    [
+        ("The uncle thanked the niece .|Later she smiled .", [[3, 4], [7, 7]], False),
+        ("Norway voted on Monday .|The country is calm .", [[0, 0], [5, 6]], True),
+        ("Peter thanked Laura .|Later she smiled .", [[2, 2], [5, 5]], True),
+    ],
+)
+def test_the_fair_baseline_knows_common_nouns_and_no_names(tmp_path, text, chain, needs_names):
+    corpus = write_corpus(tmp_path / "corpus.jsonl", {"one": (text, chain)})
+    found = run("compare", corpus, *SIEVES, "--json").json
+    assert found["gain"] > 0
+    assert found["over_common_nouns"]["gain"] == (pytest.approx(found["gain"]) if needs_names else 0)
+    assert "named things" in run("compare", corpus, *SIEVES).out
+
+
 def test_compare_parses_each_document_once(corpus, monkeypatch):
     parsed, parse = [], Parser.parse
     monkeypatch.setattr(
@@ -178,7 +194,7 @@ def test_the_page_stands_alone_and_keeps_text_as_text(corpus, tmp_path):
     page = path.read_text(encoding="utf-8")
     assert page.startswith("<!doctype html>")
     assert f"{100 * found['gain']:+.2f}" in page
-    assert page.count("<circle") == 1 + sum(len(found[part]) for part in ("by_metric", "by_source", "by_use"))
+    assert page.count("<circle") == 2 + sum(len(found[part]) for part in ("by_metric", "by_source", "by_use"))
     assert "<mark>Britain</mark>" in page
     assert "&lt;b&gt;known" in page
     assert not re.search(r"<script|<link|src=|href=|url\(", page)
