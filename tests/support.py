@@ -38,7 +38,7 @@ def tokenised(*sentences):
 
 
 def pipeline(**options):
-    """With the sieves, unless another engine is named."""
+    """With the sieves, unless another engine is named. A test of behaviour passes the fixture `engine`."""
     return Pipeline(make_options(**{"engine": "sieves", **options}))
 
 

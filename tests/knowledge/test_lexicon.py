@@ -33,18 +33,18 @@ PLAIN = 'name,aliases,gender,types\nZoë Marsh,"Zed|Marsh, Z.",female,pilot\nTar
         "Our orders are kept in [zorblat|1]. Nobody likes [ZX9|1].",
     ],
 )
-def test_the_lexicon_wins(marked, knowledge):
-    check(marked, lexicon=LEXICON, knowledge=knowledge)
+def test_the_lexicon_wins(marked, knowledge, engine):
+    check(marked, lexicon=LEXICON, knowledge=knowledge, engine=engine)
 
 
-def test_a_listed_name_is_not_found_inside_another():
-    result = check("[Mary Norway|1] lost [her|1] keys.", lexicon=LEXICON)
+def test_a_listed_name_is_not_found_inside_another(engine):
+    result = check("[Mary Norway|1] lost [her|1] keys.", lexicon=LEXICON, engine=engine)
     assert result.chains[0].entity is None
 
 
-def test_chains_carry_the_lexicons_ids_and_evidence():
+def test_chains_carry_the_lexicons_ids_and_evidence(engine):
     first, second = check(
-        "[Acme Tools|1] lost [its|1] way. [Norway|2] won. We like [NWB|2].", lexicon=LEXICON
+        "[Acme Tools|1] lost [its|1] way. [Norway|2] won. We like [NWB|2].", lexicon=LEXICON, engine=engine
     ).chains
     assert (first.entity.id, second.entity.id) == ("crm:17", "lexicon:Norway")
     assert [(e.source, e.fact) for e in second.mentions[1].link.evidence] == [
@@ -52,9 +52,9 @@ def test_chains_carry_the_lexicons_ids_and_evidence():
     ]
 
 
-def test_an_alias_that_two_entries_share_links_neither():
+def test_an_alias_that_two_entries_share_links_neither(engine):
     lexicon = {"Ann Pike": {"aliases": ["Chief"]}, "Eve Reed": {"aliases": ["Chief"]}}
-    check("[Ann Pike|1] met [Eve Reed|2]. We waited for [Chief|3].", lexicon=lexicon)
+    check("[Ann Pike|1] met [Eve Reed|2]. We waited for [Chief|3].", lexicon=lexicon, engine=engine)
 
 
 @pytest.mark.parametrize(
