@@ -22,6 +22,7 @@ from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
 from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
+from kbcoref.sieves.verdicts import verdicts_of
 from kbcoref.spacy_model.loading import paused_collector
 
 if TYPE_CHECKING:
@@ -89,5 +90,7 @@ class Pipeline:
             if self.ranker is None:
                 groups = apply_scheme(context)
             else:
-                groups = self.ranker.resolve(context, given_mentions=given_mentions is not None)
+                groups = self.ranker.resolve(
+                    context, verdicts_of(context), given_mentions=given_mentions is not None
+                )
             return make_document(document_id, context, groups)

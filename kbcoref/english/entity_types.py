@@ -11,3 +11,6 @@ LANGUAGE = "language"
 NATIONALITY = "nationality"  # also religious and political groups
 TIME = "time"
 QUANTITY = "quantity"  # numbers, money, percentages, measures
+
+
+ALL = (PERSON, ORGANIZATION, PLACE, FACILITY, EVENT, WORK, PRODUCT, LANGUAGE, NATIONALITY, TIME, QUANTITY)

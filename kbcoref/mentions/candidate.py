@@ -20,6 +20,7 @@ NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
 # How a noun phrase is introduced: "the dog", "this dog", "her dog", "a dog", "every dog", "dogs".
 DEFINITE, DEMONSTRATIVE, POSSESSED = "definite", "demonstrative", "possessed"
 INDEFINITE, QUANTIFIED, BARE = "indefinite", "quantified", "bare"
+DEFINITENESSES = (DEFINITE, DEMONSTRATIVE, POSSESSED, INDEFINITE, QUANTIFIED, BARE)
 
 _LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
 

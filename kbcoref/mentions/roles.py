@@ -30,6 +30,13 @@ SALIENCE = {
     NON_ADVERBIAL: 50,
     HEAD_NOUN: 80,
 }
+# Every value of `own_salience`.
+OWN_SALIENCES = frozenset(
+    SALIENCE[RECENCY] + SALIENCE.get(role, 0) + adverbial + head
+    for role in ROLES
+    for adverbial in (0, SALIENCE[NON_ADVERBIAL])
+    for head in (0, SALIENCE[HEAD_NOUN])
+)
 
 # No test looks further up a tree, so that a sentence's cost grows only with its length.
 MAX_CLIMB = 12

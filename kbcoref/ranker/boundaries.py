@@ -8,7 +8,7 @@ import numpy as np
 
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
-from kbcoref.ranker.columns import Codes, bucketed, numbered, ranges
+from kbcoref.ranker.columns import FLAG, Codes, Layout, numbered, ranges
 from kbcoref.ranker.words import Words
 
 # Each side with the direction in which it lies from the head.
@@ -17,6 +17,24 @@ SIDES = {"start": -1, "end": 1}
 # How far past the rule's boundary or the subtree's one is looked for, and how far from the head at most.
 _BEYOND = {"start": 3, "end": 10}
 _FARTHEST = 70
+
+BOUNDARY_COLUMNS: Layout = {
+    "words from head": (1, 2, 3, 5, 8, 13, 21, 34),
+    "past the rule's": (-4, -1, 0, 1, 2, 5),
+    "past the subtree's": (-1, 0, 1),
+    "ends the core": FLAG,
+    "ends the sentence": FLAG,
+    "next subtree hangs from head": FLAG,
+    "next subtree hangs from span": FLAG,
+    "last subtree hangs from head": FLAG,
+    "ends its own subtree": FLAG,
+    "hangs from span": FLAG,
+    "cuts a name": FLAG,
+    "in the head's name": FLAG,
+    "open bracket": FLAG,
+    "open quotation": FLAG,
+    "commas": (1, 2),
+}
 
 
 @dataclass(slots=True)
@@ -62,24 +80,26 @@ def describe_boundaries(
         closed = _tops(far, near)[inside]
         low, high = np.minimum(inside, own_head), np.maximum(inside, own_head) + 1
         attached_to = words.governor[beyond]
-        columns = [
-            bucketed(distance, 1, 2, 3, 5, 8, 13, 21, 34),
-            bucketed(step * (inside - own_rule), -4, -1, 0, 1, 2, 5),
-            bucketed(step * (inside - far[own_head]), -1, 0, 1),
-            inside == core_last[owner],
-            inside == limit[own_head],
-            attached_to == own_head,
-            (low <= attached_to) & (attached_to < high),
-            words.governor[closed] == own_head,
-            (far[inside] == inside),
-            (low <= words.governor[inside]) & (words.governor[inside] < high),
-            (entity[inside] == entity[outside]) & (entity[inside] != 0),
-            (entity[inside] == entity[own_head]) & (entity[inside] != 0),
-            brackets[high] != brackets[low],
-            (quotes[high] - quotes[low]) % 2 == 1,
-            bucketed(commas[high] - commas[low], 1, 2),
-        ]
-        found[side] = Boundaries(index[owner], inside, outside, beyond, Codes.of(columns))
+        columns = {
+            "words from head": distance,
+            "past the rule's": step * (inside - own_rule),
+            "past the subtree's": step * (inside - far[own_head]),
+            "ends the core": inside == core_last[owner],
+            "ends the sentence": inside == limit[own_head],
+            "next subtree hangs from head": attached_to == own_head,
+            "next subtree hangs from span": (low <= attached_to) & (attached_to < high),
+            "last subtree hangs from head": words.governor[closed] == own_head,
+            "ends its own subtree": far[inside] == inside,
+            "hangs from span": (low <= words.governor[inside]) & (words.governor[inside] < high),
+            "cuts a name": (entity[inside] == entity[outside]) & (entity[inside] != 0),
+            "in the head's name": (entity[inside] == entity[own_head]) & (entity[inside] != 0),
+            "open bracket": brackets[high] != brackets[low],
+            "open quotation": (quotes[high] - quotes[low]) % 2 == 1,
+            "commas": commas[high] - commas[low],
+        }
+        found[side] = Boundaries(
+            index[owner], inside, outside, beyond, Codes.of(BOUNDARY_COLUMNS, columns.items())
+        )
     return found
 
 

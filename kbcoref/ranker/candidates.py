@@ -79,7 +79,7 @@ def _latest(
 
 def _related(facts: Facts) -> Iterator[tuple[int, int]]:
     """Pairs that a sieve linked, that share a word of a name, or where one noun describes the other."""
-    for match in facts.context.clusters.matches:
+    for match, _ in facts.verdicts.links:
         one, other = match.mention.index, match.antecedent.index
         yield max(one, other), min(one, other)
     by_word: defaultdict[str, list[int]] = defaultdict(list)

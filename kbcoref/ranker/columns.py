@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-# A column's values, and how many there can be.
-Column = tuple[np.ndarray, int]
+# Each column's name, with the meanings of its codes 0, 1, ... or else the limits of its buckets.
+Layout = Mapping[str, tuple[str, ...] | tuple[float, ...]]
+Columns = Iterable[tuple[str, np.ndarray]]
+
+FLAG = ("no", "yes")
+COMPARISON = ("unknown", "same", "different")
 
 
 @dataclass(slots=True)
@@ -20,14 +24,16 @@ class Codes:
     sizes: tuple[int, ...]
 
     @classmethod
-    def of(cls, columns: Iterable[Column | np.ndarray]) -> Codes:
-        """A bare array is a yes-or-no column."""
-        rows, sizes = [], []
-        for column in columns:
-            values, size = column if isinstance(column, tuple) else (column, 2)
-            rows.append(values.astype(np.uint8))
-            sizes.append(size)
-        return cls(np.stack(rows), tuple(sizes))
+    def of(cls, layout: Layout, columns: Columns) -> Codes:
+        """The layout orders the columns, and puts numbers into its buckets."""
+        codes, sizes = {}, {}
+        for name, values in columns:
+            labels = layout[name]
+            if isinstance(labels[0], str):
+                codes[name], sizes[name] = values.astype(np.uint8), len(labels)
+            else:
+                codes[name], sizes[name] = bucketed(values, labels).astype(np.uint8), len(labels) + 1
+        return cls(np.stack([codes[name] for name in layout]), tuple(sizes[name] for name in layout))
 
     @property
     def width(self) -> int:
@@ -40,9 +46,9 @@ class Codes:
         return (self.values[column, rows] == value[:, None]).astype(np.float32).T
 
 
-def bucketed(values: np.ndarray, *limits: float) -> Column:
+def bucketed(values: np.ndarray, limits: Sequence) -> np.ndarray:
     """Each value becomes the number of limits that it reaches."""
-    return np.searchsorted(limits, values, side="right"), len(limits) + 1
+    return np.searchsorted(limits, values, side="right")
 
 
 def numbered(values: Iterable[Hashable], known: dict[Hashable, int] | None = None) -> np.ndarray:
@@ -53,9 +59,9 @@ def numbered(values: Iterable[Hashable], known: dict[Hashable, int] | None = Non
     )
 
 
-def compared(one: np.ndarray, other: np.ndarray) -> Column:
+def compared(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """0 where either is unknown, 1 where they are equal, 2 where they differ."""
-    return ((one != 0) & (other != 0)) * (1 + (one != other)), 3
+    return ((one != 0) & (other != 0)) * (1 + (one != other))
 
 
 def ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -10,10 +10,10 @@ from operator import itemgetter
 
 import numpy as np
 
-from kbcoref.clusters.clustering import Cluster, Clustering
+from kbcoref.clusters.clustering import Cluster, Clustering, Match
 from kbcoref.clusters.context import Context
 from kbcoref.mentions.candidate import NAME, CandidateMention
-from kbcoref.ranker.constraints import binding_matches, disjoint_from, may_join
+from kbcoref.ranker.constraints import disjoint_from, may_join
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.prediction import Prediction
@@ -48,16 +48,24 @@ class Decoder:
 
     def _bind(self) -> set[CandidateMention]:
         """Gives the pronouns that need look no further."""
-        clusters, settled = self._clusters, set()
+        clusters = self._clusters
         for mention in self._facts.mentions:
             if mention.kind == NAME:
                 clusters[mention].entity = self._sieved.clusters[mention].entity
-        for match in binding_matches(self._sieved, self._ranked):
+        verdicts = self._facts.verdicts
+        settled = self._merge(verdicts.sure_speakers)
+        for ban in verdicts.bans:
+            clusters.keep_apart(*ban)
+        return settled | self._merge(verdicts.sure_links)
+
+    def _merge(self, matches: list[Match]) -> set[CandidateMention]:
+        clusters, pronouns = self._clusters, set()
+        for match in matches:
             if clusters.may_merge(match.mention, match.antecedent, despite_bans=match.overrules_bans):
                 clusters.merge(self._reasons.with_evidence(clusters, match))
                 if match.mention.pronoun:
-                    settled.add(match.mention)
-        return settled
+                    pronouns.add(match.mention)
+        return pronouns
 
     def _link(self, mention: CandidateMention, candidates: list[Choice], new: float) -> None:
         proposed = [Choice(match.antecedent, 0) for match in self._reasons.sieve_matches(mention)]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import Group, apply_scheme, is_hidden
+from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
 from kbcoref.parsing.tree import Parse
@@ -38,10 +39,10 @@ class Ranker:
         self._encoder = encoder
         self._encoded: tuple[Parse, Encoding] | None = None
 
-    def resolve(self, context: Context, *, given_mentions: bool = False) -> list[Group]:
+    def resolve(self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False) -> list[Group]:
         if not context.candidates:
             return []
-        facts = Facts(context)
+        facts = Facts(context, verdicts)
         features = describe(facts, self.weights.vocabulary, self._encoding(context.parse))
         return self.link(facts, features, given_mentions=given_mentions)
 
@@ -54,7 +55,7 @@ class Ranker:
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
         ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
-        hidden = {match.mention for match in facts.context.clusters.matches if is_hidden(match)}
+        hidden = {match.mention for match, _ in facts.verdicts.links if is_hidden(match)}
         groups = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
         if given_mentions or not groups or not self.network.knows_boundaries:
             return groups

@@ -10,6 +10,7 @@ from kbcoref.clusters.attributes import Pool
 from kbcoref.clusters.binding import subject_of
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.describing import describe_mentions
+from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.english.attributes import AttributeValue
 from kbcoref.english.short_forms import initials
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
@@ -28,8 +29,9 @@ _MOST_CLIMBS = 6
 class Facts:
     """Arrays have one item for each mention. In those made by `numbered`, 0 is "none"."""
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, verdicts: Verdicts) -> None:
         self.context = context
+        self.verdicts = verdicts
         self.mentions = mentions = context.candidates
         self.clusters = [context.clusters[mention] for mention in mentions]
         self.cluster = np.array([cluster.first.index + 1 for cluster in self.clusters])

@@ -26,7 +26,7 @@ class Reasons:
         self._facts = facts
         self._calibration = calibration
         self._sieve_matches: defaultdict[CandidateMention, list[Match]] = defaultdict(list)
-        for match in facts.context.clusters.matches:
+        for match, _ in facts.verdicts.links:
             if match.mention.index < match.antecedent.index:
                 match = replace(match, mention=match.antecedent, antecedent=match.mention)
             if not is_hidden(match):

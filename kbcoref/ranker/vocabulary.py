@@ -6,11 +6,17 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from kbcoref.errors import ModelError
+
+# Each field with all its values, or with None if it is an open class, such as a word or a parser's tag.
+Fields = Mapping[str, frozenset[str] | None]
+
+# The row of a value that its field allows, but that training never met.
 UNKNOWN = 0
 
 
 class Vocabulary:
-    """One numbering over all fields. It is stored with the weights, so rules may be renamed or added."""
+    """One numbering over all fields. It is stored with the weights."""
 
     def __init__(self, fields: Mapping[str, Mapping[str, int]] | None = None) -> None:
         self.fields = {name: dict(values) for name, values in (fields or {}).items()}
@@ -18,14 +24,19 @@ class Vocabulary:
         self.grows = fields is None
         self.size = 1 + sum(map(len, self.fields.values()))
 
-    def table(self, columns: Mapping[str, Iterable[str]]) -> np.ndarray:
+    def table(self, columns: Mapping[str, Iterable[str]], allowed: Fields) -> np.ndarray:
         """One row for each item, one column for each field."""
-        return np.array([self._numbers(name, values) for name, values in columns.items()], np.int32).T
+        numbers = [self._numbers(name, list(values), allowed[name]) for name, values in columns.items()]
+        return np.array(numbers, np.int32).T
 
-    def _numbers(self, name: str, values: Iterable[str]) -> list[int]:
+    def _numbers(self, name: str, values: list[str], allowed: frozenset[str] | None) -> list[int]:
+        if allowed is not None and not allowed.issuperset(values):
+            raise ModelError(
+                f"The ranker's column {name!r} has no value {min(set(values) - allowed)!r}. "
+                "Use the engine 'sieves', and report this."
+            )
         known = self.fields.setdefault(name, {})
         if self.grows:
-            values = list(values)
             for value in values:
                 if value not in known:
                     known[value] = self.size

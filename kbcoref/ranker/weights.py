@@ -12,11 +12,13 @@ import numpy as np
 
 from kbcoref.errors import ModelError
 from kbcoref.options import StrPath
+from kbcoref.ranker.inputs import current_inputs, mismatches
+from kbcoref.ranker.migration import from_format_1
 from kbcoref.ranker.network import Sizes
 from kbcoref.ranker.vocabulary import Vocabulary
 
-# Raise this when the network or the columns of pairs and boundaries change, and keep reading the older files.
-FORMAT_VERSION = 1
+# Raise this when the network or its inputs change, and add a migration for the older files.
+FORMAT_VERSION = 2
 
 _SHIPPED = Path(__file__).parent / "shipped"
 _HEADER = "header"
@@ -36,6 +38,7 @@ class Weights:
             "format": FORMAT_VERSION,
             "engine": self.engine,
             "sizes": self.sizes,
+            "inputs": current_inputs(),
             "vocabulary": self.vocabulary.fields,
             "calibration": self.calibration,
         }
@@ -56,6 +59,13 @@ def load_weights(engine: str, path: StrPath | None = None) -> Weights:
             if header["format"] > FORMAT_VERSION:
                 raise ModelError(f"{path} was trained by a newer kbcoref. Upgrade kbcoref to use it.")
             arrays = {name: archive[name].astype(np.float32) for name in archive.files if name != _HEADER}
+        if header["format"] == 1:
+            header = from_format_1(header)
+        if mismatch := next(mismatches(header["inputs"]), None):
+            raise ModelError(
+                f"The weights {path} do not fit this kbcoref: {mismatch}. "
+                "Train them again, or use the kbcoref that trained them."
+            )
         weights = Weights(
             header["engine"],
             Sizes(*header["sizes"]),

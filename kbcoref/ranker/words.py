@@ -6,12 +6,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kbcoref.english import entity_types
 from kbcoref.parsing.states import word_vectors
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.ranker.columns import numbered
-from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.ranker.vocabulary import Fields, Vocabulary
 
 _CLOSED_CLASSES = frozenset("PRP PRP$ DT PDT IN CC TO MD WDT WP WP$ WRB EX POS , . : `` ''".split())
+
+WORD_COLUMNS: Fields = {
+    "tag": None,
+    "dependency": None,
+    "label": frozenset({"", *entity_types.ALL}),
+    "function word": None,
+    "shape": frozenset({"", "lower", "upper", "digits", "title"}),
+}
 
 
 @dataclass(slots=True)
@@ -43,7 +52,8 @@ def describe_words(parse: Parse, vocabulary: Vocabulary, encoded: np.ndarray | N
             "label": [token.entity.type if token.entity else "" for token in tokens],
             "function word": [_function_word(token) for token in tokens],
             "shape": [_shape(token.text) for token in tokens],
-        }
+        },
+        WORD_COLUMNS,
     )
     bounds = np.array([(sentence.first, sentence.last) for sentence in parse.sentences])
     bounds = bounds[[token.sentence for token in tokens]]

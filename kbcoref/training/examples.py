@@ -17,6 +17,7 @@ from kbcoref.ranker.network import Network
 from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.weights import Weights
 from kbcoref.ranker.words import Words, describe_words
+from kbcoref.sieves.verdicts import verdicts_of
 from kbcoref.training.batches import Example
 from kbcoref.training.swapping import GenderSwapper
 from kbcoref.training.targets import Targets, add_teaching, blank_targets, from_chains, from_question
@@ -85,7 +86,7 @@ class LessonMaker:
         context = self._pipelines[with_knowledge].run_sieves(parse)
         if not context.candidates:
             return None
-        facts = Facts(context)
+        facts = Facts(context, verdicts_of(context))
         return facts, describe(facts, self._vocabulary, self._encode(parse) if self._is_accurate else None)
 
     def _example(

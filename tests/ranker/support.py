@@ -6,6 +6,7 @@ import json
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import describe
 from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.sieves.verdicts import verdicts_of
 from tests.support import parse, pipeline
 
 STORY = (
@@ -15,7 +16,8 @@ STORY = (
 
 
 def described(text, vocabulary=None):
-    facts = Facts(pipeline().run_sieves(parse(text)))
+    context = pipeline().run_sieves(parse(text))
+    facts = Facts(context, verdicts_of(context))
     return facts, describe(facts, vocabulary or Vocabulary())
 
 

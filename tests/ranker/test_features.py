@@ -1,7 +1,9 @@
 import numpy as np
+import pytest
 
+from kbcoref.errors import ModelError
 from kbcoref.ranker.boundaries import describe_boundaries
-from kbcoref.ranker.columns import Codes, bucketed, ranges
+from kbcoref.ranker.columns import FLAG, Codes, ranges
 from kbcoref.ranker.vocabulary import UNKNOWN, Vocabulary
 from tests.ranker.support import STORY, described
 
@@ -15,7 +17,8 @@ def pairs_of(text):
 
 
 def test_codes_become_one_column_for_each_value_but_zero():
-    codes = Codes.of([np.array([True, False, False]), bucketed(np.array([0, 5, 50]), 1, 10)])
+    columns = {"distance": np.array([0, 5, 50]), "same": np.array([True, False, False])}
+    codes = Codes.of({"same": FLAG, "distance": (1, 10)}, columns.items())
     assert codes.one_hot().tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
 
 
@@ -26,8 +29,16 @@ def test_ranges_are_laid_end_to_end():
 
 def test_a_stored_vocabulary_does_not_grow():
     growing = Vocabulary()
-    known = growing.table({"tag": ["NN", "VB"]})
-    assert Vocabulary(growing.fields).table({"tag": ["VB", "JJ"]}).tolist() == [[known[1, 0]], [UNKNOWN]]
+    known = growing.table({"tag": ["NN", "VB"]}, {"tag": None})
+    assert Vocabulary(growing.fields).table({"tag": ["VB", "JJ"]}, {"tag": None}).tolist() == [
+        [known[1, 0]],
+        [UNKNOWN],
+    ]
+
+
+def test_a_value_outside_a_closed_column_is_an_error():
+    with pytest.raises(ModelError, match="'role' has no value 'agent'"):
+        Vocabulary({}).table({"role": ["subject", "agent"]}, {"role": frozenset({"subject"})})
 
 
 def test_candidates_come_earlier_and_once():

@@ -1,4 +1,4 @@
-import hashlib
+import json
 import pickle
 
 import numpy as np
@@ -6,9 +6,9 @@ import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
-from kbcoref.ranker.boundaries import describe_boundaries
+from kbcoref.ranker.mentions import MENTION_COLUMNS
 from kbcoref.ranker.weights import load_weights
-from tests.ranker.support import STORY, described
+from kbcoref.ranker.words import WORD_COLUMNS
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
@@ -16,14 +16,6 @@ def test_shipped_weights_are_small_and_finite(engine):
     arrays = load_weights(engine).arrays.values()
     assert all(np.isfinite(array).all() for array in arrays)
     assert 2 * sum(array.size for array in arrays) < 5_000_000
-
-
-def test_the_columns_are_those_of_this_format_version():
-    """If this fails, users' weights would be misread: raise the version, and keep a way to read the old."""
-    facts, features = described(STORY)
-    boundaries = describe_boundaries(facts.context.parse, features.words, facts.mentions)["end"]
-    layout = hashlib.sha256(bytes(features.pairs.sizes + boundaries.codes.sizes)).hexdigest()[:12]
-    assert (stored.FORMAT_VERSION, layout) == (1, "d468cb4a27b9")
 
 
 def test_weights_read_back(tmp_path):
@@ -59,3 +51,70 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
         weights.save(tmp_path / "newer")
     with pytest.raises(ModelError, match="Upgrade kbcoref"):
         load_weights("hybrid", tmp_path / "newer")
+
+
+def header_of(path):
+    with np.load(path) as archive:
+        return json.loads(archive["header"].tobytes())
+
+
+def with_header(path, header):
+    with np.load(path) as archive:
+        arrays = {**archive, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)}
+    np.savez(path, **arrays)
+    return path
+
+
+@pytest.fixture
+def saved(tmp_path):
+    load_weights("hybrid").save(tmp_path / "saved.npz")
+    return tmp_path / "saved.npz"
+
+
+def moved_last(columns, name):
+    columns[name] = columns.pop(name)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda inputs: inputs.update(verdicts=0), "version 0 of the sieves' verdicts"),
+        (lambda inputs: inputs["pair"].pop("same noun"), "lack the pair column 'same noun'"),
+        (lambda inputs: inputs["mention"].update(mood=["glad"]), "need a mention column 'mood'"),
+        (lambda inputs: moved_last(inputs["pair"], "same noun"), "pair columns are in another order"),
+        (lambda inputs: inputs["boundary"].update(commas=[1, 3]), "boundary column 'commas' has the values"),
+        (
+            lambda inputs: inputs["mention"]["linked by"].remove("alias/stated"),
+            "lacks the value 'alias/stated'",
+        ),
+    ],
+)
+def test_weights_that_expect_other_inputs_are_refused(saved, change, message):
+    header = header_of(saved)
+    change(header["inputs"])
+    with pytest.raises(ModelError, match=message):
+        load_weights("hybrid", with_header(saved, header))
+
+
+def test_a_value_that_the_code_no_longer_gives_is_no_mismatch(saved):
+    header = header_of(saved)
+    header["inputs"]["mention"]["linked by"].append("alias/retired")
+    assert load_weights("hybrid", with_header(saved, header)).engine == "hybrid"
+
+
+def test_format_1_keeps_its_rows_under_the_names_of_grounds(saved):
+    header = header_of(saved)
+    del header["inputs"]
+    header["format"] = 1
+    header["vocabulary"]["linked by"] = {"": 1, "discourse narrator": 2, "strict-head-a noun": 3}
+    header["vocabulary"]["antecedent for"] = {"": 4, "lexical-chain": 5}
+    fields = load_weights("hybrid", with_header(saved, header)).vocabulary.fields
+    assert fields["linked by"] == {"": 1, "speaker/narrator": 2, "same-head/noun": 3}
+    assert fields["antecedent for"] == {"": 4, "description": 5}
+
+
+@pytest.mark.parametrize("engine", ["hybrid", "accurate"])
+def test_every_row_of_the_shipped_weights_is_for_a_listed_value(engine):
+    fields = load_weights(engine).vocabulary.fields
+    for name, values in {**WORD_COLUMNS, **MENTION_COLUMNS}.items():
+        assert values is None or values >= fields[name].keys()

@@ -1,0 +1,97 @@
+"""Sum up the sieves' work for the ranker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.context import Context
+from kbcoref.clusters.scheme import is_hidden
+from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
+from kbcoref.errors import ModelError
+from kbcoref.mentions.candidate import NAME, CandidateMention
+from kbcoref.sieves.confidence import confidence
+
+# For each sieve, the family of its grounds.
+_FAMILIES = {
+    "discourse": "speaker",
+    "exact-string": "same-text",
+    "relaxed-string": "same-name",
+    "precise-constructs": "construct",
+    "strict-head-a": "same-head",
+    "strict-head-b": "chain-head",
+    "strict-head-c": "loose-head",
+    "proper-head": "name-end",
+    "alias": "alias",
+    "relaxed-head": "name-start",
+    "lexical-chain": "description",
+    "pronouns": "pronoun",
+}
+# A rule's ground is its namesake in that family. A rule that is renamed, or new, names its ground here.
+_OTHER_GROUNDS: dict[tuple[str, str], str] = {}
+
+_SURE_SPEAKERS = frozenset(
+    f"speaker/{kind}"
+    for kind in (
+        "narrator",
+        "same-speech",
+        "same-speaker",
+        "speaker-label",
+        "labelled-speaker",
+        "quoted-speaker",
+    )
+)
+
+
+def ground_of(sieve: str, rule: str) -> Ground:
+    name = _OTHER_GROUNDS.get((sieve, rule)) or f"{_FAMILIES.get(sieve)}/{rule}"
+    if name not in GROUNDS:
+        raise ModelError(
+            f"The ranker has no ground for the rule {rule!r} of the sieve {sieve!r}. "
+            "Use the engine 'sieves', or give the rule a ground in kbcoref/sieves/verdicts.py."
+        )
+    return GROUNDS[name]
+
+
+def verdicts_of(context: Context) -> Verdicts:
+    """Once the sieves have run."""
+    links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in context.clusters.matches]
+    speakers = [match for match, ground in links if ground.name in _SURE_SPEAKERS]
+    is_full = context.options.scheme == "full"
+    sure = [match for match, ground in links if (is_full if is_hidden(match) else _is_sure(match, ground))]
+    return Verdicts(links, speakers, context.clusters.bans, [*sure, *_forms_of_one_name(context)])
+
+
+def _is_sure(match: Match, ground: Ground) -> bool:
+    mention, antecedent = match.mention, match.antecedent
+    if ground.name == "same-text/year":
+        return True  # the training corpus leaves years unlinked, though its scheme links them
+    if mention.excluded or antecedent.excluded:
+        return False
+    if mention.kind != NAME or antecedent.kind != NAME:
+        return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)
+    # One misplaced link must not cut a character of a novel in two.
+    is_one_person = mention.person_name is not None and antecedent.person_name is not None
+    return (
+        is_one_person
+        or ground.family == "alias"
+        or bool(mention.name_group and mention.name_group.is_from_lexicon)
+    )
+
+
+def _forms_of_one_name(context: Context) -> Iterator[Match]:
+    """ "Ann" and "Ann Hill" in a chain that a pronoun had joined before any sieve compared the two names."""
+    sieve, rule = "relaxed-head", "given-name"
+    first_with: dict[tuple[Cluster, str], CandidateMention] = {}
+    for mention in context.mentions:
+        for word in mention.person_name.words if mention.person_name else ():
+            earlier = first_with.setdefault((context.clusters[mention], word), mention)
+            if earlier is not mention:
+                yield Match(
+                    mention,
+                    earlier,
+                    rule,
+                    sieve=sieve,
+                    confidence=confidence(sieve, rule),
+                    overrules_bans=True,
+                )
