@@ -79,7 +79,7 @@ USER_OPTIONS: dict[str, Any] = {
 
 def settings_from(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords for `make_options`, picked from the arguments of one of those three."""
-    settings = {name: arguments.get(name, default) for name, default in USER_OPTIONS.items()}
+    settings = {name: value for name, value in arguments.items() if name in USER_OPTIONS}
     settings["knowledge"] = not settings.pop("no_knowledge")
     return settings
 
