@@ -86,7 +86,6 @@ _STRENGTHS = {
     },
     "alias": {
         "lexicon": 5,
-        "name-with-noun": 3,
         "same-entity": 3,
         "stated": 3,
     },
@@ -103,6 +102,7 @@ _STRENGTHS = {
         "main-subject": 2,
         "possessed-name": 3,
         "synonym": 2,
+        "typed-name": 2,
     },
     "pronoun": {
         "bound-possessive": 3,

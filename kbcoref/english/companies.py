@@ -11,8 +11,6 @@ FIRM_ENDINGS = frozenset(
     electronics engineering software solutions enterprises ventures communications networks insurance
     manufacturing mining chemicals consulting robotics dynamics analytics instruments stores""".split()
 )
-# Writers drop these after the first mention: "Sony" for "Sony Records", though Sony is a company too.
-DROPPED_WORDS = frozenset("records pictures studios motors airlines airways group holdings".split())
 INSTITUTIONS = frozenset(
     """university college school academy hall house abbey castle palace hotel theatre museum bank airlines
     airways motors systems technologies industries records magazine""".split()

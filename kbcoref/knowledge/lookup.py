@@ -121,7 +121,7 @@ class Knowledge:
             return spelling
         if not self.options.knowledge or words.startswith("the "):
             return None
-        if words != "polish" and fold(words) == words and self.demonym_places(words):
+        if fold(words) == words and self.demonym_places(words):
             return words.title()
         is_one_word = " " not in words
         if is_one_word and self._lists.is_ordinary(words):

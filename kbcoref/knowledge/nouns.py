@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
@@ -45,7 +44,6 @@ _KINDS_WHEN_NAMED = {
 # WordNet defines these occupations as women's.
 _OPEN_TO_ALL = frozenset({"midwife"})
 
-_CAR_MAKER = re.compile(r"(?:automobile|automotive|vehicles?) (?:manufacturer|maker)$")
 
 # Too abstract to pick anything out. Climbing stops below them.
 _TOPS = frozenset(
@@ -210,7 +208,7 @@ class Nouns:
 
     def head_noun(self, words: str) -> str:
         """The longest noun that ends a lower-case phrase: "rock band" of "irish rock band"."""
-        parts = _CAR_MAKER.sub("car manufacturer", words).split()
+        parts = words.split()
         endings = (" ".join(parts[start:]) for start in range(len(parts) - 1))
         return next((ending for ending in endings if self.senses(ending)), parts[-1])
 

@@ -46,21 +46,9 @@ def add_attributes(parse: Parse, mentions: list[CandidateMention], knowledge: Kn
             _describe_noun(mention, knowledge)
     describe_names(parse, [mention for mention in mentions if mention.kind == NAME], knowledge)
     reserve_family_names(mentions)
-    people = {p.head for p in mentions if p.is_person}
     for mention in mentions:
         if mention.members:
             _describe_coordination(mention)
-        elif mention.pronoun and mention.pronoun.gender == NEUTER and _identifies(mention.head, people):
-            mention.gender, mention.animacy = None, attribute_value(ANIMATE, STATED, "text")
-
-
-def _identifies(pronoun: Token, people: set[Token]) -> bool:
-    """The "it" of "it was the postman" is a person."""
-    verb = pronoun.head
-    if verb is None or verb.lemma != "be" or pronoun.dep != deps.SUBJECT:
-        return False
-    predicate = verb.child(deps.PREDICATE_NOUN)
-    return predicate in people and not any(child.lower in ("a", "an") for child in predicate.children)
 
 
 def _describe_pronoun(mention: CandidateMention, pronoun: Pronoun) -> None:

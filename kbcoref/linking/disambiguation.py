@@ -7,7 +7,6 @@ else", since most people in most texts are in no cache. A candidate must outweig
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -27,8 +26,7 @@ _FITS_A_STATED_NOUN = 5
 _FITS_A_LATER_NOUN = 4
 _UNDER_ITS_OWN_LABEL = 5
 _ACTS_AS_A_FIRM = 0.05
-_KNOWN_BY_SURNAME, _HOUSEHOLD_NAME = 25, 100
-_MOST_OF_THE_FAME = 0.85
+_HOUSEHOLD_NAME = 100
 # By length: the shorter an acronym, the more things it stands for.
 _ACRONYM_NIL_WEIGHTS = {1: 1000, 2: 100, 3: 40, 4: 15}
 _SHORT_ACRONYM = max(_ACRONYM_NIL_WEIGHTS)
@@ -66,32 +64,13 @@ def disambiguate(
     nil = _nil_weight(name, best, clues, knowledge)
     if weights[best] * _FITS_A_LATER_NOUN < nil:
         return None
-    # A later noun confirms the best, or else tells a place from its namesake: Quebec, "the province".
-    close = [c for c in weights if c.kind == types.PLACE and weights[c] * _FITS_A_LATER_NOUN > weights[best]]
-    for candidate in (best, *close) if clues.nouns_after else ():
-        is_own = candidate.how in (facts.LABEL, SURNAME) or candidate.record.label.startswith(f"{name} ")
-        if is_own and _is_known_as(catalogue.entity(candidate), clues.nouns_after):
-            weights[candidate] *= _FITS_A_LATER_NOUN
-            best = candidate
-            break
+    is_own = best.how in (facts.LABEL, SURNAME) or best.record.label.startswith(f"{name} ")
+    if is_own and clues.nouns_after and _is_known_as(catalogue.entity(best), clues.nouns_after):
+        weights[best] *= _FITS_A_LATER_NOUN
     ids = catalogue.entity(best).ids
     # Fame is skewed: many minor namesakes do not add up to a major one.
     rivals = math.hypot(*(weight for c, weight in weights.items() if c.record.id not in ids))
     return best if weights[best] >= _SURE * (weights[best] + rivals + nil) else None
-
-
-def usual_gender(surname: str, knowledge: Knowledge) -> str | None:
-    """The gender of nearly all who are famous by a surname, whichever of them is meant."""
-    namesakes = knowledge.catalogue.with_surname(surname)
-    if not any(candidate.popularity > _KNOWN_BY_SURNAME for candidate in namesakes):
-        return None
-    fame: dict[str | None, float] = defaultdict(float)
-    for candidate in namesakes:
-        stated = candidate.record.values(facts.GENDER)
-        gender = stated[0] if stated else knowledge.given_name_gender(candidate.record.label.split()[0])
-        fame[gender] += candidate.popularity**2
-    usual = max(fame, key=fame.__getitem__)
-    return usual if fame[usual] >= _MOST_OF_THE_FAME * sum(fame.values()) else None
 
 
 def _is_known_as(linked: LinkedEntity, nouns: frozenset[str]) -> bool:

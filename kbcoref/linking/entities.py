@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 
 from kbcoref.english import entity_types as types
-from kbcoref.english.attributes import PARSER_LABEL
-from kbcoref.english.companies import DROPPED_WORDS, LEGAL_FORMS
+from kbcoref.english.companies import LEGAL_FORMS
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.catalogue import source_of
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
-from kbcoref.linking.disambiguation import Clues, disambiguate, usual_gender
+from kbcoref.linking.disambiguation import Clues, disambiguate
 from kbcoref.linking.firms import does_business
 from kbcoref.linking.name_groups import find_fuller_names, group_names, stated_gender
 from kbcoref.mentions.candidate import DEFINITE, NOUN, CandidateMention, NameGroup
@@ -21,7 +20,6 @@ from kbcoref.parsing.tree import Parse
 
 _FAMOUS = 50
 _MENTIONS_AFTER = 12
-_FORMS_OF_STATE = ("republic", "kingdom", "commonwealth", "dominion", "federation", "principality")
 
 
 def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
@@ -29,7 +27,6 @@ def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Kno
     name_groups = group_names(parse, mentions, knowledge)
     if knowledge.options.knowledge:
         _link_to_caches(name_groups, mentions, knowledge)
-    find_shorter_names(name_groups)
     return name_groups
 
 
@@ -49,64 +46,18 @@ def _link_to_caches(
         if " " not in name_group.name and name_group.name not in initials:
             _look_up(name_group, clues[name_group], knowledge, ())
     # A name that is doubtful alone is clear beside another name of the same thing: "Big Blue" and "IBM".
-    first_uses = {id_: r.mentions[0].index for r in reversed(name_groups) if r.linked for id_ in r.linked.ids}
+    present = {id_ for name_group in name_groups if name_group.linked for id_ in name_group.linked.ids}
     for name_group in unlisted:
         namesakes = {candidate.record.id for candidate in knowledge.catalogue.named(name_group.name)}
-        others = (namesakes & first_uses.keys()) - (
-            name_group.linked.ids if name_group.linked else frozenset()
-        )
-        if not others or _is_famous_as(name_group, knowledge):
-            continue
-        if not _comes_before_relative(name_group, others, first_uses, knowledge):
+        others = (namesakes & present).difference(name_group.linked.ids if name_group.linked else ())
+        if others and not _is_famous_as(name_group, knowledge):
             _look_up(name_group, clues[name_group], knowledge, others)
-    _find_birth_names(name_groups, unlisted, knowledge)
     _part_listed_names(name_groups)
-    if "attributes" not in knowledge.options.without_uses:
-        for name_group in filter(_may_be_lone_surname, unlisted):
-            name_group.usual_gender = usual_gender(name_group.name, knowledge)
-
-
-def _find_birth_names(name_groups: list[NameGroup], unlisted: list[NameGroup], knowledge: Knowledge) -> None:
-    """Sources give a birth name in full, and texts leave out the middle of it."""
-    shortened: dict[str, tuple[LinkedEntity, str]] = {}
-    for name_group in name_groups:
-        if (linked := name_group.linked) and linked.kind == types.PERSON:
-            for record in (c.record for c in knowledge.catalogue.named(name_group.name)):
-                names = record.values(facts.FULL_NAME, facts.ALIAS) if record.id in linked.ids else []
-                for words in map(str.split, names):
-                    if len(words) > 2 and words[-1] not in record.label:
-                        shortened[f"{words[0]} {words[-1]}"] = linked, source_of(record)
-    for name_group in unlisted:
-        if name_group.linked is None and name_group.name in shortened:
-            name_group.take(*shortened[name_group.name])
-
-
-def _may_be_lone_surname(name_group: NameGroup) -> bool:
-    if name_group.linked or name_group.fuller or " " in name_group.name:
-        return False
-    gender = name_group.mentions[0].gender
-    return gender is None or gender.rank == PARSER_LABEL
-
-
-def _comes_before_relative(
-    name_group: NameGroup, others: set[str], first_uses: Mapping[str, int], knowledge: Knowledge
-) -> bool:
-    """A "Roosevelt" before any "Eleanor Roosevelt" is not she, since others are better known by that name."""
-    namesakes = knowledge.catalogue.with_surname(name_group.name)
-    if not namesakes or any(first_uses[other] < name_group.mentions[0].index for other in others):
-        return False
-    best_known = max(namesakes, key=lambda candidate: candidate.popularity)
-    return best_known.record.id not in first_uses and any(b.record.id in others for b in namesakes)
 
 
 def _is_short_form(name_group: NameGroup) -> bool:
-    fuller = name_group.fuller
-    if fuller is None:
-        return False
-    if not fuller.is_person:
-        return fuller.own_noun in DROPPED_WORDS and name_group.label == types.ORGANIZATION
     # "George Washington never lived in Washington."
-    return not all(map(_is_where, name_group.mentions))
+    return name_group.fuller is not None and not all(map(_is_where, name_group.mentions))
 
 
 def _is_where(mention: CandidateMention) -> bool:
@@ -140,8 +91,6 @@ def _look_up(name_group: NameGroup, clues: Clues, knowledge: Knowledge, present:
 
 def _is_defined_otherwise(name_group: NameGroup, linked: LinkedEntity, knowledge: Knowledge) -> bool:
     """After "Amazon is a bakery", it is not the shop that everyone knows, though both are firms."""
-    if linked.kind == types.PERSON:
-        return " " not in name_group.name and _is_given_to_another(name_group.mentions[0])
     if linked.kind != types.ORGANIZATION or name_group.kind is None or not linked.nouns:
         return False
     claims = [Claim(noun, "text") for noun in name_group.definition]
@@ -149,12 +98,6 @@ def _is_defined_otherwise(name_group: NameGroup, linked: LinkedEntity, knowledge
     return not any(
         fit.steps + linked.nouns[noun].steps <= 2 for noun, fit in stated.items() if noun in linked.nouns
     )
-
-
-def _is_given_to_another(name: CandidateMention) -> bool:
-    """As in "our cat is called Darwin"."""
-    verb = name.head.head
-    return name.head.dep == deps.OBJECT_PREDICATE and verb is not None and verb.lemma in ("call", "name")
 
 
 def _clues(name_group: NameGroup, mentions: list[CandidateMention]) -> Clues:
@@ -193,21 +136,3 @@ def _part_listed_names(name_groups: list[NameGroup]) -> None:
             for alias in (name_group, other):
                 if alias.naming and not alias.is_from_lexicon:
                     alias.linked = alias.naming = None
-
-
-def find_shorter_names(name_groups: list[NameGroup]) -> None:
-    """Set `shorter` where a name only adds a noun that says what its bearer is."""
-    by_name = {name_group.name: name_group for name_group in name_groups}
-    for name_group in name_groups:
-        noun, _, rest = name_group.name.partition(" of ")
-        if not rest:
-            rest, _, noun = name_group.name.rpartition(" ")
-        shorter = by_name.get(rest.removeprefix("the "))
-        if shorter and not name_group.linked and not shorter.is_person and _is_a(shorter, noun.lower()):
-            name_group.shorter = shorter
-
-
-def _is_a(name_group: NameGroup, noun: str) -> bool:
-    claims = [*name_group.claims, *(name_group.linked.claims if name_group.linked else ())]
-    nouns = {claim.noun.lower().rpartition(" ")[2] for claim in claims if not claim.steps}
-    return noun in nouns or (noun in _FORMS_OF_STATE and "country" in nouns)

@@ -45,7 +45,7 @@ def add_entity_attributes(name_groups: list[NameGroup], knowledge: Knowledge) ->
 def _promote(mention: CandidateMention, name_group: NameGroup) -> bool:
     """Make a name of what was parsed as a common noun, if it is known to be one."""
     is_agent = name_group.linked is not None and name_group.linked.kind in (types.PERSON, types.ORGANIZATION)
-    if not (name_group.is_from_lexicon or is_agent or (name_group.fuller and name_group.fuller.is_person)):
+    if not (name_group.is_from_lexicon or is_agent or name_group.fuller):
         return False
     mention.kind, mention.name = NAME, name_group.name
     mention.gender = mention.animacy = mention.entity_type = None
@@ -73,7 +73,7 @@ def _of_fuller_name(name_group: NameGroup, fuller: NameGroup) -> NamedValues:
     if kind and name_group.kind is None:
         yield from _of_kind(kind.value, GUESS, "text", fact)
     # A lone "Evelyn" must not be guessed a woman after Evelyn Waugh.
-    if fuller.is_person and gender and gender.rank > GUESS and name_group.mentions[0].gender:
+    if gender and gender.rank > GUESS and name_group.mentions[0].gender:
         yield "gender", gender._replace(rank=GUESS)
 
 

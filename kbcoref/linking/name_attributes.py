@@ -31,9 +31,6 @@ _LANDMARKS = frozenset(
     valley""".split()
 )
 _LOCATIVES = frozenset("in at near across throughout".split())
-_IN_SOMEONE = frozenset(
-    "believe belief faith trust confide confidence interest interested pride disappointed see find".split()
-)
 # A name is used as a place if one use in this many follows such a preposition. People are looked at, too.
 _PLACE_SHARE = 5
 # The parser gives these labels to people's names that it does not know.
@@ -58,8 +55,6 @@ def describe_names(parse: Parse, names: list[CandidateMention], knowledge: Knowl
             label = entity_types.NATIONALITY
         elif label != entity_types.PLACE and mention.name in firms:
             label = entity_types.ORGANIZATION
-        elif label == entity_types.PERSON and uses[mention.name] == 1 and _says_where(mention):
-            label = entity_types.PLACE
         elif mention.name not in places:
             if label in _DOUBTFUL_LABELS and _looks_personal(mention, knowledge):
                 label = entity_types.PERSON
@@ -85,14 +80,6 @@ def _is_demonym(mention: CandidateMention, knowledge: Knowledge) -> bool:
     """ "The Dane" is nobody's name."""
     is_one_word = mention.definiteness == DEFINITE and mention.name == mention.head.text
     return is_one_word and not mention.title and bool(knowledge.demonym_places(mention.name))
-
-
-def _says_where(mention: CandidateMention) -> bool:
-    """As in "a farm in Devon", but not "faith in Devon"."""
-    above = mention.head.head
-    if above is None or above.lower != "in" or above.head is None or mention.text != mention.head.text:
-        return False
-    return above.head.lemma not in _IN_SOMEONE
 
 
 def _usual_labels(names: list[CandidateMention]) -> dict[str, str]:

@@ -177,7 +177,7 @@ def _may_be_product(name_group: NameGroup, noun: str, knowledge: Knowledge) -> b
 
 
 def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> None:
-    """After "Anatole France", "France" is he; after "Jarvis Island", "Jarvis" may be that."""
+    """Set `fuller` where a name is one word of an earlier person's."""
     by_short_form: dict[str, NameGroup] = {}
     for name_group in name_groups:
         fuller = by_short_form.get(name_group.name)
@@ -189,13 +189,9 @@ def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> Non
                 by_short_form.setdefault(last, name_group)
         elif name_group.is_person:
             by_short_form |= dict.fromkeys(short_forms_of_person([*start, last]), name_group)
-        elif last.lower().rstrip(".") in LEGAL_FORMS or knowledge.nouns.senses(last.lower()):
-            by_short_form.setdefault(" ".join(start).rstrip(","), name_group)
 
 
 def _may_be_short_for(name_group: NameGroup, fuller: NameGroup, knowledge: Knowledge) -> bool:
-    if not fuller.is_person:
-        return not name_group.mentions[0].title
     gender, fuller_gender = stated_gender(name_group.mentions[0]), fuller.mentions[0].gender
     if gender and fuller_gender and fuller_gender.value != gender:
         return False

@@ -22,8 +22,6 @@ DEFINITE, DEMONSTRATIVE, POSSESSED = "definite", "demonstrative", "possessed"
 INDEFINITE, QUANTIFIED, BARE = "indefinite", "quantified", "bare"
 DEFINITENESSES = (DEFINITE, DEMONSTRATIVE, POSSESSED, INDEFINITE, QUANTIFIED, BARE)
 
-_LEADING_NOUNS = ("lake", "river", "mount", "fort", "cape", "hotel", "hurricane", "operation")
-
 
 @dataclass(slots=True, eq=False, repr=False)
 class CandidateMention:
@@ -104,19 +102,13 @@ class NameGroup:
     linked: LinkedEntity | None = None
     # Why the name is that thing's, where it is not its label.
     naming: Evidence | None = None
-    # The longer name in the text that this one is short for.
+    # The person's longer name in the text that this one is short for.
     fuller: NameGroup | None = None
-    # The name in the text that this one only adds a noun to: "Palau" for "Republic of Palau".
-    shorter: NameGroup | None = None
-    # For a surname whose bearer is in doubt: the gender that the best known of them share.
-    usual_gender: str | None = None
 
     @property
     def own_noun(self) -> str:
-        """The noun in a name that says what its bearer is: the "Island" of "Jarvis Island"."""
+        """The noun in a name that says what its bearer is: the "Airport" of "Leeds Airport"."""
         words = self.name.lower().partition(" of ")[0].split()
-        if len(words) > 1 and words[0] in _LEADING_NOUNS:
-            return words[0]
         if words[-1].rstrip(".") in LEGAL_FORMS:
             return "company"
         return words[-1] if " " in self.name and words[-1].isalpha() else ""

@@ -70,15 +70,14 @@ def _appositive(mention: CandidateMention, host: CandidateMention | None) -> boo
     if mention.head.dep != deps.APPOSITIVE or host is None:
         return False
     if not host.contains(mention):
-        return _opens_brackets_after_person(mention, host)
+        return _opens_brackets_after_name(mention, host)
     entity = mention.head.entity
     return not (host.kind == NAME and entity is not None and entity.type == entity_types.PLACE)
 
 
-def _opens_brackets_after_person(mention: CandidateMention, host: CandidateMention) -> bool:
-    """The second name of "Ann Hill (Ann Mary Dean; born 1950)"."""
-    entity = host.head.entity
-    if entity is None or entity.type != entity_types.PERSON or mention.first != host.last + 2:
+def _opens_brackets_after_name(mention: CandidateMention, host: CandidateMention) -> bool:
+    """Brackets after a name gloss it: "Ann Hill (born Ann Dean)", "Mumbai (Bombay)"."""
+    if host.kind != NAME or mention.first != host.last + 2:
         return False
     marks = (*host.head.children, *mention.head.children)
     return any(mark.text == "(" and mark.index == host.last + 1 for mark in marks)

@@ -155,23 +155,6 @@ def _role_beside_name(tokens: list[Token], role: Token) -> bool:
     return _attach(role, name, deps.COMPOUND)
 
 
-def _main_verb_as_clause(tokens: list[Token], verb: Token) -> bool:
-    """ "The word Canada means village" is a sentence, and not a word that Canada means."""
-    noun = verb.head
-    if noun is None or noun.head is not None or verb.tag not in ("VBZ", "VBD", "VBP"):
-        return False
-    subject = verb.child(*deps.SUBJECTS)
-    if subject is not None:
-        if noun.lemma not in NOUNS_FOR_WORDS or subject.tag != "NNP" or subject.left_edge != noun.index + 1:
-            return False
-        _attach(subject, noun, deps.APPOSITIVE)
-    for child in noun.children:
-        if child.index > verb.index:
-            child.head = verb
-    _attach(verb, None, deps.ROOT)
-    return _attach(noun, verb, deps.SUBJECT)
-
-
 def _subject_as_modifier(tokens: list[Token], noun: Token) -> bool:
     """In "the bakery grew", a finite verb cannot be what "the" and "bakery" modify."""
     verb = noun.head
@@ -233,7 +216,7 @@ def _appositive_too_low(tokens: list[Token], name: Token) -> bool:
     noun = host.head.head if host.head is not None and host.head.lower in ("of", "for", "at") else None
     if noun is None or noun.tag not in ("NN", "NNP") or host.entity.type == entity_types.PERSON:
         return False
-    if name.entity.type != entity_types.PERSON and noun.lower != "capital":
+    if name.entity.type != entity_types.PERSON:
         return False
     is_description = noun.child(deps.DETERMINER, deps.POSSESSOR) is not None
     return is_description and tokens[name.left_edge - 1].text == "," and _attach(name, noun, deps.APPOSITIVE)
@@ -276,6 +259,5 @@ _REPAIRS = (
     (_apposition_as_list, {deps.CONJUNCT}),
     (_appositive_too_low, {deps.APPOSITIVE}),
     (_role_beside_name, {deps.OBJECT, deps.INDIRECT_OBJECT, deps.PREPOSITION_OBJECT, deps.SUBJECT}),
-    (_main_verb_as_clause, {deps.RELATIVE_CLAUSE}),
     (_name_after_role, {deps.APPOSITIVE}),
 )

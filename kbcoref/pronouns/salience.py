@@ -14,7 +14,6 @@ from kbcoref.mentions import roles
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.pronouns.factors import Position, parts_in_dialogue, standing
-from kbcoref.pronouns.preferences import giving_way
 from kbcoref.pronouns.search import Search, quote
 from kbcoref.pronouns.weights import COLUMNS, PEOPLE, PLURALS, THINGS
 
@@ -119,10 +118,6 @@ class Salience:
             options.append(Option(candidate, factors))
         if column_of(pronoun) == PLURALS:
             options = self._prefer_true_plurals(options)
-        elif len(options) > 1:
-            candidates = [antecedent for antecedent, _ in options if antecedent]
-            unlikely = {self.clusters[mention] for mention in giving_way(self.search, pronoun, candidates)}
-            options = [o for o in options if o.antecedent and self.clusters[o.antecedent] not in unlikely]
         return [*options, Option(None, position.nothing())]
 
     def _prefer_true_plurals(self, options: list[Option]) -> list[Option]:

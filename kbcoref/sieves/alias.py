@@ -11,7 +11,6 @@ from kbcoref.clusters.entities import is_plain
 from kbcoref.clusters.wording import is_nested
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import STATED
-from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.linking.statements import stated_aliases
 from kbcoref.mentions.candidate import INDEFINITE, CandidateMention, NameGroup
 from kbcoref.parsing import deps
@@ -23,7 +22,6 @@ _LIST_GAP = 6
 def alias(context: Context) -> Iterator[Match]:
     yield from _stated(context)
     yield from _same_entity(context)
-    yield from _name_with_noun(context)
 
 
 def _stated(context: Context) -> Iterator[Match]:
@@ -59,7 +57,8 @@ def _same_entity(context: Context) -> Iterator[Match]:
         name_group, cluster = mention.name_group, context.clusters[mention]
         if name_group is None or name_group.linked is None or name_group.linked.entity != cluster.entity:
             continue
-        is_use = uses_caches and mention not in given and _stands_for_its_entity(context, mention, name_group)
+        # Before a noun, a name says what kind of thing that is: "US dollars".
+        is_use = uses_caches and mention not in given and mention.head.dep not in deps.PREMODIFIERS
         if not (name_group.is_from_lexicon or is_use):
             continue
         earlier = latest.get(name_group.linked.entity.id)
@@ -82,40 +81,6 @@ def _clearest(context: Context, name: CandidateMention) -> CandidateMention:
 
 def _names_being_given(context: Context) -> set[CandidateMention]:
     return {name for name, _, _ in stated_aliases(context.parse, context.candidates)}
-
-
-def _stands_for_its_entity(context: Context, mention: CandidateMention, name_group: NameGroup) -> bool:
-    """Not so in "US dollars", "500 BC", "the Secretary of State" or "post-war France"."""
-    if mention.head.dep in deps.PREMODIFIERS:
-        return False
-    if name_group.naming and " " not in name_group.name:
-        above = mention.head.head
-        if (
-            mention.first
-            and context.parse.tokens[mention.first - 1].tag == "CD"
-            and name_group.name.isupper()
-        ):
-            return False
-        is_in_title = above and above.lower == "of" and above.head and above.head.lower in TITLE_GENDERS
-        if is_in_title and context.knowledge.nouns.is_frequent(name_group.name.lower()):
-            return False
-    adjectives = (word for word in mention.head.children if word.dep == deps.ADJECTIVE)
-    return name_group.is_person or all(word.text in name_group.name for word in adjectives)
-
-
-def _name_with_noun(context: Context) -> Iterator[Match]:
-    """ "The Republic of Palau" is Palau, and "Pohnpei Island" is Pohnpei, if that is an island."""
-    if "alias" in context.options.without_uses:
-        return
-    for mention in context.mentions:
-        if mention.name_group and (shorter := mention.name_group.shorter):
-            others = (
-                other for other in shorter.mentions[:_MOST_TRIED] if not other.excluded and is_plain(other)
-            )
-            if other := next((other for other in others if _may_be_one(context, mention, other)), None):
-                source = shorter.linked.source if shorter.linked else "text"
-                fact = f"{mention.name_group.name} only adds what {shorter.name} is"
-                yield _match(mention, other, "name-with-noun", (Evidence(source, fact),))
 
 
 def _match(

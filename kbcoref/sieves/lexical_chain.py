@@ -183,7 +183,7 @@ def _rule(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit,
         return "described-name"
     if not (is_usual_sense and is_first) or anaphor.epithets or fit.steps > 1:
         return None
-    if distance <= _REACH or (distance <= _FAR and not fit.steps and anaphor.noun != "region"):
+    if distance <= _REACH or (distance <= _FAR and not fit.steps):
         return "distant-name"
     return None
 

@@ -79,7 +79,7 @@ def proper_head(context: Context) -> Iterator[Match]:
 
 
 def _may_follow(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
-    """A full name after a bare surname usually brings in a relative, unless that was a heading."""
+    """A full name after a bare surname usually brings in a relative, unless that was a heading or opened the text."""
     name, before = mention.person_name, earlier.person_name
     if name is None or before is None:
         return False
@@ -87,9 +87,7 @@ def _may_follow(context: Context, mention: CandidateMention, earlier: CandidateM
         return True
     if name.given:
         roots = context.parse.sentences[earlier.sentence].roots
-        return not any(root.tag.startswith("VB") for root in roots) or (
-            earlier.sentence == 0 and len(context.parse.sentences) > 8
-        )
+        return earlier.sentence == 0 or not any(root.tag.startswith("VB") for root in roots)
     return name.title not in FAMILY_TITLES
 
 

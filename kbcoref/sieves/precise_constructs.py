@@ -14,7 +14,7 @@ from kbcoref.english.attributes import GUESS, INANIMATE
 from kbcoref.english.short_forms import acronyms_of
 from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.linking.name_attributes import role_noun
-from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, PRONOUN, QUANTIFIED, CandidateMention
+from kbcoref.mentions.candidate import BARE, NAME, PRONOUN, QUANTIFIED, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.repairs import NOUNS_FOR_WORDS
 from kbcoref.parsing.tree import Token
@@ -23,7 +23,6 @@ _COPULAS = frozenset({"be", "become", "remain"})
 _DOUBTS = frozenset("not n't never no longer hardly neither if whether might could would may".split())
 # How far a relative pronoun may lie below the verb of its clause: "the roof of which".
 _RELATIVE_DEPTH = 5
-_NEAR = 5
 
 
 def precise_constructs(context: Context) -> Iterator[Match]:
@@ -114,29 +113,17 @@ def _acronyms(context: Context) -> Iterator[Match]:
     for mention in names:
         letters = mention.name.replace(".", "")
         if len(letters) > 1 and letters.isupper() and letters.isalpha() and not mention.title:
-            if mention.first and context.parse.tokens[mention.first - 1].tag == "CD" and len(letters) == 2:
-                continue  # "500 BC"
             acronyms.setdefault(letters, mention)
     spelled: dict[CandidateMention, list[CandidateMention]] = defaultdict(list)
     for mention in names if acronyms else ():
         for letters in sorted(acronyms_of(mention.name) & acronyms.keys()):
-            if _may_abbreviate(acronyms[letters], mention):
+            if acronyms[letters].name not in mention.name.split():
                 spelled[acronyms[letters]].append(mention)
     for acronym, full_names in spelled.items():
         full = min([(abs(name.index - acronym.index), name.index, name) for name in full_names])[-1]
         earlier, later = (full, acronym) if full.index < acronym.index else (acronym, full)
         evidence = (Evidence("text", f"{acronym.name} is the initials of {full.name}"),)
         yield Match(later, earlier, "appositive" if earlier.contains(later) else "acronym", evidence)
-
-
-def _may_abbreviate(acronym: CandidateMention, full: CandidateMention) -> bool:
-    if acronym.name in full.name.split():
-        return False
-    if len(acronym.name) > 2:
-        return True
-    # Two letters fit too much by chance: "BC" is seldom British Columbia.
-    is_near = abs(acronym.sentence - full.sentence) <= _NEAR
-    return not full.is_person_name and (is_near or acronym.definiteness == full.definiteness == DEFINITE)
 
 
 def _demonyms(context: Context) -> Iterator[Match]:

@@ -1,14 +1,14 @@
 import json
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
-from kbcoref.ranker.mentions import MENTION_COLUMNS
+from kbcoref.ranker.migration import from_format_1
 from kbcoref.ranker.weights import load_weights
-from kbcoref.ranker.words import WORD_COLUMNS
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
@@ -116,5 +116,7 @@ def test_format_1_keeps_its_rows_under_the_names_of_grounds(saved):
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
 def test_every_row_of_the_shipped_weights_is_for_a_listed_value(engine):
     fields = load_weights(engine).vocabulary.fields
-    for name, values in {**WORD_COLUMNS, **MENTION_COLUMNS}.items():
-        assert values is None or values >= fields[name].keys()
+    header = header_of(Path(stored.__file__).parent / "shipped" / f"{engine}.npz")
+    inputs = header.get("inputs") or from_format_1(header)["inputs"]
+    for name, values in {**inputs["word"], **inputs["mention"]}.items():
+        assert values is None or set(values) >= fields[name].keys()

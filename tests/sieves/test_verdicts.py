@@ -9,6 +9,10 @@ from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS
 from kbcoref.sieves import confidence, table, verdicts
 from tests.ranker.support import STORY, described
 from tests.support import parse, pipeline
+import re
+from kbcoref.pronouns import salience
+from kbcoref.options import SIEVE_NAMES
+from kbcoref.clusters.verdicts import FAMILIES
 
 
 def inputs():
@@ -26,6 +30,13 @@ def test_every_measured_rule_of_the_default_sieves_has_a_ground():
         if not rule.startswith(others)
     ]
     assert {verdicts.ground_of(*rule) for rule in rules} <= set(GROUNDS.values())
+
+
+def test_a_rule_too_rare_to_be_measured_has_a_ground_too():
+    sources = [*Path(table.__file__).parent.glob("*.py"), Path(salience.__file__)]
+    written = {name for path in sources for name in re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())}
+    rules = written - {*SIEVE_NAMES, *PRONOUN_ALGORITHMS, *FAMILIES}
+    assert rules - {name.partition("/")[2] for name in GROUNDS} == set()
 
 
 def test_measuring_the_rules_again_does_not_change_the_rankers_input(monkeypatch):
