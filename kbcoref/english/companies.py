@@ -1,17 +1,18 @@
-"""The words that end the names of companies."""
+"""The words that end the names of companies and institutions."""
 
-from __future__ import annotations
-
-LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc ag gmbh sa".split())
-COMPANY_WORDS = frozenset("inc corp corporation co company ltd limited plc llc group holdings gmbh".split())
-# These end the names of firms, and are not surnames.
-FIRM_ENDINGS = frozenset(
-    """inc corp corporation company ltd limited plc llc llp gmbh ag group holdings systems technologies
-    industries logistics foods motors airlines airways partners associates labs laboratories pharmaceuticals
-    electronics engineering software solutions enterprises ventures communications networks insurance
-    manufacturing mining chemicals consulting robotics dynamics analytics instruments stores""".split()
+LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc llp ag gmbh sa".split())
+# These say only that it is a company, so its name is as good without them.
+COMPANY_WORDS = LEGAL_FORMS | {"group", "holdings"}
+_TRADES = frozenset(
+    """systems technologies industries logistics foods motors airlines airways partners associates labs
+    laboratories pharmaceuticals electronics engineering software solutions enterprises ventures
+    communications networks insurance manufacturing mining chemicals consulting robotics dynamics analytics
+    instruments stores""".split()
 )
-INSTITUTIONS = frozenset(
-    """university college school academy hall house abbey castle palace hotel theatre museum bank airlines
-    airways motors systems technologies industries records magazine""".split()
+# A name that ends in one of these is no person's.
+FIRM_ENDINGS = COMPANY_WORDS | _TRADES
+# A text may drop one of these after the first mention, unless what is left names a place.
+INSTITUTIONS = _TRADES | frozenset(
+    """university college school academy hall house abbey castle palace hotel theatre museum bank records
+    magazine""".split()
 )
