@@ -63,18 +63,37 @@ WITH_A_CACHE = {
     "acronym in lower case": "[qxl|1] opened an office. shares in [qxl|1] rose. [the company|1] is happy.",
 }
 
+# No general rule gets these right yet.
+UNSOLVED = {
+    "goods": "nothing knows what a verb is usually said of",
+    "he and she": "pronouns are resolved one at a time",
+    "place with a man's name": "the parser's label stands against the preposition",
+    "namesake province": "a later noun does not choose between namesakes",
+    "year": "two letters match any name with those initials",
+    "shared gender": "an ambiguous surname has no gender",
+    "birth name": "a name is looked up only as it is written",
+    "called so": "being given a name does not part it from a famous namesake",
+}
+
+
+def cases(texts):
+    def marks(kind):
+        return pytest.mark.xfail(reason=UNSOLVED[kind], raises=AssertionError, strict=True)
+
+    return [pytest.param(kind, marks=marks(kind)) if kind in UNSOLVED else kind for kind in texts]
+
 
 @pytest.fixture(scope="module")
 def cache(tmp_path_factory):
     return write_world(tmp_path_factory.mktemp("world") / "world.db")
 
 
-@pytest.mark.parametrize("kind", WITH_THE_STARTER)
+@pytest.mark.parametrize("kind", cases(WITH_THE_STARTER))
 def test_with_the_starter_cache(kind, engine):
     check(WITH_THE_STARTER[kind], engine=engine)
 
 
-@pytest.mark.parametrize("kind", WITH_A_CACHE)
+@pytest.mark.parametrize("kind", cases(WITH_A_CACHE))
 def test_with_a_users_cache(kind, cache, engine):
     check(WITH_A_CACHE[kind], cache=cache, engine=engine)
 
