@@ -22,7 +22,7 @@ _UNKNOWN_ORGANIZATION = dict.fromkeys(
 
 @dataclass(frozen=True, slots=True)
 class Description:
-    """What is known of a name's bearer, or of what a common noun stands for."""
+    """What is known of a named entity, or of what a common noun stands for."""
 
     subject: str = ""
     entity_id: str | None = None

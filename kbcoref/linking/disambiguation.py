@@ -1,7 +1,7 @@
-"""Which bearer of a name a text means, if any.
+"""Disambiguation: which candidate entity a name means, if any.
 
-Each candidate gets a weight from its popularity, the kind of name and the clues in the text. So does "someone
-else", since most people in most texts are in no cache. A candidate must outweigh all the rest together.
+Each candidate gets a weight from its popularity, the kind of name and the clues in the text. So does NIL,
+since most people in most texts are in no cache. A candidate must outweigh all the rest together.
 """
 
 from __future__ import annotations
@@ -43,7 +43,7 @@ class Clues(NamedTuple):
     has_article: bool = False
     # It only ever modifies a noun, so it may be a scrap of a longer name.
     is_modifier: bool = False
-    # The nouns of the definite mentions that follow it closely: "the singer".
+    # The nouns of the definite noun phrases that follow it closely: "the singer".
     nouns_after: frozenset[str] = frozenset()
     # It is labelled an organisation and behaves as one, though a town or a product may share its name.
     is_firm: bool = False
@@ -151,7 +151,7 @@ def _may_be_plain_word(name: str, best: EntityCandidate, clues: Clues, knowledge
 
 
 def _nil_weight(name: str, best: EntityCandidate, clues: Clues, knowledge: Knowledge) -> float:
-    """The weight of a bearer that no cache knows. The commoner the name, the likelier there is one."""
+    """The weight of an entity that no cache knows. The commoner the name, the likelier there is one."""
     words = name.split()
     may_be_person = types.PERSON in (clues.label, clues.kind, best.kind)
     if len(words) > 1:

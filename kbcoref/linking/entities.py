@@ -1,4 +1,4 @@
-"""Look a document's names up in the caches, using the rest of the document."""
+"""Entity linking: look a document's names up in the caches, using the rest of the document."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Work out what each name in a document stands for."""
+"""Group a document's mentions by name, and note what the text says of each name."""
 
 from __future__ import annotations
 

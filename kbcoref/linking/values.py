@@ -1,4 +1,4 @@
-"""Small steps that give a mention its attributes."""
+"""Shared values of attributes, and what follows from a type."""
 
 from __future__ import annotations
 

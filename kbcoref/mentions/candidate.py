@@ -107,7 +107,7 @@ class NameGroup:
 
     @property
     def own_noun(self) -> str:
-        """The noun in a name that says what its bearer is: the "Airport" of "Leeds Airport"."""
+        """The noun in a name that says what it names: the "Airport" of "Leeds Airport"."""
         words = self.name.lower().partition(" of ")[0].split()
         if words[-1].rstrip(".") in LEGAL_FORMS:
             return "company"

@@ -22,7 +22,7 @@ _MOST_SHARING = 3
 
 
 def candidate_pairs(facts: Facts) -> Pairs:
-    """Phrase numbers (anaphor, antecedent), sorted by anaphor and then from the nearest antecedent."""
+    """Mention numbers (anaphor, antecedent), sorted by anaphor and then from the nearest antecedent."""
     mentions = facts.mentions
     everything = np.ones(len(mentions), bool)
     reach = np.array([_reach(mention) for mention in mentions])

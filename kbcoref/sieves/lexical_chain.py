@@ -141,7 +141,7 @@ def _suits(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit
             word.tag in deps.NOUN_TAGS and word.lower not in nouns for word in anaphor.epithets
         ):
             return False
-    # WordNet's guess at the noun's type cannot overrule a source that says the bearer is one.
+    # WordNet's guess at the noun's type cannot overrule a source that says the entity is one.
     allowed = ("type", "animacy", "gender") if _is_certain(context, anaphor, antecedent, fit) else ("type",)
     return _may_link(context, anaphor.mention, antecedent.latest, allowed)
 

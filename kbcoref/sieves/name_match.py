@@ -18,7 +18,7 @@ from kbcoref.english.short_forms import omits_inner_words, omitted_ending
 from kbcoref.english.titles import FAMILY_TITLES, PLAIN_TITLES
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, CandidateMention
 
-# How many earlier bearers of one word are tried.
+# How many earlier names with one word are tried.
 _NAMESAKES = 12
 # A chain this long is no accident of one sentence.
 _WELL_ATTESTED = 12

@@ -55,7 +55,7 @@ def joined(examples: Sequence[Example]) -> Example:
     all_features = Features(
         all_words,
         _join(features, "tokens", by_word),
-        _join(features, "phrases"),
+        _join(features, "mentions"),
         _join(features, "anaphor", by_mention),
         _join(features, "antecedent", by_mention),
         _join_codes([part.pairs for part in features]),
@@ -67,7 +67,7 @@ def joined(examples: Sequence[Example]) -> Example:
     for side in targets[having[0]].boundaries if having else ():
         boundaries = [targets[number].boundaries[side] for number in having]
         all_targets.boundaries[side] = Boundaries(
-            _join(boundaries, "phrase", by_mention[having]),
+            _join(boundaries, "mention", by_mention[having]),
             _join(boundaries, "inside", by_word[having]),
             _join(boundaries, "outside", by_word[having]),
             _join(boundaries, "beyond", by_word[having]),

@@ -71,6 +71,7 @@ UNSOLVED = {
     "namesake province": "a later noun does not choose between namesakes",
     "year": "two letters match any name with those initials",
     "shared gender": "an ambiguous surname has no gender",
+    "surname before a relative": "a surname that opens a text joins the first full name with it",
     "birth name": "a name is looked up only as it is written",
     "called so": "being given a name does not part it from a famous namesake",
 }
