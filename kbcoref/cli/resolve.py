@@ -118,10 +118,10 @@ def resolve(
 
 def _given_text(text: str, _: InputFile) -> list[InputDocument]:
     """Bytes that the locale could not decode are read as a file's would be."""
-    from kbcoref.formats.decoding import decode
+    from kbcoref.formats.decoding import OR_WINDOWS_1252
 
     if re.search("[\udc80-\udcff]", text):
-        text = decode(os.fsencode(text))
+        text = os.fsencode(text).decode("utf-8", OR_WINDOWS_1252)
     return [InputDocument("text", text)]
 
 

@@ -7,22 +7,15 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from kbcoref.errors import InputError
 from kbcoref.options import StrPath
 
 STANDARD_INPUT = "-"
 
-_HEAD_SIZE = 4096
-_MARKS = (  # UTF-32's little-endian mark begins with UTF-16's
-    (codecs.BOM_UTF32_LE, "utf-32-le"),
-    (codecs.BOM_UTF32_BE, "utf-32-be"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _SAVE_AS_TEXT = "Save it as plain text (.txt), or convert it with `pandoc -t plain`."
 _SIGNATURES = (
     (b"%PDF-", "a PDF file. Extract its text first, for example with `pdftotext`."),
@@ -32,8 +25,15 @@ _SIGNATURES = (
     (b"\x1f\x8b", "compressed. Unpack it, or pipe it in: `gzip -dc FILE | kbcoref resolve -`."),
 )
 _CONTROLS = bytes([*range(9), *range(14, 26)])
-# By each byte's escape. As in browsers, the five unassigned bytes stand for themselves.
-_WINDOWS_1252 = {0xDC00 + n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(128, 256)}
+# A stream's start cannot show whether it is UTF-8 or Windows-1252, so UTF-8's misfits are read as the latter.
+OR_WINDOWS_1252 = "kbcoref.windows-1252"
+
+
+def _as_windows_1252(error: Any) -> tuple[str, int]:
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error(OR_WINDOWS_1252, _as_windows_1252)
 
 
 def name_of(path: StrPath) -> str:
@@ -70,57 +70,26 @@ def _opened(path: StrPath) -> Iterator[IO[bytes]]:
 
 
 def _decoded_lines(stream: IO[bytes], name: str) -> Iterator[str]:
-    head = _head(stream)
+    import chardet
+
+    buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
+    # On a pipe, only the bytes that have come: its writer may be waiting for an answer.
+    head = buffered.peek()
     for signature, advice in _SIGNATURES:
         if head.startswith(signature):
             raise InputError(f"{name}: this is {advice}")
-    if encoding := _wide_encoding(head):
-        chunks = codecs.iterdecode(chain([head], iter(lambda: stream.read(1 << 16), b"")), encoding)
-        lines = _split_chunks(chunks)
-    elif b"\0" in head or len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 50:
+    # It names no encoding for a text that begins like a file format, as "BMW" does.
+    encoding = (
+        chardet.detect(head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"] or "utf-8"
+    )
+    is_narrow = encoding.lower().startswith("utf-8")
+    if is_narrow and (
+        b"\0" in head or len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 50
+    ):
         raise InputError(f"{name}: this is a binary file, not text. Save its words as UTF-8 text.")
-    else:
-        rest = b"" if head.endswith(b"\n") else stream.readline()
-        lines = (
-            decode(line) for raw in chain([head + rest], stream) for line in raw.splitlines(keepends=True)
-        )
-    if first := next(lines, "").removeprefix("\ufeff"):
-        yield first
-    yield from lines
-
-
-def _head(stream: IO[bytes]) -> bytes:
-    """The first bytes. On a pipe, only those that have come: its writer may be waiting for an answer."""
-    head = stream.read1(_HEAD_SIZE)  # type: ignore[attr-defined]
-    return head if len(head) >= 4 or head.endswith(b"\n") else head + stream.read(4)
-
-
-def _wide_encoding(head: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if head.startswith(mark):
-            return encoding
-    # Without a mark, English in UTF-16 has a zero in every other byte.
-    even, odd = head[::2], head[1::2]
-    for high, low, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if high.count(0) > 0.7 * len(low) and low.count(0) < 0.05 * len(low):
-            return encoding
-    return None
-
-
-def decode(raw: bytes) -> str:
-    """UTF-8, with any byte that does not fit read as Windows-1252: files joined by `cat` mix the two."""
+    text = io.TextIOWrapper(buffered, encoding, OR_WINDOWS_1252 if is_narrow else "strict", newline="")
     try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("utf-8", "surrogateescape").translate(_WINDOWS_1252)
-
-
-def _split_chunks(chunks: Iterator[str]) -> Iterator[str]:
-    pending: list[str] = []
-    for chunk in chunks:
-        pending.append(chunk)
-        if "\n" in chunk:
-            *complete, last = io.StringIO("".join(pending), newline="")
-            yield from complete
-            pending = [last]
-    yield from io.StringIO("".join(pending), newline="")
+        for line in text:  # noqa: UP028 (`yield from` would close standard input)
+            yield line
+    finally:
+        text.detach()

@@ -29,6 +29,14 @@ def test_lines_and_characters_survive_the_edges_of_buffers(tmp_path, encoding):
     assert list(read_lines(tmp_path / "a")) == lines
 
 
+@pytest.mark.parametrize(
+    "text", ["BMW left.", "OTTO left.", "Ann \x01left.", "plain\n" * 50_000 + "Zoë"], ids=len
+)
+def test_a_misleading_start_changes_nothing(tmp_path, text):
+    (tmp_path / "a").write_bytes(text.encode("cp1252"))
+    assert read_text(tmp_path / "a") == text
+
+
 @pytest.mark.parametrize("saved", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
 def test_an_empty_file_is_an_empty_text(tmp_path, saved):
     (tmp_path / "a").write_bytes(saved)
