@@ -73,7 +73,7 @@ class Component:
         from kbcoref.parsing.foreign import parse_from_doc
 
         if self._process != os.getpid():
-            # In a worker that spaCy has forked, PyTorch would wait for ever for its parent's threads.
+            # This is a worker that spaCy has forked.
             use_one_thread()
             self._process = os.getpid()
         return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned))

@@ -59,6 +59,8 @@ class Pipeline:
         varied = Pipeline(replace(self.options, **changes))
         if changes.keys().isdisjoint({"engine", "weights", "encoder"}):
             varied.ranker = self.ranker
+            if self.ranker and self.ranker.encoder:
+                self.ranker.encoder.remember()
         return varied
 
     def __call__(self, document: InputDocument) -> Document:

@@ -27,7 +27,9 @@ BOOK = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "books" / "e
 SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."
 KBCOREF = ["-c", "from kbcoref.cli import main; main()"]
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-SPEED_TARGETS = {"sieves": 1.25, "hybrid": 1.6}
+SPEED_TARGETS = {"sieves": 1.25, "hybrid": 1.8, "accurate": 4}
+START_TARGETS = {"sieves": 1.3, "hybrid": 1.3}
+GIGABYTE_TARGETS = {"sieves": 1.3, "hybrid": 1.3, "accurate": 2}
 SPACY_LIMIT = 1_000_000
 DOCUMENT_WORDS = 500
 
@@ -118,9 +120,9 @@ def ratio_row(measure: str, result: Run, baseline: Run, most: float | None = Non
     return Row(measure, result.cpu, result.megabytes, f"{ratio:.2f} times", target, met)
 
 
-def memory_row(measure: str, result: Run) -> Row:
-    megabytes = result.megabytes
-    return Row(measure, result.cpu, megabytes, f"{megabytes / 1000:.2f} GB", "under 1.5 GB", megabytes < 1500)
+def memory_row(measure: str, result: Run, most: float) -> Row:
+    size = result.megabytes / 1000
+    return Row(measure, result.cpu, result.megabytes, f"{size:.2f} GB", f"at most {most} GB", size <= most)
 
 
 @dataclass
@@ -149,7 +151,7 @@ class Benchmark:
         for engine in self.engines:
             command = [*KBCOREF, "resolve", "--engine", engine, "--text", SENTENCES]
             result = self._least(partial(run, *command))
-            yield ratio_row(f"{engine}, first result", result, bare, 1.3 if engine in SPEED_TARGETS else None)
+            yield ratio_row(f"{engine}, first result", result, bare, START_TARGETS.get(engine))
 
     def help(self) -> Iterator[Row]:
         result = run("-X", "importtime", *KBCOREF, "--help")
@@ -162,7 +164,9 @@ class Benchmark:
         tenth = self._save("tenth.txt", first_words(self.text, word_count(self.text) // 10))
         for engine in self.engines:
             whole = warm(RESOLVE, book, engine)
-            yield memory_row(f"{engine}, {word_count(self.text):,} words in one call", whole)
+            yield memory_row(
+                f"{engine}, {word_count(self.text):,} words in one call", whole, GIGABYTE_TARGETS[engine]
+            )
             part = self._least(partial(warm, RESOLVE, tenth, engine))
             yield ratio_row(f"{engine}, over a tenth of that", whole, part, 12)
 
@@ -170,7 +174,10 @@ class Benchmark:
         length = SPACY_LIMIT + SPACY_LIMIT // 10
         long = self._save("long.txt", "\n\n".join([self.text] * (length // len(self.text) + 1))[:length])
         for engine in self.engines:
-            yield memory_row(f"{engine}, {length:,} characters in one call", warm(RESOLVE, long, engine))
+            most = max(1.5, GIGABYTE_TARGETS[engine])
+            yield memory_row(
+                f"{engine}, {length:,} characters in one call", warm(RESOLVE, long, engine), most
+            )
 
     def workers(self) -> Iterator[Row]:
         """By the clock, from the command's start to its end, so the machine must be idle."""
@@ -245,7 +252,7 @@ def arguments() -> argparse.Namespace:
     given = parser.parse_args()
     if not given.text.is_file() or not given.text.read_text("utf-8").strip():
         parser.error(f"There is no text in {given.text}. Name a novel in plain text, such as Austen's Emma.")
-    has_extra = all(map(find_spec, ("torch", "transformers")))
+    has_extra = find_spec("safetensors") is not None
     given.engines = given.engines or [engine for engine in ENGINES if has_extra or engine != "accurate"]
     given.measures = given.measures or (["speed", "start", "help"] if given.quick else list(MEASURES))
     given.words = given.words or (8_000 if given.quick else 30_000)

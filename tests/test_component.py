@@ -90,10 +90,9 @@ def test_a_wrong_option_fails_when_it_is_added():
 
 
 def test_the_accurate_engine_works_in_workers_forked_after_it_has_run():
-    require(find_spec("transformers"), "needs the extra [accurate]")
+    require(find_spec("safetensors"), "needs the extra [accurate]")
     script = f"""if True:
-        import os, signal, spacy, torch
-        torch.set_num_threads(2)
+        import os, signal, spacy
         nlp = spacy.load({str(default_model().path)!r})
         nlp.add_pipe("kbcoref", config=dict(engine="accurate"))
         nlp({TEXT!r})

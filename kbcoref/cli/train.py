@@ -38,6 +38,12 @@ def train(
     ] = None,
     epochs: Annotated[int | None, option("--epochs", "N", None, "Passes over the corpora.")] = None,
     seed: Annotated[int, option("--seed", "N", None, "The same seed gives the same weights.")] = 0,
+    start_from: Annotated[
+        str | None,
+        option(
+            "--start-from", "shipped|PATH", None, "Adapt these weights, instead of starting from nothing."
+        ),
+    ] = None,
 ) -> None:
     """Train the hybrid or the accurate engine. Run it again to carry on after an interruption."""
     if engine not in _LEARNED_ENGINES:
@@ -47,6 +53,7 @@ def train(
     if (epochs is not None and epochs < 1) or seed < 0:
         raise UsageError("--epochs must be at least 1, and --seed at least 0.")
     inputs = [*corpora, dev, *(partial or ()), *(unlabelled or ()), *filter(None, (teacher, cache))]
+    inputs += [Path(start_from)] if start_from else []
     if output.is_dir() or not output.parent.is_dir() or output.resolve() in map(Path.resolve, inputs):
         raise UsageError(f"Cannot write the weights to {output}. Name a new file in a folder that exists.")
     if find_spec("torch") is None:
@@ -54,6 +61,17 @@ def train(
     from kbcoref.training import run
 
     plan = run.Plan(
-        corpora, dev, output, engine, partial or (), unlabelled or (), teacher, cache, encoder, epochs, seed
+        corpora,
+        dev,
+        output,
+        engine,
+        partial or (),
+        unlabelled or (),
+        teacher,
+        cache,
+        encoder,
+        epochs,
+        seed,
+        start_from,
     )
     run.train(plan, run.Reporter(say, track))

@@ -9,12 +9,12 @@ from kbcoref.clusters.scheme import Group, apply_scheme, is_hidden
 from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
-from kbcoref.parsing.tree import Parse
 from kbcoref.ranker.boundaries import SIDES, describe_boundaries
 from kbcoref.ranker.decoding import Decoder
-from kbcoref.ranker.encoder import Encoder, Encoding
+from kbcoref.ranker.encoder.joining import load_encoder
+from kbcoref.ranker.encoder.running import Encoder
 from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import Features, describe
+from kbcoref.ranker.features import Features, describe, encoded
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
 from kbcoref.ranker.priors import PRIORS
@@ -28,22 +28,24 @@ _EAGERNESS_WHEN_GIVEN = 30.0
 
 def load_ranker(options: Options) -> Ranker:
     weights = load_weights(options.engine, options.weights)
-    return Ranker(weights, Encoder(options.encoder) if options.engine == "accurate" else None)
+    encoder = load_encoder(weights.encoder, options.encoder) if weights.encoder else None
+    # The session has its own copy.
+    return Ranker(replace(weights, encoder=None), encoder)
 
 
 class Ranker:
     def __init__(self, weights: Weights, encoder: Encoder | None = None) -> None:
         self.weights = weights
         self.network = Network(weights.arrays, weights.sizes)
+        self.encoder = encoder
         self._priors = PRIORS[weights.engine]
-        self._encoder = encoder
-        self._encoded: tuple[Parse, Encoding] | None = None
 
     def resolve(self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False) -> list[Group]:
         if not context.candidates:
             return []
         facts = Facts(context, verdicts)
-        features = describe(facts, self.weights.vocabulary, self._encoding(context.parse))
+        with one_thread():
+            features = encoded(describe(facts, self.weights.vocabulary), self.encoder)
         return self.link(facts, features, given_mentions=given_mentions)
 
     def link(self, facts: Facts, features: Features, *, given_mentions: bool = False) -> list[Group]:
@@ -63,15 +65,6 @@ class Ranker:
         for group in groups:
             group.substitute(moved)
         return groups
-
-    def _encoding(self, parse: Parse) -> Encoding | None:
-        """The latest is kept, because a comparison resolves one parse many times."""
-        if self._encoder is None:
-            return None
-        encoded = self._encoded
-        if encoded is None or encoded[0] is not parse:
-            self._encoded = encoded = parse, self._encoder([token.text for token in parse.tokens])
-        return encoded[1]
 
     def _moved_boundaries(
         self, context: Context, features: Features, prediction: Prediction, groups: list[Group]

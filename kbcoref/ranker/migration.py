@@ -1,4 +1,4 @@
-"""Read the headers of older formats of weights as the current one."""
+"""Read older formats of weights as the current one."""
 
 from __future__ import annotations
 
@@ -6,8 +6,29 @@ import json
 from importlib.resources import files
 from typing import Any
 
+import numpy as np
 
-def from_format_1(header: dict[str, Any]) -> dict[str, Any]:
+from kbcoref.ranker.encoder.bases import ROBERTA
+from kbcoref.ranker.encoder.joining import OUTPUT
+
+Header = dict[str, Any]
+Arrays = dict[str, np.ndarray]
+
+
+def from_format_1(header: Header, arrays: Arrays) -> tuple[Header, Arrays, Arrays]:
+    """Gives the header, the head and the encoder's changes."""
+    header = _with_inputs(header) | {"guided": True}
+    if "encoded" not in arrays:
+        return header | {"base": None}, arrays, {}
+    # The head narrowed the states of an untuned RoBERTa itself. That step now ends the encoder.
+    head = dict(arrays)
+    encoder = {name: head.pop(name.replace("output", "encoded")) for name in OUTPUT}
+    head["encoded"] = np.eye(len(encoder["output.bias"]), dtype=np.float32)
+    head["encoded.bias"] = np.zeros_like(encoder["output.bias"])
+    return header | {"base": ROBERTA.name}, head, encoder
+
+
+def _with_inputs(header: Header) -> Header:
     """Format 1 named sieves and rules, and listed no inputs. `format_1.json` says what they were."""
     then = json.loads(files(__package__).joinpath("format_1.json").read_text(encoding="utf-8"))
     families = then["families"]

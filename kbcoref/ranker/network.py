@@ -56,10 +56,7 @@ class Network:
         x = self.take(vectors, vector_row) + self.embed("words", words.features[rows], width)
         x = x + self.linear("states", self.dropout(self.array(words.states[rows]) * 0.5), width)
         if words.encoded is not None:
-            encoded = (self.array(words.encoded[rows]) - self.weights["encoded.mean"]) * self.weights[
-                "encoded.scale"
-            ]
-            x = x + self.linear("encoded", self.dropout(encoded), width)
+            x = x + self.linear("encoded", self.array(words.encoded[rows]), width)
         own = np.arange(len(x))
         first, last = words.sentence_first[rows] - offset, words.sentence_last[rows] - offset
         governor = (words.governor[rows] - offset).clip(first, last)
@@ -70,13 +67,16 @@ class Network:
             x = x + self.relu(self.linear(f"context{step}", self.gather(self.dropout(x), around), width))
         return self.dropout(x * 0.5)
 
-    def mentions(self, features: Features, words: Array, rows: slice = _EVERYTHING) -> MentionStates:
+    def mentions(
+        self, features: Features, words: Array, rows: slice = _EVERYTHING, shift: Array = 0
+    ) -> MentionStates:
+        """Training gives each corpus a `shift` of its own, which takes up its rules of annotation."""
         sizes, tokens = self.sizes, features.tokens[rows]
         parts = self.gather(words, np.column_stack([tokens, features.words.governor[tokens[:, 0]]]))
         x = self.linear("phrase", parts, sizes.mention) + self.embed(
             "phrases", features.mentions[rows], sizes.mention
         )
-        x = self.dropout(self.relu(x))
+        x = self.dropout(self.relu(x + shift))
         alone = self.linear("alone", self.relu(self.linear("alone.hidden", x, sizes.pair)), 2)
         width = sizes.pair + sizes.product
         anaphor, antecedent = self.linear("anaphor", x, width), self.linear("antecedent", x, width)

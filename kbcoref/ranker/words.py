@@ -25,20 +25,22 @@ WORD_COLUMNS: Fields = {
 
 @dataclass(slots=True)
 class Words:
+    texts: list[str]
     # One vector of length 1 for each distinct word, and each token's row in it.
     vectors: np.ndarray
     vector_row: np.ndarray
-    # The parser's, and for the accurate engine the encoder's.
+    # The parser's.
     states: np.ndarray
-    encoded: np.ndarray | None
     features: np.ndarray
     # Token numbers. A root governs itself.
     governor: np.ndarray
     sentence_first: np.ndarray
     sentence_last: np.ndarray
+    # The encoder's states.
+    encoded: np.ndarray | None = None
 
 
-def describe_words(parse: Parse, vocabulary: Vocabulary, encoded: np.ndarray | None) -> Words:
+def describe_words(parse: Parse, vocabulary: Vocabulary) -> Words:
     tokens = parse.tokens
     assert parse.states is not None
     distinct: dict = {}
@@ -58,7 +60,8 @@ def describe_words(parse: Parse, vocabulary: Vocabulary, encoded: np.ndarray | N
     bounds = np.array([(sentence.first, sentence.last) for sentence in parse.sentences])
     bounds = bounds[[token.sentence for token in tokens]]
     governor = np.array([(token.head or token).index for token in tokens])
-    return Words(vectors, vector_row, parse.states, encoded, features, governor, bounds[:, 0], bounds[:, 1])
+    texts = [token.text for token in tokens]
+    return Words(texts, vectors, vector_row, parse.states, features, governor, bounds[:, 0], bounds[:, 1])
 
 
 def _function_word(token: Token) -> str:

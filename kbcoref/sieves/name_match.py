@@ -79,7 +79,7 @@ def proper_head(context: Context) -> Iterator[Match]:
 
 
 def _may_follow(context: Context, mention: CandidateMention, earlier: CandidateMention) -> bool:
-    """A full name after a bare surname usually brings in a relative, unless that was a heading or opened the text."""
+    """A full name after a bare surname brings in a relative, unless that was a heading or opened the text."""
     name, before = mention.person_name, earlier.person_name
     if name is None or before is None:
         return False

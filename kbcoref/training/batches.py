@@ -19,6 +19,8 @@ _WORDS_A_STEP = 700
 class Example(NamedTuple):
     features: Features
     targets: Targets
+    # A teacher's encoding of the words, for a smaller encoder to imitate.
+    taught_states: np.ndarray | None = None
 
     @property
     def words(self) -> int:
@@ -42,15 +44,16 @@ def grouped(examples: Iterable[Example]) -> Iterator[list[Example]]:
 def joined(examples: Sequence[Example]) -> Example:
     if len(examples) == 1:
         return examples[0]
-    features, targets = zip(*examples, strict=True)
+    features, targets, _ = zip(*examples, strict=True)
     words = [part.words for part in features]
     by_word = _offsets(example.words for example in examples)
     by_mention = _offsets(len(part.mentions) for part in features)
     all_words = Words(
+        [text for part in words for text in part.texts],
         _join(words, "vectors"),
         _join(words, "vector_row", _offsets(len(part.vectors) for part in words)),
-        *(_join(words, name) for name in ("states", "encoded", "features")),
-        *(_join(words, name, by_word) for name in ("governor", "sentence_first", "sentence_last")),
+        **{name: _join(words, name) for name in ("states", "features", "encoded")},
+        **{name: _join(words, name, by_word) for name in ("governor", "sentence_first", "sentence_last")},
     )
     all_features = Features(
         all_words,
@@ -61,8 +64,10 @@ def joined(examples: Sequence[Example]) -> Example:
         _join_codes([part.pairs for part in features]),
         _join(features, "attention"),
     )
-    arrays = ("linked", "new", "weight", "taught_linked", "taught_new", "mention")
-    all_targets = Targets(**{name: _join(targets, name) for name in arrays}, boundaries={}, right_edges={})
+    arrays = ("linked", "new", "weight", "taught_linked", "taught_new", "mention", "convention")
+    all_targets = Targets(
+        **{name: _join(targets, name) for name in arrays}, boundaries={}, right_boundaries={}
+    )
     having = [number for number, part in enumerate(targets) if part.boundaries]
     for side in targets[having[0]].boundaries if having else ():
         boundaries = [targets[number].boundaries[side] for number in having]
@@ -73,7 +78,9 @@ def joined(examples: Sequence[Example]) -> Example:
             _join(boundaries, "beyond", by_word[having]),
             _join_codes([part.codes for part in boundaries]),
         )
-        all_targets.right_edges[side] = np.concatenate([targets[n].right_edges[side] for n in having])
+        all_targets.right_boundaries[side] = np.concatenate(
+            [targets[n].right_boundaries[side] for n in having]
+        )
     return Example(all_features, all_targets)
 
 

@@ -13,9 +13,10 @@ from kbcoref.document import Document
 from kbcoref.evaluation.assessment import Trial
 from kbcoref.evaluation.key import links
 from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
+from kbcoref.ranker.encoder.running import Encoder
 from kbcoref.ranker.engine import Ranker
 from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import Features
+from kbcoref.ranker.features import Features, encoded
 from kbcoref.ranker.weights import Weights
 from kbcoref.results import make_document
 
@@ -28,6 +29,9 @@ class HeldOut:
     trial: Trial
     facts: Facts
     features: Features
+
+    def encoded(self, encoder: Encoder | None) -> HeldOut:
+        return replace(self, features=encoded(self.features, encoder))
 
 
 def score(weights: Weights, documents: Sequence[HeldOut]) -> Scores:
@@ -46,7 +50,7 @@ def calibration(weights: Weights, documents: Sequence[HeldOut]) -> tuple[float, 
         if mention.link and mention.link.runner_up
     ]
     if len(judged) < _FEWEST_LINKS:
-        return _UNCALIBRATED
+        return weights.calibration
     confidence, right = np.array(judged).T
     odds = logit(confidence.clip(1e-3, 1 - 1e-3))
 

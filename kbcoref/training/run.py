@@ -1,8 +1,10 @@
-"""A training run, top to bottom."""
+"""`kbcoref train`, top to bottom. It trains a head, and leaves the encoder as it is."""
 
 from __future__ import annotations
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,19 +12,31 @@ from typing import Any
 import torch
 
 from kbcoref.errors import InputError
-from kbcoref.evaluation.assessment import Trial
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
-from kbcoref.options import make_options
-from kbcoref.pipeline import Pipeline
+from kbcoref.ranker.encoder.joining import load_encoder
+from kbcoref.ranker.encoder.running import Encoder
+from kbcoref.ranker.features import encoded
+from kbcoref.ranker.network import Network
 from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.training import checking
 from kbcoref.training.checking import HeldOut
-from kbcoref.training.checkpoints import Checkpoints
-from kbcoref.training.descent import RECIPES, Descent, Recipe
-from kbcoref.training.examples import Labels, Lesson, LessonMaker
+from kbcoref.training.examples import ExampleMaker, ExampleSet, Forms, Labels
+from kbcoref.training.module import Module
+from kbcoref.training.preparing import held_out, training_pipeline
 from kbcoref.training.swapping import GenderSwapper
+from kbcoref.training.teaching import taught
+from kbcoref.training.trainer import Schedule, Trainer
+
+SHIPPED = "shipped"
+
+_FROM_NOTHING = Schedule(epochs=10, head_rate=1.5e-3)
+_ADAPTING = Schedule(epochs=4, head_rate=4e-4)
+# Of the documents without full labels, in each epoch, if there are some with.
+_OTHERS_SHARE = 0.5
+
+Documents = list[tuple[InputDocument, Labels]]
 
 
 @dataclass(frozen=True)
@@ -38,6 +52,7 @@ class Plan:
     encoder: str | None = None
     epochs: int | None = None
     seed: int = 0
+    start_from: str | None = None
 
 
 @dataclass(frozen=True)
@@ -50,34 +65,48 @@ class Reporter:
 def train(plan: Plan, reporter: Reporter) -> None:
     # The matrices are small, so more threads gain little; and one thread sums in one order on every machine.
     torch.set_num_threads(1)
-    recipe = RECIPES[plan.engine]
-    recipe = replace(recipe, epochs=plan.epochs or recipe.epochs)
-    documents, dev = read_documents(plan), _labelled(plan.dev)
-    checkpoints = Checkpoints(plan.output, plan.encoder)
-    vocabulary = Vocabulary()
-    lessons, held_out = prepare(plan, documents, dev, vocabulary, checkpoints, reporter)
+    start, schedule = _start(plan)
+    documents, dev = _documents(plan), _labelled(plan.dev)
+    sets, held = _prepare(plan, start, documents, dev, reporter)
+    head, checkpoint = Module(start, plan.seed), _checkpoint(plan, start, documents)
+    trainer = Trainer(sets, schedule, head, None, plan.seed, checkpoint)
 
-    descent = Descent(lessons, recipe, vocabulary.size, plan.seed)
-    saved = checkpoints.epoch_file([plan, recipe, vocabulary.size, *(d.text for d, _ in documents)])
-    if saved.exists():
-        descent.restore(saved)
-        reporter.say(f"Carrying on after epoch {descent.epochs_done}, from {checkpoints.folder}.")
-    while descent.epochs_done < recipe.epochs:
-        epoch = f"Epoch {descent.epochs_done + 1} of {recipe.epochs}"
-        for _ in reporter.track(descent.epoch(), epoch, None):
+    def report(moment: str) -> None:
+        scores = checking.score(replace(start, arrays=head.arrays()), held)
+        reporter.say(f"{moment}: F1 {100 * scores.headline:.1f} on {plan.dev}")
+
+    if trainer.is_resumed:
+        reporter.say(f"Carrying on after epoch {trainer.epochs_done}, from {checkpoint.parent}.")
+    elif plan.start_from:
+        report("Before training")
+    while trainer.epochs_done < schedule.epochs:
+        epoch = f"Epoch {trainer.epochs_done + 1} of {schedule.epochs}"
+        for _ in reporter.track(trainer.epoch(), epoch, None):
             pass
-        descent.save(saved)
-        scores = checking.score(_weights(plan, recipe, vocabulary, descent), held_out)
-        reporter.say(f"{epoch}: F1 {100 * scores.headline:.1f} on {plan.dev}")
+        report(epoch)
 
-    weights = _weights(plan, recipe, vocabulary, descent)
-    weights.calibration = checking.calibration(weights, held_out)
+    weights = replace(start, arrays=head.arrays())
+    weights.calibration = checking.calibration(weights, held)
     weights.save(plan.output)
-    checkpoints.remove()
+    for path in checkpoint.parent.glob("epoch-*.pt*"):
+        path.unlink()
+    with suppress(OSError):  # it holds other files
+        checkpoint.parent.rmdir()
     reporter.say(f"Wrote {plan.output}. Use it with --engine {plan.engine} --weights {plan.output}")
 
 
-def read_documents(plan: Plan) -> list[tuple[InputDocument, Labels]]:
+def _start(plan: Plan) -> tuple[Weights, Schedule]:
+    weights = load_weights(plan.engine, None if plan.start_from == SHIPPED else plan.start_from)
+    schedule = _ADAPTING
+    if plan.start_from is None:
+        weights, schedule = (
+            Weights(plan.engine, weights.sizes, Vocabulary(), {}, weights.encoder),
+            _FROM_NOTHING,
+        )
+    return weights, replace(schedule, epochs=plan.epochs or schedule.epochs)
+
+
+def _documents(plan: Plan) -> Documents:
     full = [document for path in plan.corpora for document in _labelled(path)]
     return [
         *((document, Labels.PARTIAL if document.question else Labels.FULL) for document in full),
@@ -90,36 +119,6 @@ def read_documents(plan: Plan) -> list[tuple[InputDocument, Labels]]:
     ]
 
 
-def prepare(
-    plan: Plan,
-    documents: list[tuple[InputDocument, Labels]],
-    dev: list[InputDocument],
-    vocabulary: Vocabulary,
-    checkpoints: Checkpoints,
-    reporter: Reporter,
-) -> tuple[list[Lesson], list[HeldOut]]:
-    teacher = load_weights("accurate", plan.teacher) if plan.teacher or plan.unlabelled else None
-    pipeline = Pipeline(make_options(engine="sieves", cache=plan.cache))
-    pipeline.parser.states = True
-    reporter.say(f"Preparing {len(documents):,} documents.")
-    parses = [pipeline.parse(d) for d, _ in reporter.track(documents, "Parsing", len(documents))]
-    swapper = GenderSwapper(parses, pipeline.knowledge)
-    maker = LessonMaker(pipeline, plan.engine, vocabulary, checkpoints.encode, teacher, swapper, plan.seed)
-    parsed = reporter.track(zip(documents, parses, strict=True), "Making examples", len(documents))
-    lessons = [lesson for (d, labels), parse in parsed if (lesson := maker.lesson(d, parse, labels))]
-    if not lessons:
-        raise InputError(
-            f"{plan.corpora[0]}: there is no noun or pronoun to learn from. Name a larger corpus."
-        )
-    vocabulary.grows = False
-    held_out = []
-    for document in reporter.track(dev, "Preparing the dev set", len(dev)):
-        parse = pipeline.parse(document)
-        if described := maker.described(parse):
-            held_out.append(HeldOut(Trial(document, parse, singletons=False), *described))
-    return lessons, held_out
-
-
 def _labelled(path: Path) -> list[InputDocument]:
     documents = list(read_corpus(path))
     if not any(document.gold or (document.question and document.question.answers) for document in documents):
@@ -129,5 +128,63 @@ def _labelled(path: Path) -> list[InputDocument]:
     return documents
 
 
-def _weights(plan: Plan, recipe: Recipe, vocabulary: Vocabulary, descent: Descent) -> Weights:
-    return Weights(plan.engine, recipe.sizes, vocabulary, descent.arrays())
+def _prepare(
+    plan: Plan, start: Weights, documents: Documents, dev: list[InputDocument], reporter: Reporter
+) -> tuple[list[ExampleSet], list[HeldOut]]:
+    pipeline = training_pipeline(plan.cache)
+    maker = ExampleMaker(pipeline, start.vocabulary, plan.seed)
+    encoder = _encoder(start, plan)
+    teacher = load_weights("accurate", plan.teacher) if plan.teacher or plan.unlabelled else None
+    if teacher:
+        teachers_maker, teachers_encoder = (
+            ExampleMaker(pipeline, teacher.vocabulary, plan.seed),
+            _encoder(teacher, plan),
+        )
+
+    reporter.say(f"Preparing {len(documents):,} documents.")
+    parses = [
+        pipeline.parse(document) for document, _ in reporter.track(documents, "Parsing", len(documents))
+    ]
+    swapper = GenderSwapper(parses, pipeline.knowledge)
+    full: list[Forms] = []
+    others: list[Forms] = []
+    for (document, labels), parse in reporter.track(
+        zip(documents, parses, strict=True), "Making examples", len(parses)
+    ):
+        if (forms := maker.forms(document, parse, labels, swapper)) is None:
+            continue
+        if teacher and forms.untaught and (seen := teachers_maker.forms(document, parse, labels, swapper)):
+            network = Network(teacher.arrays, teacher.sizes)
+            forms = taught(forms, network, encoded(seen.example.features, teachers_encoder))
+        (full if labels is Labels.FULL else others).append(forms.encoded(encoder))
+    if not full and not others:
+        raise InputError(
+            f"{plan.corpora[0]}: there is no noun or pronoun to learn from. Name a larger corpus."
+        )
+    start.vocabulary.grows = False
+    held = held_out(reporter.track(dev, "Preparing the dev set", len(dev)), maker)
+    sets = [ExampleSet(full, 1), ExampleSet(others, _OTHERS_SHARE if full else 1)]
+    return sets, [document.encoded(encoder) for document in held]
+
+
+def _encoder(weights: Weights, plan: Plan) -> Encoder | None:
+    if weights.encoder is None:
+        return None
+    encoder = load_encoder(weights.encoder, plan.encoder)
+    # Each text is read with knowledge and without.
+    encoder.remember()
+    return encoder
+
+
+def _checkpoint(plan: Plan, start: Weights, documents: Documents) -> Path:
+    """Named after all that makes the run what it is, so that no other run takes it up."""
+    digest = hashlib.sha256(
+        repr([plan, start.vocabulary.size, start.encoder and start.encoder.digest()]).encode()
+    )
+    for array in start.arrays.values():
+        digest.update(array.tobytes())
+    for document, _ in documents:
+        digest.update(repr([document.text, document.gold, document.question]).encode())
+    folder = plan.output.with_name(plan.output.name + ".checkpoints")
+    folder.mkdir(exist_ok=True)
+    return folder / f"epoch-{digest.hexdigest()[:24]}.pt"

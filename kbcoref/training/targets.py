@@ -1,4 +1,4 @@
-"""What the network should say of a document: from its labels, and from a teacher where they are silent."""
+"""What the network should say of a document, by its labels."""
 
 from __future__ import annotations
 
@@ -8,12 +8,9 @@ import numpy as np
 
 from kbcoref.document import Span
 from kbcoref.inputs import GapQuestion
-from kbcoref.mentions.candidate import NAME
 from kbcoref.ranker.boundaries import Boundaries, describe_boundaries
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
-from kbcoref.ranker.network import Network
-from kbcoref.ranker.prediction import best_boundaries, predict
 from kbcoref.training.alignment import Aligner, Bounds
 
 WRONG, RIGHT, UNSURE = 0, 1, 2
@@ -34,9 +31,11 @@ class Targets:
     taught_new: np.ndarray
     # The probability of being in a chain, or -1.
     mention: np.ndarray
+    # Whose rules of annotation the labels follow. 0 is the scheme that the engines resolve in.
+    convention: np.ndarray
     # For each side, the possible boundaries of the mentions in chains, and which rows are right.
     boundaries: dict[str, Boundaries]
-    right_edges: dict[str, np.ndarray]
+    right_boundaries: dict[str, np.ndarray]
 
 
 def blank_targets(features: Features) -> Targets:
@@ -48,12 +47,15 @@ def blank_targets(features: Features) -> Targets:
         np.zeros(pairs, np.float32),
         np.zeros(mentions, np.float32),
         np.full(mentions, -1, np.float32),
+        np.zeros(mentions, np.int8),
         {},
         {},
     )
 
 
-def from_chains(facts: Facts, features: Features, chains: list[list[Span]], *, partial: bool) -> Targets:
+def from_chains(
+    facts: Facts, features: Features, chains: list[list[Span]], *, partial: bool, convention: int = 0
+) -> Targets:
     """In a partial annotation an unmarked mention is no negative example, and spans follow other rules."""
     targets = blank_targets(features)
     if not partial:
@@ -67,11 +69,9 @@ def from_chains(facts: Facts, features: Features, chains: list[list[Span]], *, p
     targets.linked[:] = (chain_of[i] == chain_of[j]) & (chain_of[i] != 0)
     targets.new[:] = np.bincount(i, targets.linked, len(chain_of)) == 0
     if partial:
-        # Only people are always marked, so only these pronouns and names are a fair sample of their kind.
-        fair = [
-            p.kind == NAME or (p.pronoun and p.pronoun.base in ("he", "she", "i")) for p in facts.mentions
-        ]
-        targets.weight[:] = (chain_of != 0) & np.array(fair, bool) & facts.is_mention
+        targets.linked[chain_of[j] == 0] = UNSURE
+        targets.weight[:] = (chain_of != 0) & (convention != 0 or alike_in_every_scheme(facts))
+        targets.convention[:] = convention
     else:
         targets.weight[:] = 1
         targets.mention[:] = chain_of != 0
@@ -115,19 +115,12 @@ def from_question(facts: Facts, features: Features, question: GapQuestion) -> Ta
     return targets
 
 
-def add_teaching(targets: Targets, facts: Facts, teacher: Network, features: Features) -> None:
-    """`features` are the teacher's own, for the same mentions and pairs."""
-    prediction = predict(teacher, features)
-    unlabelled = targets.weight == 0
-    targets.taught_linked[:] = prediction.linked * unlabelled[features.anaphor]
-    targets.taught_new[:] = prediction.new * unlabelled
-    pointed_at = np.bincount(features.antecedent, prediction.linked, len(prediction.new))
-    targets.mention[:] = (1 - prediction.new + pointed_at).clip(0, 1)
-    chained = [facts.mentions[index] for index in np.flatnonzero(targets.mention > 0.5)]
-    targets.boundaries = describe_boundaries(facts.context.parse, features.words, chained)
-    for side, boundaries in targets.boundaries.items():
-        targets.right_edges[side] = np.zeros(len(boundaries.mention), bool)
-        targets.right_edges[side][best_boundaries(teacher, prediction, side, boundaries)] = True
+def alike_in_every_scheme(facts: Facts) -> np.ndarray:
+    """The names and pronouns that every corpus marks, and links in the same way."""
+    personal = [
+        bool(mention.pronoun and mention.pronoun.base in ("he", "she", "i")) for mention in facts.mentions
+    ]
+    return facts.is_mention & (facts.is_name | np.array(personal))
 
 
 def _add_boundaries(targets: Targets, facts: Facts, features: Features, bounds: dict[int, Bounds]) -> None:
@@ -137,4 +130,4 @@ def _add_boundaries(targets: Targets, facts: Facts, features: Features, bounds: 
     chained = [facts.mentions[index] for index in sorted(bounds)]
     targets.boundaries = describe_boundaries(facts.context.parse, features.words, chained)
     for column, (side, possible) in enumerate(targets.boundaries.items()):
-        targets.right_edges[side] = possible.inside == right[possible.mention, column]
+        targets.right_boundaries[side] = possible.inside == right[possible.mention, column]

@@ -99,13 +99,13 @@ def test_the_default_engine_is_the_hybrid_and_needs_no_torch():
 
 
 def test_the_accurate_engine_reads_past_one_window():
-    require(find_spec("transformers"), "needs the extra [accurate]")
+    require(find_spec("safetensors"), "needs the extra [accurate]")
     text = "Rain fell all day. " * 110 + "The ferry left the pier. It reached the island at noon."
     assert ["The ferry", "It"] in chains(resolve(text, engine="accurate"))
 
 
 def test_a_folder_with_no_encoder_is_refused(tmp_path):
-    require(find_spec("transformers"), "needs the extra [accurate]")
+    require(find_spec("safetensors"), "needs the extra [accurate]")
     with pytest.raises(ModelError, match="Cannot load the encoder"):
         resolve("Ann left.", engine="accurate", encoder=tmp_path)
 

@@ -58,7 +58,7 @@ def test_the_cache_can_be_extended(cache, tmp_path):
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
 def test_the_weights_give_the_same_links(engine):
-    require(engine == "hybrid" or find_spec("transformers"), "needs the extra [accurate]")
+    require(engine == "hybrid" or find_spec("safetensors"), "needs the extra [accurate]")
     resolver = kbcoref.Resolver(engine=engine, weights=HERE / "weights" / f"{engine}.npz")
     before = promised("weights")[engine]
     assert {text: links(resolver.resolve(text)) for text in before} == before

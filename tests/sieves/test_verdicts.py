@@ -1,18 +1,16 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
 
-from kbcoref.clusters.verdicts import GROUNDS
+from kbcoref.clusters.verdicts import FAMILIES, GROUNDS
 from kbcoref.errors import ModelError
-from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS
+from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS, SIEVE_NAMES
+from kbcoref.pronouns import salience
 from kbcoref.sieves import confidence, table, verdicts
 from tests.ranker.support import STORY, described
 from tests.support import parse, pipeline
-import re
-from kbcoref.pronouns import salience
-from kbcoref.options import SIEVE_NAMES
-from kbcoref.clusters.verdicts import FAMILIES
 
 
 def inputs():

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from importlib.util import find_spec
 
@@ -10,10 +11,12 @@ from kbcoref.inputs import GapQuestion
 from kbcoref.ranker.network import Network, Sizes
 from kbcoref.ranker.prediction import predict
 from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.training.batches import Example, joined
 from kbcoref.training.swapping import GenderSwapper
 from kbcoref.training.targets import RIGHT, UNSURE, WRONG, from_chains, from_question
 from tests.ranker.support import STORY, described, write_corpus
+from tests.released.observing import HERE as RELEASED
 from tests.support import check, parse, pipeline, require
 
 
@@ -51,7 +54,7 @@ def test_a_gold_span_with_other_edges_teaches_the_link_and_the_edge():
         "Leeds": WRONG,
         "a nurse": WRONG,
     }
-    ends = targets.boundaries["end"].inside[targets.right_edges["end"]]
+    ends = targets.boundaries["end"].inside[targets.right_boundaries["end"]]
     assert [facts.context.parse.tokens[end].text for end in ends] == ["mayor", "She"]
 
 
@@ -78,8 +81,8 @@ def test_genders_are_swapped_throughout():
     assert original.tokens[0].text == "Mary"
 
 
-def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
-    from kbcoref.training.learner import Learner
+def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training, monkeypatch):
+    from kbcoref.training import module
 
     vocabulary, examples = Vocabulary(), []
     for text, chain in ((STORY, ("a farm", "The farm")), ("A dog barked. It left.", ("A dog", "It"))):
@@ -87,15 +90,16 @@ def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
         examples.append(
             Example(features, from_chains(facts, features, [[span(text, w) for w in chain]], partial=False))
         )
-    learner = Learner(Sizes(16, 16, 16, 8), vocabulary.size, dropout=0, seed=0)
-    apart = sum(learner.loss(*example).item() for example in examples)
-    assert learner.loss(*joined(examples)).item() == pytest.approx(apart, rel=1e-4)
+    monkeypatch.setattr(module, "_DROPOUT", 0)
+    head = module.Module(Weights("hybrid", Sizes(16, 16, 16, 8), vocabulary, {}, None), seed=0)
+    apart = sum(head.loss(*example[:2]).item() for example in examples)
+    assert head.loss(*joined(examples)[:2]).item() == pytest.approx(apart, rel=1e-4)
 
     features = examples[0].features
-    arrays = {name: value.detach().numpy() for name, value in learner.parameters.items()}
-    expected = learner.mentions(features, learner.words(features.words))
-    odds = (learner.pairs(features, expected) - expected.new[features.anaphor]).exp().detach().numpy()
-    found = predict(Network(arrays, learner.sizes), features)
+    arrays = {name: value.detach().numpy() for name, value in head.parameters.items()}
+    expected = head.mentions(features, head.words(features.words))
+    odds = (head.pairs(features, expected) - expected.new[features.anaphor]).exp().detach().numpy()
+    found = predict(Network(arrays, head.sizes), features)
     assert np.allclose(found.linked / found.new[features.anaphor], odds, rtol=1e-3)
 
 
@@ -128,7 +132,7 @@ def test_a_stopped_run_carries_on_to_the_same_weights(training, tmp_path):
 
 
 def test_a_trained_accurate_engine_can_teach(training, tmp_path):
-    require(find_spec("transformers"), "needs the extra [accurate]")
+    require(find_spec("safetensors"), "needs the extra [accurate]")
     corpus, teacher, story = (
         write_corpus(tmp_path / "toy.jsonl"),
         tmp_path / "teacher",
@@ -138,8 +142,27 @@ def test_a_trained_accurate_engine_can_teach(training, tmp_path):
     common = corpus, "--dev", corpus, "--epochs", 2
     assert exit_code(*common, "--engine", "accurate", "-o", teacher) == 0
     assert exit_code(*common, "--teacher", teacher, "--unlabelled", story, "-o", tmp_path / "pupil") == 0
-    with np.load(tmp_path / "pupil") as pupil, np.load(teacher) as taught_by:
-        assert "attention" in taught_by and "attention" not in pupil
+    assert exit_code(*common, "-o", tmp_path / "untaught") == 0
+    pupil, untaught = (load_weights("hybrid", tmp_path / name) for name in ("pupil", "untaught"))
+    assert not np.allclose(pupil.arrays["score"], untaught.arrays["score"])
+
+
+@pytest.mark.parametrize("start", ["shipped", RELEASED / "weights/hybrid.npz"], ids=["shipped", "format 1"])
+def test_adapting_learns_the_corpus_and_keeps_the_rest(training, tmp_path, capsys, start):
+    corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "adapted.npz"
+    assert exit_code(corpus, "--dev", corpus, "-o", weights, "--start-from", start, "--epochs", 40) == 0
+    before, *_, after = map(float, re.findall(r"F1 ([\d.]+)", capsys.readouterr().err))
+    assert before < after
+    check("[The ferry|1] left the pier. [It|1] was late.", engine="hybrid", weights=weights)
+
+
+def test_a_start_that_does_not_fit_is_refused(training, tmp_path, capsys):
+    corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "w.npz"
+    common = corpus, "--dev", corpus, "-o", weights, "--start-from"
+    assert exit_code(*common, weights) == 2
+    assert exit_code(*common, RELEASED / "weights/accurate.npz") == 1
+    assert "for the engine 'accurate'" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == [corpus]
 
 
 def test_wrong_calls_are_refused_before_any_work(training, tmp_path, capsys):

@@ -8,29 +8,37 @@ from torch import Tensor
 from torch.nn import functional
 
 from kbcoref.ranker.features import Features
-from kbcoref.ranker.network import Network, Sizes
+from kbcoref.ranker.network import Network
+from kbcoref.ranker.weights import Weights
 from kbcoref.training.targets import RIGHT, UNSURE, Targets
 
+# Row 0 is the scheme that the engines resolve in, and stays zero.
+_CONVENTIONS, _MOST_CONVENTIONS = "conventions", 12
 _NEVER = -1e4
+_DROPOUT = 0.2
 _MENTION_WEIGHT = 0.5
 _BOUNDARY_WEIGHT = 0.5
 # Masks are cut from one long random strip: drawing them afresh would take a third of each step.
 _NOISE = 1 << 22
 
 
-class Learner(Network):
+class Module(Network):
     """Each parameter is made when the network first asks for it."""
 
-    def __init__(self, sizes: Sizes, vocabulary_size: int, dropout: float, seed: int) -> None:
-        self.parameters: dict[str, Tensor] = {}
-        super().__init__(self.parameters, sizes)
-        self._vocabulary_size = vocabulary_size
+    def __init__(self, start: Weights, seed: int) -> None:
+        arrays = {_CONVENTIONS: np.zeros((_MOST_CONVENTIONS, start.sizes.mention), np.float32)} | start.arrays
+        self.parameters = {name: torch.tensor(array, requires_grad=True) for name, array in arrays.items()}
+        super().__init__(self.parameters, start.sizes)
+        self._vocabulary_size = start.vocabulary.size
         self._generator = torch.Generator().manual_seed(seed)
         self.random = np.random.default_rng(seed)
-        self._noise = (torch.rand(_NOISE, generator=self._generator) >= dropout) / (1 - dropout)
+        self._noise = (torch.rand(_NOISE, generator=self._generator) >= _DROPOUT) / (1 - _DROPOUT)
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {name: value.detach().numpy().copy() for name, value in self.parameters.items()}
 
     def array(self, values: np.ndarray) -> Tensor:
-        return torch.from_numpy(values).float()
+        return torch.as_tensor(values).float()
 
     def take(self, x: Tensor, rows: np.ndarray) -> Tensor:
         return x.index_select(0, _indices(rows))
@@ -61,7 +69,10 @@ class Learner(Network):
 
     def loss(self, features: Features, targets: Targets) -> Tensor:
         words = self.words(features.words)
-        mentions = self.mentions(features, words)
+        shift = functional.embedding(
+            _indices(targets.convention), self.parameters[_CONVENTIONS], padding_idx=0
+        )
+        mentions = self.mentions(features, words, shift=shift)
         count = len(features.mentions)
         owner = np.concatenate([features.anaphor, np.arange(count)])
         choices = _log_softmax(torch.cat([self.pairs(features, mentions), mentions.new]), owner, count)
@@ -83,7 +94,7 @@ class Learner(Network):
             chosen = _log_softmax(
                 self.boundaries(side, boundaries, words, mentions), boundaries.mention, count
             )
-            loss = loss - _BOUNDARY_WEIGHT * (chosen @ self.array(targets.right_edges[side]))
+            loss = loss - _BOUNDARY_WEIGHT * (chosen @ self.array(targets.right_boundaries[side]))
         return loss
 
 

@@ -1,0 +1,1 @@
+"""Read the words in their context, with a transformer on ONNX Runtime."""

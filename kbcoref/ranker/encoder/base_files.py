@@ -1,0 +1,108 @@
+"""Find or fetch a base model's files, check them, and read its parameters under our names."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+
+from kbcoref.errors import ModelError
+from kbcoref.options import StrPath
+from kbcoref.ranker.encoder.bases import PARAMETERS_FILE, TOKENIZER_FILE, Base
+
+# A tokenizer's JSON, as bytes among the arrays.
+TOKENIZER = "tokenizer"
+
+Arrays = dict[str, np.ndarray]
+
+
+def read_base(base: Base, source: StrPath | None = None) -> Arrays:
+    """`source` is a folder, or the name of a copy on the hub."""
+    if find_spec("safetensors") is None:
+        raise ModelError(f"Reading {base.name} needs safetensors. Install kbcoref with its extra [accurate].")
+    return _fetched(base, TOKENIZER_FILE, source) | _fetched(base, PARAMETERS_FILE, source)
+
+
+def read_file(base: Base, path: Path) -> tuple[Arrays, str]:
+    """With the SHA-256 of what it holds, which is the same in a copy that a library has saved again."""
+    return _tokenizer(path) if path.name == TOKENIZER_FILE else _parameters(base, path)
+
+
+def _fetched(base: Base, name: str, source: StrPath | None) -> Arrays:
+    try:
+        if source is not None and Path(source).expanduser().is_dir():
+            path = Path(source).expanduser() / name
+        else:
+            from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+            cached = try_to_load_from_cache(str(source or base.name), name)
+            if isinstance(cached, str) and (arrays := _checked(base, Path(cached))):
+                return arrays
+            path = Path(
+                hf_hub_download(str(source or base.name), name, force_download=isinstance(cached, str))
+            )
+        if arrays := _checked(base, path):
+            return arrays
+    except (OSError, ValueError) as error:
+        reason = (str(error) or type(error).__name__).splitlines()[0].rstrip(".")
+        raise ModelError(
+            f"Cannot load the encoder {source or base.name}: {reason}. Offline, download {TOKENIZER_FILE} "
+            f"and {PARAMETERS_FILE} of {base.name} elsewhere, and name their folder with --encoder."
+        ) from error
+    raise ModelError(f"{path} is damaged, or is not the {name} of {base.name}. Download it again.")
+
+
+def _checked(base: Base, path: Path) -> Arrays | None:
+    from safetensors import SafetensorError
+
+    try:
+        arrays, sha256 = read_file(base, path)
+    except (SafetensorError, ValueError, LookupError, TypeError):
+        return None
+    return arrays if sha256 == base.sha256[path.name] else None
+
+
+def _tokenizer(path: Path) -> tuple[Arrays, str]:
+    whole = path.read_bytes()
+    model = json.loads(whole)["model"]
+    merges = [pair if isinstance(pair, str) else " ".join(pair) for pair in model.get("merges", ())]
+    digest = hashlib.sha256(json.dumps([model["vocab"], merges], sort_keys=True).encode())
+    return {TOKENIZER: np.frombuffer(whole, np.uint8)}, digest.hexdigest()
+
+
+def _parameters(base: Base, path: Path) -> tuple[Arrays, str]:
+    from safetensors import safe_open
+
+    digest = hashlib.sha256()
+    with safe_open(path, "numpy") as file:
+        names = {name.removeprefix(base.prefix): name for name in file.keys()}  # noqa: SIM118 (it is no dict)
+
+        def read(name: str) -> np.ndarray:
+            array = np.asarray(file.get_tensor(names[name]))
+            digest.update(array.data)
+            return array
+
+        positions = read("embeddings.position_embeddings.weight")[base.first_position :][: base.window]
+        arrays = {
+            "pieces": read("embeddings.word_embeddings.weight"),
+            "positions": positions + read("embeddings.token_type_embeddings.weight")[0],
+            "input.gain": read("embeddings.LayerNorm.weight"),
+            "input.shift": read("embeddings.LayerNorm.bias"),
+        }
+        for layer in range(base.layers):
+            theirs = f"encoder.layer.{layer}"
+            for name, parts in {
+                "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
+                "mix": ["attention.output.dense"],
+                "widen": ["intermediate.dense"],
+                "narrow": ["output.dense"],
+            }.items():
+                arrays[f"{layer}.{name}"] = np.vstack([read(f"{theirs}.{p}.weight") for p in parts]).T.copy()
+                arrays[f"{layer}.{name}.bias"] = np.hstack([read(f"{theirs}.{p}.bias") for p in parts])
+            for name, part in {"mix": "attention.output", "narrow": "output"}.items():
+                arrays[f"{layer}.{name}.gain"] = read(f"{theirs}.{part}.LayerNorm.weight")
+                arrays[f"{layer}.{name}.shift"] = read(f"{theirs}.{part}.LayerNorm.bias")
+    return arrays, digest.hexdigest()
