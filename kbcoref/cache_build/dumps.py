@@ -21,7 +21,7 @@ from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.selection import Selection
 from kbcoref.cache_build.sources import freebase, wikidata
 from kbcoref.cache_build.sources.tidying import tidy
-from kbcoref.cache_build.staging import Bookmark, LinkedEntity, Staging
+from kbcoref.cache_build.staging import Bookmark, Drafts, Staging
 from kbcoref.knowledge import record as kinds
 from kbcoref.knowledge.record import Record
 from kbcoref.knowledge.store import schema
@@ -159,7 +159,7 @@ class _Transfer:
             done += sum(thing.size for thing in batch)
             self.observer.progress("Storing", done, total)
 
-    def _consider(self, thing: LinkedEntity) -> None:
+    def _consider(self, thing: Drafts) -> None:
         record = self._record(thing)
         if not record:
             return
@@ -195,7 +195,7 @@ class _Transfer:
                     self._store(other)
                     waiting += wikidata.references(other, kinds.SUPERCLASS)
 
-    def _record(self, thing: LinkedEntity) -> Record | None:
+    def _record(self, thing: Drafts) -> Record | None:
         """As if each dump had been built from in turn."""
         source = thing.id.partition(":")[0]
         record = self.writer.held_redirects(thing.id) if source == "wikipedia" else None

@@ -69,11 +69,11 @@ class Staging:
                 "REPLACE INTO bookmarks VALUES (?, ?)", [dump, json.dumps(astuple(bookmark))]
             )
 
-    def things(self, after: str) -> Iterator[LinkedEntity]:
+    def things(self, after: str) -> Iterator[Drafts]:
         """In the order of their ids."""
         return self._things("id > ?", after)
 
-    def thing(self, record_id: str) -> LinkedEntity | None:
+    def thing(self, record_id: str) -> Drafts | None:
         return next(self._things("id = ?", record_id), None)
 
     def count(self, after: str) -> int:
@@ -90,13 +90,13 @@ class Staging:
     def close(self) -> None:
         self._connection.close()
 
-    def _things(self, condition: str, value: str) -> Iterator[LinkedEntity]:
+    def _things(self, condition: str, value: str) -> Iterator[Drafts]:
         rows = self._connection.execute(
             f"SELECT id, dump, popularity, draft FROM drafts WHERE {condition} ORDER BY id, dump, serial",
             [value],
         )
         for record_id, its_rows in groupby(rows, lambda row: row[0]):
-            thing = LinkedEntity(record_id, {})
+            thing = Drafts(record_id, {})
             for _, dump, popularity, packed in its_rows:
                 facts, same_as, date = json.loads(packed)
                 draft = Record(record_id, [Fact(*fact) for fact in facts], same_as, popularity, date)
@@ -105,7 +105,7 @@ class Staging:
 
 
 @dataclass
-class LinkedEntity:
+class Drafts:
     id: str
     # By the number of their dump.
     drafts: dict[int, list[Record]]
