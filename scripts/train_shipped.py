@@ -66,9 +66,10 @@ EXCERPTS = {"wikipedia-2021": 1100, "wikipedia-2018": 900, "state-of-the-union":
 TNE_DOCUMENTS, MORE_TNE_DOCUMENTS = 1200, 1200
 # The share of each corpus that one epoch sees.
 GOLD = dict.fromkeys(list(CORPORA)[:10], 1 / 3) | {"ontogum": 1, "gap": 0.5, "litbank": 0.25}
+TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
 TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
 SCHEDULES = {
-    "teacher": Schedule(epochs=3, head_rate=3e-4, encoder_rate=4e-4),
+    "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
     "pupil": Schedule(epochs=3, head_rate=5e-4, encoder_rate=1.2e-4),
     "student": Schedule(epochs=3, head_rate=4e-4, encoder_rate=1.5e-4),
     "head": Schedule(epochs=2, head_rate=1e-4),
@@ -179,7 +180,7 @@ class Run:
         return replace(start, arrays=head.arrays(), encoder=tuning.stored())
 
     def tune_teacher(self) -> Weights:
-        return self.tuned("teacher", self.released, ROBERTA, self.sets(self.examples, GOLD))
+        return self.tuned("teacher", self.released, ROBERTA, self.sets(self.examples, TEACHER))
 
     def tune_pupil(self) -> Weights:
         """The small encoder learns from the labels while it waits for its teacher."""
