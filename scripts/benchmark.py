@@ -7,6 +7,8 @@ It needs Linux or macOS.
 from __future__ import annotations
 
 import argparse
+import bz2
+import gzip
 import json
 import os
 import re
@@ -18,12 +20,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.util import find_spec
+from itertools import cycle
 from pathlib import Path
 
 from kbcoref.options import DEFAULT_ENGINE, ENGINES
 from kbcoref.spacy_model.loading import default_model_folder
 
-BOOK = Path(__file__).resolve().parents[2] / "shared" / "corpora" / "books" / "emma.txt"
+SHARED = Path(__file__).resolve().parents[2] / "shared"
+BOOK = SHARED / "corpora/books/emma.txt"
+ENTITIES = SHARED / "knowledge/samples/wikidata-json/1000-entities.json.bz2"
 SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."
 KBCOREF = ["-c", "from kbcoref.cli import main; main()"]
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -32,6 +37,9 @@ START_TARGETS = {"sieves": 1.3, "hybrid": 1.3}
 GIGABYTE_TARGETS = {"sieves": 1.3, "hybrid": 1.3, "accurate": 2}
 SPACY_LIMIT = 1_000_000
 DOCUMENT_WORDS = 500
+DUMP_BYTES = 600_000_000
+# One item in so many has this many sitelinks.
+WANTED, SITELINKS = 30, 5
 
 # These programs print the CPU seconds that a text takes once the models are loaded and warm.
 BARE = """
@@ -53,6 +61,12 @@ text = open(sys.argv[1], encoding="utf-8").read()
 start = time.process_time()
 resolver.resolve(text)
 print(time.process_time() - start)
+"""
+BARE_DUMP = """
+import gzip, json, sys
+for line in gzip.open(sys.argv[1]):
+    if len(line) > 2:
+        json.loads(line.rstrip(b",\\n"))
 """
 PARSE = """
 import sys, time
@@ -134,6 +148,7 @@ class Benchmark:
     repeat: int
     model: Path
     folder: Path
+    entities: Path
 
     def speed(self) -> Iterator[Row]:
         sample = self._save("sample.txt", first_words(self.text, self.words))
@@ -196,6 +211,28 @@ class Benchmark:
         figure = f"{gain:.2f} times the rate"
         yield Row("two workers (by the clock)", two.wall, two.megabytes, figure, "at least 1.7", gain >= 1.7)
 
+    def dump(self) -> Iterator[Row]:
+        data = wikidata_dump(self.entities)
+        packed = self.folder / "dump.json.gz"
+        packed.write_bytes(gzip.compress(data, 6))
+        bare = self._least(partial(run, "-c", BARE_DUMP, packed))
+        yield Row(
+            f"unpacking and json.loads, {len(data) / 1e6:,.0f} MB of Wikidata", bare.cpu, bare.megabytes
+        )
+        built = self._least(partial(self._build, packed))
+        yield ratio_row("a cache from that gzip file", built, bare, 0.6)
+        yield memory_row("the same build", built, 0.5)
+        packed = self.folder / "dump.json.bz2"
+        packed.write_bytes(bz2.compress(data[: data.index(b"\n", len(data) // 4) + 1]))
+        built = self._build(packed)
+        cores = f"{built.cpu / built.wall:.1f} of {os.cpu_count()} cores busy"
+        yield Row("a quarter of it as bzip2", built.cpu, built.megabytes, cores)
+
+    def _build(self, dump: Path) -> Run:
+        cache = self.folder / "cache.db"
+        cache.unlink(missing_ok=True)
+        return run(*KBCOREF, "cache", "build", "--dump", dump, "--cache", cache, "--min-sitelinks", SITELINKS)
+
     def _least(self, measure: Callable[[], Run]) -> Run:
         """Other work on the machine can only add time, so the fastest run is the truest."""
         return min((measure() for _ in range(self.repeat)), key=lambda result: result.cpu)
@@ -213,15 +250,35 @@ MEASURES = {
     "book": Benchmark.book,
     "million": Benchmark.million,
     "workers": Benchmark.workers,
+    "dump": Benchmark.dump,
 }
+
+
+def wikidata_dump(sample: Path) -> bytes:
+    """Real items over and over under new ids. The unwanted ones keep too few sitelinks."""
+    if not sample.is_file():
+        raise RunError(f"there is no {sample}; give --entities a bzip2 file of Wikidata's JSON")
+    lines = bz2.decompress(sample.read_bytes()).splitlines()
+    items = [json.loads(line.rstrip(b",")) for line in lines if line.startswith(b'{"type":"item"')]
+    wanted = cycle([item for item in items if len(item["sitelinks"]) >= SITELINKS])
+    others = cycle(
+        [item | {"sitelinks": dict(list(item["sitelinks"].items())[: SITELINKS - 1])} for item in items]
+    )
+    dump = bytearray(b"[\n")
+    number = 0
+    while len(dump) < DUMP_BYTES:
+        number += 1
+        item = next(others if number % WANTED else wanted) | {"id": f"Q{number}"}
+        dump += json.dumps(item, separators=(",", ":")).encode() + b",\n"
+    return bytes(dump[:-2] + b"\n]\n")
 
 
 def word_count(text: str) -> int:
     return len(text.split())
 
 
-def first_words(text: str, count: int) -> str:
-    return text[: len(text) - len("".join(text.split(maxsplit=count)[count:]))]
+def first_words(text: str, words: int) -> str:
+    return text[: len(text) - len("".join(text.split(maxsplit=words)[words:]))]
 
 
 def table_line(row: Row) -> str:
@@ -246,6 +303,7 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--measures", nargs="+", choices=MEASURES)
     parser.add_argument("--words", type=int, help="for the measure 'speed' (30,000)")
     parser.add_argument("--documents", type=int, default=1000, help="for the measure 'workers' (1,000)")
+    parser.add_argument("--entities", type=Path, default=ENTITIES, help="for the measure 'dump'")
     parser.add_argument("--repeat", type=int, help="runs of each short measure, of which the best counts (3)")
     parser.add_argument("--quick", action="store_true", help="speed, start and help, once, on 8,000 words")
     parser.add_argument("--json", action="store_true", help="one JSON object a line instead of a table")
@@ -267,7 +325,14 @@ def main() -> None:
         print("| measure | CPU seconds | peak MB | result | target |\n|---|--:|--:|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         benchmark = Benchmark(
-            text, given.engines, given.words, given.documents, given.repeat, model, Path(folder)
+            text,
+            given.engines,
+            given.words,
+            given.documents,
+            given.repeat,
+            model,
+            Path(folder),
+            given.entities,
         )
         for row in rows(benchmark, given.measures):
             print(json.dumps(asdict(row)) if given.json else table_line(row), flush=True)

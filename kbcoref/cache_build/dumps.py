@@ -8,20 +8,20 @@ from __future__ import annotations
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from kbcoref.cache_build import staging
-from kbcoref.cache_build.dump_file import BROKEN, DumpFile
+from kbcoref.cache_build.dump_file import DumpFile
+from kbcoref.cache_build.dump_reading import DumpReader
 from kbcoref.cache_build.journal import Journal
 from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.selection import Selection
 from kbcoref.cache_build.sources import freebase, wikidata
 from kbcoref.cache_build.sources.tidying import tidy
-from kbcoref.cache_build.staging import Bookmark, Drafts, Staging
+from kbcoref.cache_build.staging import Drafts, Staging
 from kbcoref.knowledge import record as kinds
 from kbcoref.knowledge.record import Record
 from kbcoref.knowledge.store import schema
@@ -33,9 +33,10 @@ _FINISH: dict[str, Callable[[Record], Record | None]] = {
     "wikipedia": tidy,
     "freebase": freebase.finish,
 }
-# Work is saved after this many drafts, or this many bytes of the dump.
+# Work is saved after this many things.
 BATCH = 5000
-_BATCH_BYTES = 20_000_000
+# Of the staging file's layout.
+_STAGING_VERSION = "2"
 
 
 def build_from_dumps(
@@ -54,79 +55,26 @@ def build_from_dumps(
             del jobs[job]
     if not jobs:
         return
-    run = hashlib.sha256(" ".join([__version__, *jobs]).encode()).hexdigest()[:12]
+    run = hashlib.sha256(" ".join([__version__, _STAGING_VERSION, *jobs]).encode()).hexdigest()[:12]
     path = schema.staging_file(writer.path, run)
     try:
         with closing(Staging(path)) as stage:
-            bookmarks = [
-                _read(dump, number, stage, selection, observer) for number, dump in enumerate(jobs.values())
+            readers = [
+                DumpReader(dump, n, stage, selection, observer) for n, dump in enumerate(jobs.values())
             ]
+            for reader in readers:
+                reader.read()
             _Transfer(writer, stage, list(jobs.values()), selection, observer, outcome).run(run)
     except sqlite3.Error as error:
         raise schema.explain(error, path) from error
     with writer.transaction():
         journal.forget(run)
-        for (job, dump), bookmark in zip(jobs.items(), bookmarks, strict=True):
-            _report(dump, bookmark, observer, outcome)
-            if (selection.top or selection.min_sitelinks) and not bookmark.has_popularity:
-                observer.warn(
-                    f"{dump.path} has no counts of sitelinks, so nothing in it counts as well known. "
-                    "Use a JSON dump, or choose with --for."
-                )
-            if bookmark.succeeded:
+        for (job, dump), reader in zip(jobs.items(), readers, strict=True):
+            reader.report(outcome)
+            # Two pipes that start alike may go on differently.
+            if reader.bookmark.succeeded and not dump.is_pipe:
                 journal.put(job, dump.path.name.encode(errors="replace").decode())
     path.unlink()
-
-
-def _read(dump: DumpFile, number: int, stage: Staging, selection: Selection, observer: Observer) -> Bookmark:
-    bookmark = stage.bookmark(number)
-    if bookmark.pieces:
-        observer.note(f"Carrying on with {dump.path} where the last build stopped.")
-    if bookmark.finished:
-        return bookmark
-    drafts: list[Record] = []
-    saved_at = 0
-    with dump.open() as (text, position):
-        for count, piece in enumerate(_until_broken(dump.format.split(text, bookmark.faults), bookmark), 1):
-            observer.progress(f"Reading {dump.path.name} ({dump.format.name})", position(), dump.size)
-            if count <= bookmark.pieces:
-                continue
-            parsed = list(dump.format.parse(piece, bookmark.faults))
-            bookmark.found += len(parsed)
-            bookmark.has_popularity |= any(draft.popularity is not None for draft in parsed)
-            drafts.extend(draft for draft in parsed if not selection.surely_drops(draft))
-            bookmark.pieces = count
-            if len(drafts) >= BATCH or position() - saved_at >= _BATCH_BYTES:
-                stage.add(number, drafts, bookmark)
-                drafts, saved_at = [], position()
-    bookmark.finished = True
-    stage.add(number, drafts, bookmark)
-    return bookmark
-
-
-def _until_broken(pieces: Iterator[Any], bookmark: Bookmark) -> Iterator[Any]:
-    try:
-        yield from pieces
-    except BROKEN:
-        bookmark.broken = True
-
-
-def _report(dump: DumpFile, bookmark: Bookmark, observer: Observer, outcome: Outcome) -> None:
-    faults = bookmark.faults
-    if faults.skipped:
-        lines = "1 bad line, at" if faults.skipped == 1 else f"{faults.skipped:,} bad lines, the first at"
-        observer.warn(f"{dump.path}: skipped {lines} line {faults.first_line:,}.")
-    kept = "What came before the break was kept."
-    if bookmark.broken:
-        outcome.errors.append(
-            f"{dump.path} is truncated or damaged. {kept} Download it again, and run the same command."
-        )
-    elif not bookmark.succeeded:
-        outcome.errors.append(
-            f"Nothing in {dump.path} could be read. It is truncated or damaged: fetch it again."
-        )
-    elif faults.ends_early:
-        observer.warn(f"{dump.path} ends abruptly, and may be truncated. {kept}")
 
 
 class _Transfer:
@@ -156,10 +104,12 @@ class _Transfer:
                 for thing in batch:
                     self._consider(thing)
                 self.journal.put(name, batch[-1].id)
-            done += sum(thing.size for thing in batch)
+            done += sum(len(thing.all) for thing in batch)
             self.observer.progress("Storing", done, total)
 
     def _consider(self, thing: Drafts) -> None:
+        if thing.id.startswith("wikidata:") and not any(map(self.selection.may_keep, thing.all)):
+            return
         record = self._record(thing)
         if not record:
             return
@@ -191,9 +141,12 @@ class _Transfer:
             other_id = waiting.pop()
             if other_id not in self.followed:
                 self.followed.add(other_id)
-                if (thing := self.stage.thing(other_id)) and (other := self._record(thing)):
+                thing = self.stage.thing(other_id)
+                if thing and (other := self._record(thing)):
                     self._store(other)
                     waiting += wikidata.references(other, kinds.SUPERCLASS)
+                elif thing:
+                    waiting += [new for draft in thing.all for new in draft.values(wikidata.MERGED_INTO)]
 
     def _record(self, thing: Drafts) -> Record | None:
         """As if each dump had been built from in turn."""

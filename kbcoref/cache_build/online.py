@@ -124,14 +124,17 @@ class WikidataFetcher(_Fetcher):
         return ids
 
     def _fetch(self, ids: list[str], task: str = "Fetching items") -> list[str]:
-        return [item for item, found in self.answers("item", ids, self._store_items, task).items() if found]
+        """The ids that were found, where a merged item's is that of its successor."""
+        return [
+            item for found in self.answers("item", ids, self._store_items, task).values() for item in found
+        ]
 
     def _store_items(self, ids: Sequence[str]) -> Iterator[tuple[Sequence[str], dict[str, list[str]]]]:
         for batch, records in self.service.records(ids):
             for record in records:
                 record.date = today()
             self.store(records)
-            yield batch, {record.id: [record.id] for record in records}
+            yield batch, {asked: [record.id] for record in records for asked in (record.id, *record.same_as)}
 
 
 class WikipediaFetcher(_Fetcher):

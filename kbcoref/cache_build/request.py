@@ -41,6 +41,10 @@ class Request:
             raise UsageError("Say what to ask the endpoint for, with --for PATH or --top N, or leave it out.")
         if self.top and not (self.dumps or self.endpoints()[0]):
             raise UsageError("Only Wikidata knows which items are best known. Add --sparql or --dump.")
+        if list(map(str, (*self.dumps, *self.documents))).count("-") > 1:
+            raise UsageError(
+                "Only one dump or document can come from standard input. Name the others' files."
+            )
         for endpoint in filter(None, self.endpoints()):
             _check_endpoint(endpoint)
         for path in self.documents:

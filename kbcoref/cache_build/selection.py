@@ -33,8 +33,12 @@ class Selection:
             return True
         if self.min_sitelinks is not None and (record.popularity or 0) >= self.min_sitelinks:
             return True
-        names = record.values(*NAME_KINDS, wikidata.DEFAULT_LABEL)
-        return self.names is not None and any(fold(name) in self.names for name in names)
+        return self.names is not None and not self.names.isdisjoint(
+            map(fold, record.values(*NAME_KINDS, wikidata.DEFAULT_LABEL))
+        )
+
+    def may_keep(self, draft: Record) -> bool:
+        return self.keeps(draft) or (self.top is not None and bool(draft.popularity))
 
     def surely_drops(self, draft: Record) -> bool:
         """Whether a draft is whole enough to judge, unwanted, and nothing that others could refer to."""

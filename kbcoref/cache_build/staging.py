@@ -14,6 +14,7 @@ from itertools import groupby
 from pathlib import Path
 
 from kbcoref.cache_build.sources.dump_format import Faults
+from kbcoref.cache_build.unpacking import Entrance
 from kbcoref.knowledge.record import Fact, Record
 
 _SCHEMA = """
@@ -30,12 +31,15 @@ CREATE TABLE IF NOT EXISTS bookmarks (dump INTEGER PRIMARY KEY, bookmark TEXT);
 class Bookmark:
     """How far one dump has been read."""
 
+    # Where the current section starts in the unpacked bytes, and how many of its pieces have been parsed.
+    offset: int = 0
     pieces: int = 0
     found: int = 0
     staged: int = 0
     has_popularity: bool = False
     finished: bool = False
     broken: bool = False
+    entrance: Entrance = field(default_factory=Entrance)
     faults: Faults = field(default_factory=Faults)
 
     @property
@@ -53,8 +57,8 @@ class Staging:
         row = self._connection.execute("SELECT bookmark FROM bookmarks WHERE dump = ?", [dump]).fetchone()
         if not row:
             return Bookmark()
-        *counts, faults = json.loads(row[0])
-        return replace(Bookmark(*counts), faults=Faults(*faults))
+        *counts, entrance, faults = json.loads(row[0])
+        return replace(Bookmark(*counts), entrance=Entrance(*entrance), faults=Faults(*faults))
 
     def add(self, dump: int, drafts: list[Record], bookmark: Bookmark) -> None:
         """The drafts and the bookmark are saved together or not at all."""
@@ -111,8 +115,8 @@ class Drafts:
     drafts: dict[int, list[Record]]
 
     @property
-    def size(self) -> int:
-        return sum(map(len, self.drafts.values()))
+    def all(self) -> list[Record]:
+        return [draft for drafts in self.drafts.values() for draft in drafts]
 
 
 def merge(drafts: Iterable[Record]) -> Record:

@@ -51,7 +51,7 @@ def build(
     ] = None,
     dumps: Annotated[
         list[Path] | None,
-        option("--dump", "FILE", _SOURCES, "A Wikidata, Wikipedia or Freebase dump, read offline."),
+        option("--dump", "FILE", _SOURCES, "A Wikidata, Wikipedia or Freebase dump: a file, a pipe or -."),
     ] = None,
     min_sitelinks: Annotated[
         int | None,
@@ -262,9 +262,9 @@ class _Speaker(Observer):
                 for old in self._bar.task_ids:
                     self._bar.remove_task(old)
                 self._bar.add_task(task)
-            self._bar.update(self._bar.task_ids[0], completed=done, total=total)
+            self._bar.update(self._bar.task_ids[0], completed=done, total=total or None)
         elif task != self._task or time.monotonic() - self._said_at > _SECONDS_BETWEEN_LOG_LINES:
-            say(f"{task}: {done / max(total, 1):.0%}")
+            say(f"{task}: {done / total:.0%}" if total else task)
             self._said_at = time.monotonic()
         self._task = task
 

@@ -161,7 +161,7 @@ def test_a_second_run_changes_not_a_byte(cache, tmp_path):
 KILLED_BUILD = """
 import os, sys
 from pathlib import Path
-from kbcoref.cache_build import dumps
+from kbcoref.cache_build import dump_file, dump_reading, dumps
 from tests.cache_build.support import Built, Listener
 
 class Killer(Listener):
@@ -169,7 +169,8 @@ class Killer(Listener):
         if task.startswith(sys.argv[3]) and done > total * 0.6:
             os._exit(9)
 
-dumps.BATCH = 100
+dumps.BATCH = dump_reading.BATCH = 100
+dump_file.SECTION_BYTES = 20_000
 Built(Path(sys.argv[1]), Path(sys.argv[2]), observer=Killer())
 """
 

@@ -11,6 +11,7 @@ from email.utils import format_datetime
 import pytest
 
 from kbcoref.cli import main
+from kbcoref.errors import KbcorefError
 from tests.cache_build import servers
 from tests.cache_build.support import Built, item, page, wiki, write
 
@@ -288,3 +289,36 @@ def test_a_new_user_builds_for_a_folder_and_resolves_it(sparql, tmp_path, monkey
     [chain] = json.loads(run("resolve", str(folder), "--to", "json", "--engine", "sieves").out)["chains"]
     assert [mention["text"] for mention in chain["mentions"]] == ["America Online", "AOL"]
     assert "wikidata" in [fact["source"] for fact in chain["mentions"][1]["link"]["evidence"]]
+
+
+def test_sparql_answers_are_asked_for_packed_and_read_so(sparql, cache, names):
+    def packed(request):
+        status, body, headers = request.forward()
+        assert "gzip" in request.headers["Accept-Encoding"]
+        return request.reply(status, gzip.compress(body), headers | {"Content-Encoding": "gzip"})
+
+    sparql.fault = packed
+    assert Built(cache, sparql=sparql.url, **names("Ida Wren")).store.named("Ida Wren")
+
+
+def test_a_slow_answer_is_followed_by_a_pause(service, pauses, monkeypatch):
+    monkeypatch.setattr("kbcoref.cache_build.sources.client._SLOW_ANSWER", 60)
+    service.build("AOL")
+    assert max(pauses, default=0) < 2
+    monkeypatch.setattr("kbcoref.cache_build.sources.client._SLOW_ANSWER", 0)
+    service.build("AOL", "Crowd", refresh=True)
+    assert 4 < max(pauses) <= 5
+
+
+def test_an_item_that_was_merged_is_fetched_as_the_one_that_remains(tmp_path, cache, names):
+    merged = f"<{WD}Q7> <http://www.w3.org/2002/07/owl#sameAs> <{WD}Q8> .\n"
+    graph = write(tmp_path / "graph.nt", item(1, "Ida Wren", P106="Q7") + merged + item(8, "pilot"))
+    with servers.oxigraph(tmp_path / "graph", graph) as url:
+        store = Built(cache, sparql=url, **names("Ida Wren")).store
+    assert [record.label for record in store.claiming("wikidata:Q7")] == ["pilot"]
+
+
+def test_a_proxy_of_an_unknown_kind_is_named(cache, names, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", "gopher://127.0.0.1:9")
+    with pytest.raises(KbcorefError, match="proxy"):
+        Built(cache, wikipedia="http://127.0.0.1:9/api.php", **names("AOL"))

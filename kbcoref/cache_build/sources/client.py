@@ -25,6 +25,8 @@ _PAUSE_AFTER_FAULT = 2.0
 _DEFAULT_REST = 60.0
 _LONGEST_REST = 900.0
 _MOST_RESTS = 10
+# In seconds, by Wikimedia's robot policy.
+_SLOW_ANSWER, _PAUSE_AFTER_SLOW_ANSWER = 1.0, 5.0
 # A run of faults ends the build when their weights reach this.
 _PATIENCE = 12
 _TRIES_ALONE = 3
@@ -111,11 +113,18 @@ class Client:
             sleep=sleep,
         )
         try:
-            return retrying(request)
+            return retrying(self._timed, request)
         except RetryError:
             raise ServiceError(
                 f"{self.url} is still busy after {_MOST_RESTS} tries. Try later. {CARRY_ON}"
             ) from None
+
+    def _timed(self, request: Callable[[], Answer]) -> Answer:
+        start = time.monotonic()
+        answer = request()
+        if (now := time.monotonic()) - start > _SLOW_ANSWER:
+            self._ready_at = now + _PAUSE_AFTER_SLOW_ANSWER
+        return answer
 
     def _keep_pace(self, _: RetryCallState) -> None:
         if (early := self._ready_at - time.monotonic()) > 0:

@@ -20,8 +20,11 @@ class Faults:
     skipped: int = 0
     first_line: int = 0
     ends_early: bool = False
+    # Lines are numbered from the start of their section.
+    lines_before: int = 0
 
     def skip(self, line: int) -> None:
+        line += self.lines_before
         self.skipped += 1
         self.first_line = min(self.first_line or line, line)
 
@@ -37,3 +40,5 @@ class DumpFormat(NamedTuple):
     recognises: Callable[[str], bool]
     split: Callable[[TextIO, Faults], Iterator[Any]]
     parse: Callable[[Any, Faults], Iterable[Record]]
+    # If a dump can be read in sections: the last place in some bytes at which a new one may start.
+    cut: Callable[[bytes], int] | None = None

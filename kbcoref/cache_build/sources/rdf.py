@@ -68,6 +68,7 @@ def rdf_formats(vocabulary: Vocabulary) -> list[DumpFormat]:
             lambda head: any(vocabulary.namespace in line for line in _subjects(head)),
             _split_ntriples,
             partial(_parse_ntriples, vocabulary),
+            _before_last_subject,
         ),
     ]
 
@@ -94,6 +95,15 @@ def _split_ntriples(stream: TextIO, faults: Faults) -> Iterator[_Piece]:
     if lines and not (lines[-1][1].endswith("\n") or _TRIPLE.match(lines[-1][1]) or _is_blank(lines[-1][1])):
         faults.ends_early = True
     yield _Piece("", lines)
+
+
+def _before_last_subject(data: bytes) -> int:
+    """More may follow of the subject of the last whole line."""
+    start = data.rfind(b"\n", 0, max(0, data.rfind(b"\n"))) + 1
+    subject = data[start : data.find(b">", start) + 1]
+    while start and data.startswith(subject, before := data.rfind(b"\n", 0, start - 1) + 1):
+        start = before
+    return start
 
 
 def _subject(line: str) -> str:

@@ -15,6 +15,8 @@ ITEM_ID = re.compile(r"Q[1-9]\d*")
 
 # The default label for all languages. Many people have no other.
 DEFAULT_LABEL = "default-label"
+# The item that a duplicate was merged with. That one lists the old id among its own.
+MERGED_INTO = "merged-into"
 
 FREEBASE_ID = "P646"
 POSITION_HELD = "P39"
@@ -24,6 +26,9 @@ ITEM_PROPERTIES = {
     "P106": kinds.OCCUPATION,
     POSITION_HELD: kinds.POSITION,
     "P27": kinds.CITIZENSHIP,
+    "P17": kinds.LOCATION,
+    "P159": kinds.LOCATION,
+    "P452": kinds.INDUSTRY,
     "P21": kinds.GENDER,
 }
 NAME_PROPERTIES = {
@@ -64,7 +69,7 @@ def finish(draft: Record) -> Record | None:
     facts = {
         Fact(default_label_kind, fact.value) if fact.kind == DEFAULT_LABEL else fact
         for fact in draft.facts
-        if fact.kind != kinds.GENDER
+        if fact.kind not in (kinds.GENDER, MERGED_INTO)
     }
     entity_type = _entity_type(draft, its_classes)
     if entity_type:

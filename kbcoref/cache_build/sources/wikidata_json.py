@@ -4,40 +4,64 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Any, TextIO
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Any, Required, TextIO, TypedDict, cast
+
+import msgspec
 
 from kbcoref.cache_build.sources import wikidata
 from kbcoref.cache_build.sources.dump_format import UNDECODABLE, DumpFormat, Faults
 from kbcoref.knowledge.record import ALIAS, DESCRIPTION, Record
 
+_NAME = "Wikidata JSON"
 _ENTITY_FIELD = re.compile(r'"(?:labels|claims|entities)"\s*:|"type"\s*:\s*"(?:item|property)"')
 _START_OF_VALUE = re.compile(r"[^\s,\[\]]")
 _DECODER = json.JSONDecoder()
 _LINES_TO_JUDGE_BY = 10
 
 
-def _recognises(head: str) -> bool:
+def _only(keys: Iterable[str]) -> Any:
+    """The type of an object whose other keys are skipped unread. Old dumps write an empty one as []."""
+    return cast(Any, TypedDict)("Part", dict.fromkeys(keys, Any), total=False) | list
+
+
+_ENTITY = {
+    "id": Required[str],
+    "modified": Any,
+    **dict.fromkeys(("labels", "aliases", "descriptions"), _only(wikidata.LANGUAGES)),
+    "claims": _only(wikidata.PROPERTIES),
+    "sitelinks": dict[str, msgspec.Raw] | list,
+    "redirects": Any,
+}
+# Nearly all of an entity's text is of no use to us, and this builds no objects for it.
+_SKIMMER = msgspec.json.Decoder(cast(Any, TypedDict)("Entity", _ENTITY, total=False))
+
+
+def _is_json(head: str) -> bool:
     return head.lstrip()[:1] in ("[", "{") and bool(_ENTITY_FIELD.search(head))
 
 
-def _split(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
-    first = list(islice(stream, _LINES_TO_JUDGE_BY))
-    if not any(map(_is_whole_entity, first)):
-        yield 1, "".join(first) + stream.read()
-        return
-    in_array, last = first[0].lstrip().startswith("["), ""
-    for number, line in enumerate(chain(first, stream), 1):
+def _has_an_entity_on_each_line(head: str) -> bool:
+    lines = [line.strip() for line in head.split("\n", _LINES_TO_JUDGE_BY)[:_LINES_TO_JUDGE_BY]]
+    return _is_json(head) and any(
+        # One entity may be longer than the head.
+        line.startswith("{")
+        and (line.endswith(("}", "},")) or head.endswith(line))
+        and _ENTITY_FIELD.search(line)
+        for line in lines
+    )
+
+
+def _split_lines(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
+    text = ""
+    for number, line in enumerate(stream, 1):
         if not line.isspace():
-            last = line
-            yield number, line
-    faults.ends_early = in_array and not last.rstrip().endswith("]")
-
-
-def _is_whole_entity(line: str) -> bool:
-    text = line.strip()
-    return text.startswith("{") and text.endswith(("}", "},")) and bool(_ENTITY_FIELD.search(text))
+            if not text and not faults.lines_before and line.lstrip().startswith("["):
+                faults.ends_early = True
+            text = line.rstrip(", \t\n")
+            yield number, text
+    faults.ends_early &= not text.endswith("]")
 
 
 def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
@@ -52,6 +76,9 @@ def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
 
 def _entities(text: str, first_line: int, faults: Faults) -> Iterator[Any]:
     """The values of a line or of a whole document, one by one, up to the first that is broken."""
+    with suppress(ValueError, RecursionError):
+        yield _SKIMMER.decode(text)
+        return
     position = 0
     while start := _START_OF_VALUE.search(text, position):
         try:
@@ -68,7 +95,6 @@ def _entities(text: str, first_line: int, faults: Faults) -> Iterator[Any]:
 
 
 def _draft(entity: dict[str, Any]) -> Record:
-    # Old dumps write an empty mapping as [].
     labels, aliases, descriptions, claims, sitelinks = (
         entity.get(part) or {} for part in ("labels", "aliases", "descriptions", "claims", "sitelinks")
     )
@@ -82,9 +108,13 @@ def _draft(entity: dict[str, Any]) -> Record:
     if "sitelinks" in entity:
         draft.popularity = len(sitelinks)
     if "enwiki" in sitelinks:
-        draft.same_as.append("wikipedia:" + sitelinks["enwiki"]["title"])
-    for property_id in wikidata.PROPERTIES:
-        for statement in _current(property_id, claims.get(property_id, ())):
+        link = sitelinks["enwiki"]
+        title = (json.loads(bytes(link)) if isinstance(link, msgspec.Raw) else link)["title"]
+        draft.same_as.append("wikipedia:" + title)
+    if "redirects" in entity:
+        draft.same_as.append("wikidata:" + entity["redirects"]["from"])
+    for property_id in filter(claims.__contains__, wikidata.PROPERTIES):
+        for statement in _current(property_id, claims[property_id]):
             if datavalue := statement["mainsnak"].get("datavalue"):
                 wikidata.add_claim(draft, property_id, *_value(datavalue["value"]))
     return draft
@@ -111,4 +141,7 @@ def _text(value: object) -> str:
     return value
 
 
-FORMATS = [DumpFormat("Wikidata JSON", _recognises, _split, _parse)]
+FORMATS = [
+    DumpFormat(_NAME, _has_an_entity_on_each_line, _split_lines, _parse, lambda data: data.rfind(b"\n") + 1),
+    DumpFormat(_NAME, _is_json, lambda stream, _: iter([(1, stream.read())]), _parse),
+]

@@ -21,6 +21,7 @@ DESCRIBED_AS = "http://schema.org/description"
 ABOUT = "http://schema.org/about"
 MODIFIED = "http://schema.org/dateModified"
 SITELINKS = "http://wikiba.se/ontology#sitelinks"
+SAME_AS = "http://www.w3.org/2002/07/owl#sameAs"
 RANK = "http://wikiba.se/ontology#rank"
 DEPRECATED = "http://wikiba.se/ontology#DeprecatedRank"
 # Direct claims give only the best rank, which would hide former offices.
@@ -47,6 +48,9 @@ def drafts(triples: Iterable[Triple]) -> list[Record]:
         item = item_id(triple.value if triple.predicate == ABOUT else triple.subject)
         if item and triple.subject not in deprecated:
             _add(found.get(item) or found.setdefault(item, Record(item)), triple)
+            if triple.predicate == SAME_AS and (new := item_id(triple.value)):
+                found[item].add(wikidata.MERGED_INTO, new)
+                found.setdefault(new, Record(new)).same_as.append(item)
     return list(found.values())
 
 
@@ -70,5 +74,16 @@ def _add(draft: Record, triple: Triple) -> None:
         draft.same_as.append("wikipedia:" + unquote(subject.partition("/wiki/")[2]).replace("_", " "))
 
 
-_PREDICATES = (LABEL, ALT_LABEL, DESCRIBED_AS, ABOUT, MODIFIED, SITELINKS, RANK, STATED_POSITION, *CLAIMS)
+_PREDICATES = (
+    LABEL,
+    ALT_LABEL,
+    DESCRIBED_AS,
+    ABOUT,
+    MODIFIED,
+    SITELINKS,
+    SAME_AS,
+    RANK,
+    STATED_POSITION,
+    *CLAIMS,
+)
 FORMATS = rdf_formats(Vocabulary("Wikidata", "//www.wikidata.org/", frozenset(_PREDICATES), drafts))

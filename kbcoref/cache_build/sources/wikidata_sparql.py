@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gzip
 import json
 import re
+import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
@@ -44,14 +46,13 @@ PREFIX p: <http://www.wikidata.org/prop/>
 PREFIX ps: <http://www.wikidata.org/prop/statement/>
 PREFIX wikibase: <http://wikiba.se/ontology#>
 PREFIX schema: <http://schema.org/>
+PREFIX owl: <http://www.w3.org/2002/07/owl#>
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
 PREFIX skos: <http://www.w3.org/2004/02/skos/core#>
 """
 _NAMING = ["rdfs:label", "skos:altLabel", *(f"wdt:{name}" for name in wikidata.NAME_PROPERTIES)]
-_TELLING = ["rdfs:label", "skos:altLabel", "schema:description", "wikibase:sitelinks"]
+_TELLING = ["rdfs:label", "skos:altLabel", "schema:description", "wikibase:sitelinks", "owl:sameAs"]
 _TELLING += [f"wdt:{name}" for name in wikidata.PROPERTIES]
-# A second VALUES, for the predicates, would make some servers scan the whole graph.
-_ANY_FACT = " UNION ".join(f"{{ ?s {predicate} ?o BIND ({predicate} AS ?p) }}" for predicate in _TELLING)
 
 
 class WikidataService:
@@ -105,22 +106,34 @@ class WikidataService:
         return {count: sorted(items[count]) for count in counts}
 
     def _records(self, ids: Sequence[str]) -> list[Record]:
+        triples = self._triples(ids)
+        if merged := {
+            new
+            for t in triples
+            if t.predicate == wikidata_rdf.SAME_AS and (new := wikidata_rdf.item_id(t.value))
+        }:
+            triples += self._triples(sorted(merged))
+        return sorted(
+            filter(None, map(wikidata.finish, wikidata_rdf.drafts(triples))), key=lambda record: record.id
+        )
+
+    def _triples(self, ids: Sequence[str]) -> list[Triple]:
+        """A UNION, or a second VALUES for the predicates, would make some servers scan the whole graph."""
         bare = [item for one in ids if wikidata.ITEM_ID.fullmatch(item := one.removeprefix("wikidata:"))]
+        # A server loaded straight from a dump has the count of sitelinks on the item's data set.
         items, data_sets = (" ".join(prefix + item for item in bare) for prefix in ("wd:", "data:"))
         office = wikidata.POSITION_HELD
         patterns = [
-            f'VALUES ?s {{ {items} }} {_ANY_FACT} FILTER (!isLiteral(?o) || lang(?o) IN ("", "en", "mul"))',
+            f"VALUES ?s {{ {items} {data_sets} }} ?s ?p ?o FILTER (?p IN ({', '.join(_TELLING)})) "
+            'FILTER (!isLiteral(?o) || lang(?o) IN ("", "en", "mul"))',
             f"VALUES ?s {{ {items} }} ?s p:{office} ?held . ?held ps:{office} ?o "
             "FILTER NOT EXISTS { ?held wikibase:rank wikibase:DeprecatedRank } "
             f"BIND (wdt:{office} AS ?p)",
             f"VALUES ?o {{ {items} }} ?s schema:about ?o ; "
             f"schema:isPartOf <{wikidata_rdf.ENGLISH_WIKIPEDIA}> BIND (schema:about AS ?p)",
-            # A server loaded straight from a dump has the count on the item's data set.
-            f"VALUES ?s {{ {data_sets} }} ?s wikibase:sitelinks ?o BIND (wikibase:sitelinks AS ?p)",
         ]
-        rows = self._select("s p o", " UNION ".join(f"{{ {pattern} }}" for pattern in patterns))
-        drafts = wikidata_rdf.drafts(Triple(row["s"][0], row["p"][0], *row["o"]) for row in rows)
-        return sorted(filter(None, map(wikidata.finish, drafts)), key=lambda record: record.id)
+        rows = [row for pattern in patterns for row in self._select("s p o", pattern)]
+        return [Triple(row["s"][0], row["p"][0], *row["o"]) for row in rows]
 
     def _select(self, variables: str, pattern: str, optional: str = "") -> list[Row]:
         query = (
@@ -142,12 +155,14 @@ class WikidataService:
         request = SPARQLWrapper(self._url, returnFormat=JSON, agent=self._endpoint.user_agent)
         request.setQuery(query)
         request.setMethod(POST)
+        request.addCustomHttpHeader("Accept-Encoding", "gzip")
         request.setOnlyConneg(True)
         request.setTimeout(self._endpoint.timeout)
         try:
             with closing(request.query().response) as response:
                 self._url = response.url
-                return response.read()
+                is_packed = response.headers.get("Content-Encoding") == "gzip"
+                return gzip.decompress(response.read()) if is_packed else response.read()
         except (HTTPError, SPARQLWrapperException) as error:
             self._on_http_error(error if isinstance(error, HTTPError) else error.__context__)
             return b""
@@ -155,7 +170,7 @@ class WikidataService:
             raise Stalled from error
         except URLError as error:
             raise Unreachable(error.reason) from error
-        except (OSError, HTTPException) as error:
+        except (OSError, EOFError, zlib.error, HTTPException) as error:
             raise Fault("the answer broke off") from error
 
     def _on_http_error(self, error: BaseException | None) -> None:

@@ -24,6 +24,7 @@ from kbcoref.cache_build.sources.client import (
     for_status,
 )
 from kbcoref.cache_build.sources.tidying import tidy
+from kbcoref.errors import UsageError
 from kbcoref.knowledge.record import Record
 
 BATCH = 50
@@ -123,7 +124,13 @@ class _Answer:
 class WikipediaService:
     def __init__(self, endpoint: Endpoint, note: Callable[[str], None]) -> None:
         self.client = Client(endpoint.url, _INTERVAL, note)
-        self._wiki = _Wiki(endpoint)
+        try:
+            self._wiki = _Wiki(endpoint)
+        except (ValueError, httpx.InvalidURL) as error:
+            raise UsageError(
+                "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+                "Give its address with http://, https:// or socks5://."
+            ) from error
 
     def pages(self, titles: Sequence[str]) -> Iterator[tuple[Sequence[str], dict[str, Record]]]:
         """Each batch that was answered, with the record of every title that leads to an entity."""

@@ -193,6 +193,9 @@ class WordNet:
         found += [Fact(facts.CATEGORY, noun.split()[-1]) for noun in description.nouns]
         if kind == types.PLACE and any(map(_is_island, self._namesakes(synset))) and _is_polity(synset):
             found.append(Fact(facts.CATEGORY, "island"))  # WordNet has one Sicily of each kind
+        if kind in (types.PLACE, types.FACILITY):
+            wholes = sorted(_words(whole)[0] for whole in synset.part_holonyms() if _is_polity_or_town(whole))
+            found += [Fact(facts.LOCATION, name) for name in wholes]
         if kind == types.PERSON:
             found += [Fact(facts.CITIZENSHIP, origin) for origin in description.origins[:1]]
             if gender := _gender(synset):
@@ -259,6 +262,10 @@ def _is_island(synset: Synset) -> bool:
 
 def _is_polity(synset: Synset) -> bool:
     return not _lineage(synset).isdisjoint(("country.n.02", "state.n.01"))
+
+
+def _is_polity_or_town(synset: Synset) -> bool:
+    return (bool(synset.instance_hypernyms()) and "district.n.01" in _lineage(synset)) or _is_polity(synset)
 
 
 def _is_named_class(synset: Synset) -> bool:

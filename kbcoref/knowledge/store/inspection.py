@@ -14,6 +14,8 @@ LICENCES = {
     "wikipedia": "CC BY-SA 4.0, Wikipedia contributors",
     "freebase": "CC BY 2.5, Google Inc.",
     "wordnet": "WordNet 3.0 licence, Princeton University",
+    "executive": "CC BY-SA 4.0, Wikipedia contributors",
+    "well-known": "MIT, as kbcoref",
     "geonames": "CC BY 4.0, GeoNames",
 }
 

@@ -21,7 +21,7 @@ from kbcoref.knowledge.record import (
 )
 from kbcoref.knowledge.store.names import fold
 
-_PREFERENCE = {"wikidata": 0, "wikipedia": 1, "freebase": 2}
+_PREFERENCE = {"wikidata": 0, "wikipedia": 1, "wordnet": 2, "freebase": 3, "geonames": 4}
 _MOST_NAMESAKES = 50
 _PREPOSITIONS = frozenset("of in on by for from about at to with between".split())
 
@@ -49,7 +49,17 @@ def join(store: Records, record: Record) -> list[Record]:
             if other.source not in found:
                 found[other.source] = other
                 waiting.append(other)
-    return sorted(found.values(), key=lambda one: (_PREFERENCE.get(one.source, len(_PREFERENCE)), one.id))
+    return sorted(found.values(), key=preference)
+
+
+def join_stated(store: Records, record: Record) -> list[Record]:
+    """Only those that it lists."""
+    return sorted([record, *filter(None, map(store.get, record.same_as))], key=preference)
+
+
+def preference(record: Record) -> int:
+    """Lowest for the source whose id is shown."""
+    return _PREFERENCE.get(record.source, len(_PREFERENCE))
 
 
 def _neighbours(store: Records, record: Record) -> list[Record]:

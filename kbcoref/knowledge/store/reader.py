@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import os
+import re
 import sqlite3
 import threading
 import weakref
 from collections.abc import Sequence
 from contextlib import ExitStack
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, Self
 
 from kbcoref.errors import CacheError
 from kbcoref.knowledge.record import Record
 from kbcoref.knowledge.store import schema
-from kbcoref.knowledge.store.joining import join
+from kbcoref.knowledge.store.joining import join, join_stated
 from kbcoref.knowledge.store.names import fold
 from kbcoref.options import StrPath
 
@@ -51,7 +52,8 @@ class Store:
 
     def joined(self, record: Record) -> list[Record]:
         """The record and what other sources say of the same thing, Wikidata's first."""
-        return join(self, record)
+        # The starter's records were joined when it was built.
+        return join_stated(self, record) if self.immutable else join(self, record)
 
     def has_source(self, source: str) -> bool:
         return bool(self.query("SELECT 1 FROM records WHERE id > ? AND id < ? LIMIT 1", _id_range(source)))
@@ -128,8 +130,15 @@ def _connect(path: Path, immutable: bool) -> sqlite3.Connection:
         return _open(path, "immutable=1")
 
 
+def sqlite_address(path: PurePath) -> str:
+    """SQLite refuses an address with a host, so a Windows share's server goes into the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 def _open(path: Path, mode: str) -> sqlite3.Connection:
-    connection = sqlite3.connect(f"{path.as_uri()}?{mode}", _BUSY_SECONDS, uri=True, check_same_thread=False)
+    connection = sqlite3.connect(
+        f"{sqlite_address(path)}?{mode}", _BUSY_SECONDS, uri=True, check_same_thread=False
+    )
     with ExitStack() as on_failure:
         on_failure.callback(connection.close)
         if schema.checked_version(connection, path) < schema.FORMAT_VERSION:

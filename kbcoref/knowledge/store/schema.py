@@ -95,6 +95,8 @@ def explain(error: sqlite3.Error, path: Path) -> CacheError:
             f"The disk that holds {path} is full or failing ({error}). What was stored is safe: "
             "free some space and run the same command again."
         )
+    if getattr(error, "sqlite_errorname", "") == "SQLITE_READONLY_ROLLBACK":
+        return CacheError(f"A build of the cache {path} was cut off. Run it again, and it carries on.")
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return CacheError(f"Another program has locked the cache {path}. Try again when it has finished.")
     return CacheError(f"Cannot use the cache {path}: {error}. Check the path and its permissions.")

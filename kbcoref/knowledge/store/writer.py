@@ -14,6 +14,7 @@ import sqlite_utils
 from kbcoref.errors import CacheError
 from kbcoref.knowledge.record import REDIRECT, Fact, Record
 from kbcoref.knowledge.store import schema
+from kbcoref.knowledge.store.disks import is_on_network_disk
 from kbcoref.knowledge.store.names import name_keys, surname_keys
 from kbcoref.options import StrPath
 
@@ -26,7 +27,8 @@ class Writer:
 
     def __init__(self, path: StrPath) -> None:
         self.path = Path(path)
-        self._logging_ahead = False
+        # The log's index is shared memory, which other machines cannot see.
+        self._is_to_log_ahead = not is_on_network_disk(self.path)
         with self._explained():
             if not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size):
                 _create(self.path)
@@ -46,10 +48,10 @@ class Writer:
             yield
             return
         with self._explained():
-            if not self._logging_ahead:
+            if self._is_to_log_ahead:
                 # Readers and the writer never wait for each other, and a killed build loses no commit.
                 self._connection.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL")
-                self._logging_ahead = True
+                self._is_to_log_ahead = False
             self._connection.execute("BEGIN IMMEDIATE")
             try:
                 yield
@@ -157,7 +159,7 @@ def _create(path: Path) -> None:
                     f"PRAGMA user_version = {schema.FORMAT_VERSION}; {schema.SCHEMA} COMMIT"
                 )
             # The log of a cache that was deleted after a killed build would corrupt the new one.
-            for suffix in ("-wal", "-shm"):
+            for suffix in ("-wal", "-shm", "-journal"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
             draft.replace(path)
         finally:
