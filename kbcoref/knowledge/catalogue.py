@@ -10,31 +10,24 @@ from functools import lru_cache
 from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
 from kbcoref.knowledge import record as facts
-from kbcoref.knowledge.descriptions import read_description
-from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
-from kbcoref.knowledge.nouns import ANIMAL, GROUP, THING, Nouns, kinds_fit
+from kbcoref.knowledge.claims import RECORDS_KEPT, ClaimReader, source_of
+from kbcoref.knowledge.entities import Claim, Fit, LinkedEntity, fitting_nouns
+from kbcoref.knowledge.industries import NOUNS_OF_A_KNOWN_FIRM
+from kbcoref.knowledge.places import Gazetteer
 from kbcoref.knowledge.record import Record
-from kbcoref.knowledge.store import Store, fold, matching_names
+from kbcoref.knowledge.store import Store, matching_names
+from kbcoref.knowledge.store.joining import preference
+from kbcoref.knowledge.twins import Likeness, likeness_of, resemblance
 
 SURNAME = "surname"
 
-_NAMES_KEPT = 10_000
 _MOST_NAMESAKES = 12
 _MOST_CLAIMS = 40
 _WELL_KNOWN, _FAMOUS = 25, 60
 _MOST_TYPES = 5
-_SUPERCLASS_LEVELS = 2
 _USUAL_POPULARITY = 15
-_ID_PREFERENCE = ("wikidata", "wikipedia", "wordnet", "freebase")
-_RECORD_ID = re.compile(r"[a-z]+:\S+")
 # Items about a name or a page, not about a bearer of the name.
 _NO_THING = re.compile(r"\b(?:(?:given|family) name|surname|Wikimedia|disambiguation)\b")
-_TOO_GENERAL = frozenset("human person entity object thing one member part type kind form group".split())
-
-
-def source_of(record: Record) -> str:
-    """As evidence names it. The starter's countries and cities count among its lists of names."""
-    return "names" if record.source == "geonames" else record.source
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -56,25 +49,30 @@ def popularity_of(record: Record) -> float:
     return max(10, 600 / int(number) ** 0.25) if number.isdecimal() and int(number) else _USUAL_POPULARITY
 
 
+def find_record(stores: Sequence[Store], record_id: str) -> Record | None:
+    """From the last store that has it. An item that Wikidata has merged leads to the one that remains."""
+    for store in reversed(stores):
+        if record := store.get(record_id):
+            return record
+        source = record_id.partition(":")[0]
+        if merged := [record for record in store.claiming(record_id) if record.source == source]:
+            return merged[0]
+    return None
+
+
 class Catalogue:
     def __init__(
-        self,
-        stores: Sequence[Store],
-        nouns: Nouns,
-        uses: Callable[[str], bool],
-        demonyms: Callable[[str], Sequence[str]],
-        is_ordinary: Callable[[str], bool],
+        self, stores: Sequence[Store], reader: ClaimReader, gazetteer: Gazetteer, uses: Callable[[str], bool]
     ) -> None:
-        """`stores` has the starter first. `demonyms` gives those that go with a place or with a demonym."""
-        self._stores, self._nouns, self._uses, self._demonyms = stores, nouns, uses, demonyms
-        self._is_ordinary = is_ordinary
-        memo = lru_cache(_NAMES_KEPT)
+        """`stores` has the starter first."""
+        self._stores, self._reader, self._gazetteer, self._uses = stores, reader, gazetteer, uses
+        self._nouns = reader.nouns
+        memo = lru_cache(RECORDS_KEPT)
         self.named = memo(self._named)
         self.with_surname = memo(self._with_surname)
         self.entity = memo(self._entity)
-        self._claims_by_id: dict[str, tuple[Claim, ...]] = {}
-        self._get = memo(self._read)
-        self._class_claims = memo(self._read_class)
+        self._likeness = memo(self._find_likeness)
+        self._entities: dict[str, LinkedEntity] = {}
 
     def _named(self, name: str) -> tuple[EntityCandidate, ...]:
         found = []
@@ -82,10 +80,8 @@ class Catalogue:
             for record in filter(self._is_usable, store.named(name, _MOST_NAMESAKES)):
                 kinds = [fact.kind for fact in matching_names(record, name) if _same_case(name, fact.value)]
                 if kinds:
-                    how = min(kinds, key=facts.NAME_KINDS.index)
-                    found.append(
-                        EntityCandidate(record, how, self._kind(record), popularity_of(record), store)
-                    )
+                    how, kind = min(kinds, key=facts.NAME_KINDS.index), self._reader.kind(record)
+                    found.append(EntityCandidate(record, how, kind, popularity_of(record), store))
         return tuple(found)
 
     def _with_surname(self, surname: str) -> tuple[EntityCandidate, ...]:
@@ -100,6 +96,9 @@ class Catalogue:
         stores = self._stores[:1] if in_starter else self._stores
         records = [r for store in stores for r in store.named(words, 3) if self._is_usable(r)]
         for record in sorted(records, key=popularity_of, reverse=True):
+            # Any words at all are the title of some work.
+            if " " in words and in_starter and types.WORK in record.values(facts.ENTITY_TYPE):
+                continue
             # Three letters spell some alias of almost anything.
             is_distinct = len(words) > 3 or (len(words) == 3 and record.label == words.upper())
             if popularity_of(record) >= (_WELL_KNOWN if is_distinct else _FAMOUS):
@@ -114,36 +113,59 @@ class Catalogue:
             return False
         return not any(_NO_THING.search(text) for text in record.values(facts.DESCRIPTION))
 
-    def _read(self, record_id: str) -> Record | None:
-        return next(filter(None, (store.get(record_id) for store in reversed(self._stores))), None)
-
-    def _kind(self, record: Record) -> str | None:
-        """Its entity type: as the source gives it, else that of the first noun that has a clear one."""
-        if stated := record.values(facts.ENTITY_TYPE):
-            return stated[0]
-        kinds = (self._nouns.kind(claim.noun.lower()) for claim in self._claims(record) if not claim.steps)
-        return next((kind for kind in kinds if kind not in (None, ANIMAL, GROUP, THING)), None)
-
     def _entity(self, candidate: EntityCandidate) -> LinkedEntity:
         records = self._records_of(candidate)
-        main = records[0]
-        kind = next(filter(None, map(self._kind, records)), None)
-        claims = [claim for record in records for claim in self._claims(record) if self._suits(claim, kind)]
+        key = " ".join(record.id for record in records)
+        if key not in self._entities:
+            if len(self._entities) > RECORDS_KEPT:
+                self._entities.clear()
+            self._entities[key] = self._read_entity(records)
+        return self._entities[key]
+
+    def _read_entity(self, records: list[Record]) -> LinkedEntity:
+        main, reader = records[0], self._reader
+        kind = next(filter(None, map(reader.kind, records)), None)
+        claims = [claim for record in records for claim in reader.claims(record) if reader.suits(claim, kind)]
         claims = sorted(dict.fromkeys(self._credited(claims, kind)), key=lambda c: c.steps)[:_MOST_CLAIMS]
         own = dict.fromkeys(claim.noun for claim in claims if not claim.steps)
         # A source that gives two genders does not say which is current.
         stated = ((record, record.values(facts.GENDER)) for record in records)
         genders = (Claim(values[0], source_of(record)) for record, values in stated if len(values) == 1)
+        nouns = fitting_nouns(claims, kind, self._nouns)
+        origins = {
+            word.lower(): Claim(word, source_of(r)) for r in records[::-1] for word in self._origins(r)
+        }
         return LinkedEntity(
             Entity(main.id, main.label, tuple(own)[:_MOST_TYPES] or ((kind,) if kind else ())),
-            frozenset(record.id for record in records),
+            frozenset(id_ for record in records for id_ in (record.id, *record.same_as)),
             source_of(main),
             kind,
             next(genders, None) if kind == types.PERSON else None,
             tuple(claims),
-            fitting_nouns(claims, kind, self._nouns),
-            {word.lower(): Claim(word, source_of(r)) for r in reversed(records) for word in self._origins(r)},
+            self._with_trades(nouns, records) if kind == types.ORGANIZATION else nouns,
+            origins,
+            self._gazetteer.around([*origins, *(name for r in records for name in reader.locations(r))]),
+            frozenset(word for record in records for word in reader.topics(record)),
+            max(map(popularity_of, records)),
         )
+
+    def _origins(self, record: Record) -> Iterator[str]:
+        stated = list(self._reader.origins(record))
+        if not stated and self._reader.kind(record) != types.PERSON:
+            places = sorted(self._gazetteer.around(self._reader.locations(record)))
+            stated = [word for place in places for word in self._reader.demonyms(place.label)]
+        for word in stated:
+            yield word
+            if word.endswith(" Korean"):
+                yield "Korean"
+
+    def _with_trades(self, nouns: dict[str, Fit], records: list[Record]) -> dict[str, Fit]:
+        trades = {claim.noun: Fit(claim, 0) for r in records[::-1] for claim in self._reader.trade_claims(r)}
+        if firm := nouns.get("company"):
+            trades |= {noun: Fit(firm.claim, 1) for noun in NOUNS_OF_A_KNOWN_FIRM}
+        return nouns | {
+            noun: fit for noun, fit in trades.items() if noun not in nouns or fit.steps < nouns[noun].steps
+        }
 
     def _credited(self, claims: list[Claim], kind: str | None) -> list[Claim]:
         """Where WordNet says what a list of names says, it is the better source to show."""
@@ -155,122 +177,35 @@ class Catalogue:
         ]
 
     def _records_of(self, candidate: EntityCandidate) -> list[Record]:
-        """Every source's record of it, the one whose id we prefer first."""
-        home = candidate.store
-        records = home.joined(candidate.record)
-        for other in self._stores:
-            if other is not home and (twin := self._twin(records, other)):
-                mirrored = self._twin(other.joined(twin), home)
-                if mirrored and any(mirrored.id == record.id for record in records):
-                    records = records + other.joined(twin)
-        order = {source: rank for rank, source in enumerate(_ID_PREFERENCE)}
-        usable = filter(self._is_usable, records)
-        return sorted(usable, key=lambda record: (order.get(record.source, len(order)), record.id))
+        """Every record of it, the one whose id we prefer first. The user's come before the starter's."""
+        by_store = {candidate.store: candidate.store.joined(candidate.record)}
+        for store in self._stores:
+            if store is not candidate.store and (twin := self._twin(candidate, store)):
+                by_store[store] = store.joined(twin)
+        records = [record for store in reversed(self._stores) for record in by_store.get(store, ())]
+        return sorted(filter(self._is_usable, records), key=preference)
 
-    def _twin(self, records: list[Record], store: Store) -> Record | None:
-        """The record of the same thing in a store that shares no ids with theirs, going by name and class."""
-        names = _folded_names(records)
-        kind = next(filter(None, map(self._kind, records)), None)
-        best, best_score = None, 0.0
-        for label in dict.fromkeys(name for r in records for name in (r.label, *r.values(facts.ALIAS)[:2])):
-            for rival in self.named(label):
-                if rival.store is store and kinds_fit(kind, rival.kind):
-                    shared = names & _folded_names([rival.record])
-                    score = len(shared) * rival.popularity
-                    if score > best_score and self._are_one(records, rival.record, shared, kind):
-                        best, best_score = rival.record, score
-        return best
+    def _twin(self, candidate: EntityCandidate, store: Store) -> Record | None:
+        """Another store's record of the same thing: by an id, or else if each is the other's best match."""
+        for record in candidate.store.joined(candidate.record):
+            for record_id in (record.id, *record.same_as):
+                if same := store.get(record_id) or next(iter(store.claiming(record_id)), None):
+                    return same
+        twin = self._likest(candidate, store)
+        mirrored = twin and self._likest(twin, candidate.store)
+        return (
+            twin.record if twin and mirrored and mirrored.record.id in self._likeness(candidate).ids else None
+        )
 
-    def _are_one(self, records: list[Record], other: Record, shared: set[str], kind: str | None) -> bool:
-        labels = {fold(record.label) for record in records}
-        if fold(other.label) not in shared and labels.isdisjoint(shared):
-            return False
-        ours, theirs = self._nouns_of(records, kind), self._nouns_of([other], kind)
-        is_alike = not (ours and theirs) or not ours.isdisjoint(theirs)
-        has_same_label = fold(other.label) in labels
-        if kind == types.PERSON:
-            return is_alike and (has_same_label or any(" " in name for name in shared))
-        return is_alike or (has_same_label and " " in other.label)
+    def _likest(self, candidate: EntityCandidate, store: Store) -> EntityCandidate | None:
+        records = candidate.store.joined(candidate.record)
+        names = dict.fromkeys(name for r in records for name in (r.label, *r.values(facts.ALIAS)[:2]))
+        rivals = (rival for name in names for rival in self.named(name) if rival.store is store)
+        scores = {r: resemblance(self._likeness(candidate), self._likeness(r)) * r.popularity for r in rivals}
+        return max(filter(scores.__getitem__, scores), key=scores.__getitem__, default=None)
 
-    def _nouns_of(self, records: list[Record], kind: str | None) -> set[str]:
-        claims = [claim for record in records for claim in self._claims(record) if not claim.steps]
-        fits = fitting_nouns(claims, kind, self._nouns)
-        return {noun for noun, fit in fits.items() if fit.steps <= 1} - {"organization", "organisation"}
-
-    def _claims(self, record: Record) -> tuple[Claim, ...]:
-        if (claims := self._claims_by_id.get(record.id)) is None:
-            if len(self._claims_by_id) > _NAMES_KEPT:
-                self._claims_by_id.clear()
-            claims = self._claims_by_id[record.id] = tuple(self._all_claims(record))
-        return claims
-
-    def _all_claims(self, record: Record) -> Iterator[Claim]:
-        source = source_of(record)
-        described = [c for text in record.values(facts.DESCRIPTION) for c in self._read_claims(text, source)]
-        yield from described
-        has_main_line = bool(described) and types.PERSON in record.values(facts.ENTITY_TYPE)
-        for claim in self._listed_claims(record, source):
-            yield claim._replace(is_sideline=True) if has_main_line else claim
-
-    def _listed_claims(self, record: Record, source: str) -> Iterator[Claim]:
-        for value in record.values(facts.POSITION, facts.OCCUPATION, facts.CLASS):
-            if value.startswith("wordnet:"):
-                if sense := self._nouns.named(value.removeprefix("wordnet:")):
-                    yield Claim(sense.words[0], source, sense)
-            elif _RECORD_ID.fullmatch(value):
-                yield from self._class_claims(value)
-            else:
-                yield from self._read_claims(value, source)
-        for text in record.values(facts.CATEGORY):
-            if not self._demonyms(text):
-                yield from self._read_claims(text, source)
-
-    def _read_claims(self, text: str, source: str, steps: int = 0) -> Iterator[Claim]:
-        nouns = [self._nouns.head_noun(words) for words in read_description(text).nouns]
-        if nouns and self._nouns.kind(nouns[-1]) == types.ORGANIZATION:
-            # A "technology and consulting company" is no technology.
-            nouns = [noun for noun in nouns if self._nouns.kind(noun) != THING]
-        for noun in nouns:
-            # Not "states", which it is one of, nor "mainly" or "fought".
-            if noun not in _TOO_GENERAL and (self._nouns.senses(noun) or not self._is_ordinary(noun)):
-                yield Claim(noun, source, steps=steps)
-
-    def _read_class(self, class_id: str) -> tuple[Claim, ...]:
-        claims: list[Claim] = []
-        level = [class_id]
-        for steps in range(_SUPERCLASS_LEVELS + 1):
-            classes = [record for record in map(self._get, level) if record]
-            # Above "human" are "omnivore" and "legal subject".
-            classes = [record for record in classes if record.label not in _TOO_GENERAL]
-            for record in classes:
-                claims += self._read_claims(record.label, record.source, steps)
-            level = list(dict.fromkeys(v for record in classes for v in record.values(facts.SUPERCLASS)))
-        return tuple(claims)
-
-    def _suits(self, claim: Claim, kind: str | None) -> bool:
-        """Superclasses wander: a company is a "legal person". A word with no such sense is dropped."""
-        senses = self._nouns.senses(claim.noun.lower())
-        if claim.sense or not senses:
-            return not claim.steps
-        if claim.steps:
-            sense = self._nouns.sense_for(claim.noun, kind)
-            return sense is not None and sense.kind == kind and bool(self._nouns.broader(sense))
-        return kind != types.PERSON or any(sense.kind == kind for sense, _ in senses)
-
-    def _origins(self, record: Record) -> Iterator[str]:
-        for value in record.values(facts.CITIZENSHIP):
-            country = self._get(value) if _RECORD_ID.fullmatch(value) else None
-            yield from self._demonyms(country.label if country else value)
-            yield from country.values(facts.DEMONYM) if country else ()
-        for text in record.values(facts.DESCRIPTION):
-            for origin in read_description(text).origins:
-                yield from (word for part in origin.split("-") for word in self._demonyms(part))
-        for text in record.values(facts.CATEGORY):
-            yield from self._demonyms(text)
-
-
-def _folded_names(records: list[Record]) -> set[str]:
-    return {fold(name) for record in records for name in record.values(*facts.NAME_KINDS)}
+    def _find_likeness(self, candidate: EntityCandidate) -> Likeness:
+        return likeness_of(candidate.store.joined(candidate.record), self._reader, self._gazetteer)
 
 
 def _same_case(name: str, spelling: str) -> bool:

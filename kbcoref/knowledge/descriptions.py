@@ -14,6 +14,11 @@ _END = re.compile(
     r"\w{3,}ed(?=\s(?:in|on|at|by|for|to|as|from|with)\b))\b|[(:]"
 )
 _CONJUNCTION = re.compile(r",? and |, |/| & ")
+_PROPER_NAME = r"[A-Z][\w.'-]*(?: (?:of )?[A-Z][\w.'-]*)*"
+_WHERE = re.compile(
+    rf"\b(?:in|of|from) (?:the )?(?:[a-z]+(?:ern|al) )?({_PROPER_NAME}(?:, (?:the )?{_PROPER_NAME})*)"
+)
+_PLAIN_WORD = re.compile(r"\b[a-z][a-z-]+")
 _ARTICLES = ("a", "an", "the")
 _LONGEST_NOUN = 3
 
@@ -39,3 +44,13 @@ def read_description(text: str) -> Description:
             if words[-1].replace("-", "").isalpha() and (words[-1].islower() or not nouns):
                 nouns.append(" ".join(words[-_LONGEST_NOUN:]).lower())
     return Description(tuple(nouns), tuple(origins))
+
+
+def places_in(text: str) -> list[str]:
+    """Where a description puts its subject: "Ontario" and "Canada" of "city in Ontario, Canada"."""
+    return [name for found in _WHERE.findall(text) for name in re.split(", (?:the )?", found)]
+
+
+def topics_of(text: str) -> list[str]:
+    """The lower-case words before its first preposition: "software" and "company"."""
+    return _PLAIN_WORD.findall(_END.split(text, maxsplit=1)[0])

@@ -10,6 +10,15 @@ from kbcoref.document import Entity, Evidence
 from kbcoref.knowledge.nouns import Nouns, Sense
 
 
+class Place(NamedTuple):
+    # The least of its ids.
+    key: str
+    label: str
+    is_country: bool = False
+    # A state or a province.
+    is_region: bool = False
+
+
 class Claim(NamedTuple):
     """A source's word that a thing is an airline, or is British."""
 
@@ -49,6 +58,11 @@ class LinkedEntity:
     nouns: Mapping[str, Fit] = field(default_factory=dict)
     # The lower-case demonyms of where it is from.
     origins: Mapping[str, Claim] = field(default_factory=dict)
+    # Where it is or is from, with the places around those.
+    places: frozenset[Place] = frozenset()
+    # Lower-case words for its field: "software".
+    topics: frozenset[str] = frozenset()
+    popularity: float = 0
 
 
 def fitting_nouns(claims: Iterable[Claim], kind: str | None, nouns: Nouns | None) -> dict[str, Fit]:

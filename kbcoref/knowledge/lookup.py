@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from kb_cache import STARTER
-from kbcoref.knowledge.catalogue import Catalogue
+from kbcoref.knowledge.catalogue import Catalogue, find_record
+from kbcoref.knowledge.claims import ClaimReader
 from kbcoref.knowledge.entities import Claim, Fit
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
 from kbcoref.knowledge.nouns import MEMO_SIZE, NounFacts, Nouns
+from kbcoref.knowledge.places import Gazetteer
 from kbcoref.knowledge.store import Store, find_user_cache, fold
 from kbcoref.options import KNOWLEDGE_SOURCES, Options
 
@@ -39,13 +41,18 @@ class Knowledge:
         self.has_user_cache = path is not None
         self._stores = [starter, Store(path)] if path else [starter]
         self.nouns = nouns if self.uses("wordnet") else _NO_NOUNS
-        self.catalogue = Catalogue(
-            self._stores, self.nouns, self._knows_names, self._demonyms, self.is_ordinary
-        )
+        self.gazetteer = Gazetteer(starter if self._knows_names("wordnet") else None, self.demonym_places)
+        self.catalogue = self._catalogue(self._stores)
+        # What a user's cache leaves in doubt is decided as if it were not there.
+        self.starter_catalogue = self._catalogue([starter]) if path else self.catalogue
         # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
         self.lexicon = None if options.lexicon is None else Lexicon(options.lexicon, nouns)
         self.related_nouns = lru_cache(MEMO_SIZE)(self._related_nouns)
         self._true_case = lru_cache(MEMO_SIZE)(self._find_true_case)
+
+    def _catalogue(self, stores: list[Store]) -> Catalogue:
+        reader = ClaimReader(partial(find_record, stores), self.nouns, self._demonyms, self.is_ordinary)
+        return Catalogue(stores, reader, self.gazetteer, self._knows_names)
 
     def __reduce__(self) -> tuple[type[Knowledge], tuple[Options]]:
         return Knowledge, (self.options,)

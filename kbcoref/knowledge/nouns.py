@@ -62,7 +62,7 @@ _BRIDGES = {
     "airline.n.02": ("carrier.n.05", "company.n.01"),
     "enterprise.n.02": ("company.n.01",),
     "company.n.01": ("firm.n.01", "corporation.n.01"),
-    "business.n.01": ("company.n.01",),
+    **dict.fromkeys(("business.n.01", "corporation.n.01", "conglomerate.n.01"), ("company.n.01",)),
     "depository_financial_institution.n.01": ("company.n.01", "lender.n.01"),
     "country.n.02": ("state.n.04",),
     "state.n.04": ("country.n.02",),
@@ -203,8 +203,15 @@ class Nouns:
 
     def is_frequent(self, noun: str) -> bool:
         """Whether WordNet's tagged texts often use it."""
+        return self._times_seen(noun) > _SELDOM
+
+    def is_rare(self, noun: str) -> bool:
+        """Whether it is a noun that those texts never use."""
+        return bool(self.senses(noun)) and not self._times_seen(noun)
+
+    def _times_seen(self, noun: str) -> int:
         rows = self._query("select senses from nouns where noun = ?", (noun,))
-        return any(sum(int(pair.partition(":")[2]) for pair in row[0].split()) > _SELDOM for row in rows)
+        return sum(int(pair.partition(":")[2]) for row in rows for pair in row[0].split())
 
     def head_noun(self, words: str) -> str:
         """The longest noun that ends a lower-case phrase: "rock band" of "irish rock band"."""

@@ -21,7 +21,9 @@ SUPERCLASS = "superclass"
 OCCUPATION = "occupation"
 POSITION = "position"
 CITIZENSHIP = "citizenship"
-REFERENCE_KINDS = (CLASS, SUPERCLASS, OCCUPATION, POSITION, CITIZENSHIP)
+LOCATION = "location"  # a place that it lies in, or has its seat in
+INDUSTRY = "industry"
+REFERENCE_KINDS = (CLASS, SUPERCLASS, OCCUPATION, POSITION, CITIZENSHIP, LOCATION, INDUSTRY)
 
 # Kinds whose value is plain words.
 DESCRIPTION = "description"

@@ -9,8 +9,14 @@ from pathlib import Path
 from kb_cache import STARTER
 from kbcoref.cache_build.sources.wordnet import WordNet
 from kbcoref.cache_build.starter import lists
+from kbcoref.cache_build.starter.merging import Merger
 from kbcoref.errors import CacheError
-from kbcoref.knowledge.store import fold
+from kbcoref.knowledge.claims import ClaimReader
+from kbcoref.knowledge.names import NameLists
+from kbcoref.knowledge.nouns import Nouns
+from kbcoref.knowledge.places import Gazetteer
+from kbcoref.knowledge.record import Record
+from kbcoref.knowledge.store import Store, fold
 from kbcoref.knowledge.store.writer import Writer
 from kbcoref.options import StrPath
 
@@ -38,8 +44,9 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, target.name)
             with Writer(draft) as writer:
-                _write_records(writer, wordnet)
+                writer.put(wordnet.records())
                 _write_words(writer, wordnet, given_names)
+                writer.put(_joined_records(wordnet, draft))
                 writer.compact()
             draft.replace(target)
     except OSError as error:
@@ -47,11 +54,20 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
     return target
 
 
-def _write_records(writer: Writer, wordnet: WordNet) -> None:
-    named = list(wordnet.records())
-    writer.put(named)
-    writer.put(lists.countries(wordnet.countries()))
-    writer.put(lists.cities(known=named))
+def _joined_records(wordnet: WordNet, first_draft: Path) -> list[Record]:
+    """The first draft holds the words and WordNet's things, by which the other sources are read."""
+    with Store(first_draft) as store:
+        names = NameLists(store.query)
+        reader = ClaimReader(
+            store.get, Nouns(store.query), lambda word: names.demonyms.get(fold(word), ()), names.is_ordinary
+        )
+        merger = Merger(reader, Gazetteer(store, lambda word: [place for place, _ in names.places(word)]))
+        merger.add(wordnet.records())
+        merger.add([*lists.countries(wordnet.countries()), *lists.cities()])
+        things = lists.todays_things()
+        for source in ("well-known", "wikidata", "wikipedia", "executive"):
+            merger.add(record for record in things if record.source == source)
+        return list(merger.records())
 
 
 def _write_words(writer: Writer, wordnet: WordNet, given_names: dict[str, tuple[int, int]]) -> None:
