@@ -63,10 +63,11 @@ CORPORA = {
     "more-tne": Corpus(Labels.PARTIAL, 1),
 }
 EXCERPTS = {"wikipedia-2021": 1100, "wikipedia-2018": 900, "state-of-the-union": 150}
-TNE_DOCUMENTS, MORE_TNE_DOCUMENTS = 1200, 1200
+TNE_DOCUMENTS = 1200
 # The share of each corpus that one epoch sees.
 GOLD = dict.fromkeys(list(CORPORA)[:10], 1 / 3) | {"ontogum": 1, "gap": 0.5, "litbank": 0.25}
 TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
+HEADS = GOLD | {"more-tne": 0.5}
 TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
 SCHEDULES = {
     "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
@@ -149,7 +150,8 @@ class Run:
             lines = corpora.as_gap(rows, self.maker.pipeline.knowledge.given_name_gender, 2500)
             return corpora.write_lines(path.with_suffix(".tsv"), lines)
         if name == "more-tne":
-            rows = corpora.sample(rows, TNE_DOCUMENTS + MORE_TNE_DOCUMENTS)[TNE_DOCUMENTS:]
+            used = {row["doc_key"] for row in corpora.sample(corpora.passages(rows), TNE_DOCUMENTS)}
+            rows = [row for row in rows if row["doc_key"] not in used and corpora.describes_a_name(row)]
         parts = corpora.passages(corpora.with_chains(rows) if name == "ecb-plus" else rows)
         count = {"tne": TNE_DOCUMENTS, "craft": 50, "gum-full": 40}.get(name, sys.maxsize)
         return corpora.write_lines(path, corpora.sample(parts, count))
@@ -162,7 +164,8 @@ class Run:
         ]
 
     def taught(self, name: str) -> list[Forms]:
-        network = Network(self.teacher.arrays, self.teacher.sizes)
+        teacher = self.get("accurate", partial(self.head, "accurate"))
+        network = Network(teacher.arrays, teacher.sizes)
         documents = self.get(f"encoded-{name}", partial(self.encoded, name))
         return [taught(forms, network, forms.example.features) for forms in documents]
 
@@ -202,13 +205,13 @@ class Run:
     def head(self, engine: str) -> Weights:
         """Stage two: the head alone, on the states of the encoder in bytes, as users run it."""
         if engine == "accurate":
-            start, encoder, sets = self.teacher, self.teachers_encoder, self.sets(self.encoded, GOLD)
+            start, encoder, sets = self.teacher, self.teachers_encoder, self.sets(self.encoded, HEADS)
         else:
             start = load_weights(engine) if self._heads_only else self.get("student", self.tune_student)
             encoder = _encoder(start)
             sets = [
                 ExampleSet([f.encoded(encoder) for f in one], share)
-                for one, share in self.sets(self.taught, GOLD)
+                for one, share in self.sets(self.taught, HEADS)
             ]
         head = Module(start, seed=0)
         _train(engine, Trainer(sets, SCHEDULES["head"], head, None, 0, self._work / f"{engine}.pt"))
@@ -243,14 +246,14 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     run = Run(arguments.data, arguments.work, arguments.heads_only)
-    names = GOLD if arguments.heads_only else CORPORA
+    names = HEADS if arguments.heads_only else CORPORA
     steps: list[tuple[str, Callable[[], Any]]] = [
         (f"examples-{name}", partial(run.examples, name)) for name in names
     ]
     if not arguments.heads_only:
         steps[len(GOLD) : len(GOLD)] = [("teacher", run.tune_teacher), ("pupil", run.tune_pupil)]
-    steps += [(f"taught-{name}", partial(run.taught, name)) for name in names]
-    heads = [(engine, partial(run.head, engine)) for engine in ("hybrid", "accurate")]
+    steps += [(f"encoded-{name}", partial(run.encoded, name)) for name in names]
+    heads = [(engine, partial(run.head, engine)) for engine in ("accurate", "hybrid")]
     for name, make in steps + heads:
         run.once(name, make, wait=False)
     for engine, weights in [(engine, run.get(engine, make)) for engine, make in heads]:

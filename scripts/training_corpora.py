@@ -75,6 +75,18 @@ def with_chains(documents: Iterable[Json]) -> Iterator[Json]:
         yield document | {"clusters": list(chains.values())}
 
 
+def describes_a_name(document: Json) -> bool:
+    """Whether a chain has a name and "the airline", in other words."""
+    words = [word for sentence in document["sentences"] for word in sentence]
+    for chain in document["clusters"]:
+        phrases = [words[first : last + 1] for first, last in chain]
+        names = {w.lower() for p in phrases if p[-1][0].isupper() and len(p[-1]) > 2 for w in p}
+        names -= {"she", "his", "her", "they"}
+        if names and any(p[0].lower() == "the" and p[-1].islower() and p[-1] not in names for p in phrases):
+            return True
+    return False
+
+
 def as_gap(rows: Iterable[Json], gender_of: Callable[[str], str | None], count: int) -> list[str]:
     """WinoGrande's sentences in which one pronoun can fill the blank for either candidate."""
     lines = []

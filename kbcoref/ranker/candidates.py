@@ -10,6 +10,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from kbcoref.english import entity_types
 from kbcoref.english.attributes import ANIMATE, THIRD
 from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, CandidateMention
 from kbcoref.ranker.columns import ranges
@@ -18,7 +19,9 @@ from kbcoref.ranker.facts import Facts
 Pairs = tuple[np.ndarray, np.ndarray]
 
 _NEAR_FILTERED = 2
+_MOST_FITTING = 4
 _MOST_SHARING = 3
+_AGENTS = (entity_types.PERSON, entity_types.ORGANIZATION)
 
 
 def candidate_pairs(facts: Facts) -> Pairs:
@@ -30,12 +33,14 @@ def candidate_pairs(facts: Facts) -> Pairs:
     is_gendered, is_speech = np.isin(bases, ("he", "she")), np.isin(bases, ("i", "we", "you"))
     is_being = np.array([p.animacy is not None and p.animacy.value == ANIMATE for p in mentions])
     is_named = facts.is_name & facts.is_mention
+    is_agent = np.array([p.entity_type is not None and p.entity_type.value in _AGENTS for p in mentions])
     nominal = ~facts.is_pronoun
     parts = [
         _latest(facts.is_mention, everything, reach),
         _latest(~facts.is_mention, everything, np.maximum(reach // 4, _NEAR_FILTERED)),
         _latest(is_being & nominal, is_gendered | is_speech, 6),
         _latest(is_named, reach >= 16, 8),
+        _latest(is_named & is_agent, facts.is_description, 6),
         _latest(is_speech, is_speech, 8),
         _latest(everything, everything, 6, facts.lemma),
         _latest(everything, nominal, 2, facts.text),
@@ -84,6 +89,8 @@ def _related(facts: Facts) -> Iterator[tuple[int, int]]:
         yield max(one, other), min(one, other)
     by_word: defaultdict[str, list[int]] = defaultdict(list)
     by_description: defaultdict[str, list[int]] = defaultdict(list)
+    # Descriptions that wait for their name.
+    described: dict[str, list[int]] = {}
     for mention, words, description in zip(facts.mentions, facts.name_words, facts.descriptions, strict=True):
         index = mention.index
         for word in words:
@@ -91,10 +98,18 @@ def _related(facts: Facts) -> Iterator[tuple[int, int]]:
             yield from ((index, other) for other in earlier[-_MOST_SHARING:] if other != index)
             earlier.append(index)
         if mention.definiteness in (DEFINITE, DEMONSTRATIVE) and not mention.pronoun:
-            yield from ((index, other) for other in by_description[mention.head.lemma][-_MOST_SHARING:])
+            yield from ((index, other) for other in by_description[mention.head.lemma][-_MOST_FITTING:])
         if words:
             for noun in description.nouns:
-                by_description[noun].append(index)
+                # One mention of each thing, so that a much-named one does not hide its rivals.
+                fitting = by_description[noun]
+                others = [
+                    one for one in fitting[-_MOST_FITTING:] if facts.descriptions[one] is not description
+                ]
+                fitting[-_MOST_FITTING:] = [*others, index]
+            yield from ((index, other) for noun in description.nouns for other in described.pop(noun, ()))
+        elif facts.is_description[index] and facts.clusters[index].first is mention:
+            described[mention.head.lemma] = [index]
 
 
 def _from_lists(pairs: list[tuple[int, int]]) -> Pairs:

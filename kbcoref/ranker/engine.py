@@ -17,7 +17,7 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, encoded
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
-from kbcoref.ranker.priors import PRIORS
+from kbcoref.ranker.priors import PRIORS, UNGUIDED
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.spacy_model.loading import one_thread
@@ -38,7 +38,7 @@ class Ranker:
         self.weights = weights
         self.network = Network(weights.arrays, weights.sizes)
         self.encoder = encoder
-        self._priors = PRIORS[weights.engine]
+        self._priors = PRIORS[weights.engine] if weights.guided else UNGUIDED
 
     def resolve(self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False) -> list[Group]:
         if not context.candidates:

@@ -13,7 +13,7 @@ from kbcoref.clusters.describing import describe_mentions
 from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.english.attributes import AttributeValue
 from kbcoref.english.short_forms import initials
-from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
+from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.roles import is_verb, nearest_above, own_salience, role_of
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
@@ -142,6 +142,8 @@ class Facts:
     def _knowledge(self) -> None:
         self.entity = numbered([cluster.entity and cluster.entity.id for cluster in self.clusters])
         self.descriptions = describe_mentions(self.context)
+        # Those that may stand for a name: "the airline".
+        self.is_description = np.array([_is_description(mention) for mention in self.mentions])
 
 
 class _Masks(dict[AttributeValue | Pool | None, int]):
@@ -161,6 +163,11 @@ def _indices(tokens: Iterable[Token | None]) -> np.ndarray:
 
 def _verb_above(token: Token) -> Token | None:
     return nearest_above(token, is_verb, _MOST_CLIMBS)
+
+
+def _is_description(mention: CandidateMention) -> bool:
+    is_singular_noun = mention.kind == NOUN and mention.head.tag == "NN" and not mention.members
+    return is_singular_noun and mention.definiteness in (DEFINITE, DEMONSTRATIVE) and not mention.excluded
 
 
 def _initials(mention: CandidateMention) -> str:

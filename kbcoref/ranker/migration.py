@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from kbcoref.ranker.descriptions import DESCRIPTION_COLUMNS
 from kbcoref.ranker.encoder.bases import ROBERTA
 from kbcoref.ranker.encoder.joining import OUTPUT
 
@@ -17,7 +18,7 @@ Arrays = dict[str, np.ndarray]
 
 def from_format_1(header: Header, arrays: Arrays) -> tuple[Header, Arrays, Arrays]:
     """Gives the header, the head and the encoder's changes."""
-    header = _with_inputs(header) | {"guided": True}
+    header, arrays = _with_descriptions(_with_inputs(header) | {"guided": True}, arrays)
     if "encoded" not in arrays:
         return header | {"base": None}, arrays, {}
     # The head narrowed the states of an untuned RoBERTa itself. That step now ends the encoder.
@@ -26,6 +27,14 @@ def from_format_1(header: Header, arrays: Arrays) -> tuple[Header, Arrays, Array
     head["encoded"] = np.eye(len(encoder["output.bias"]), dtype=np.float32)
     head["encoded.bias"] = np.zeros_like(encoder["output.bias"])
     return header | {"base": ROBERTA.name}, head, encoder
+
+
+def _with_descriptions(header: Header, arrays: Arrays) -> tuple[Header, Arrays]:
+    """Format 1 was not told how descriptions fit names, so those inputs get no weight."""
+    columns = {name: list(values) for name, values in DESCRIPTION_COLUMNS.items()}
+    inputs = header["inputs"] | {"pair": header["inputs"]["pair"] | columns}
+    rows = sum(len(values) - 1 for values in columns.values())
+    return header | {"inputs": inputs}, arrays | {"pair": np.pad(arrays["pair"], ((0, rows), (0, 0)))}
 
 
 def _with_inputs(header: Header) -> Header:

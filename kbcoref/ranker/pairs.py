@@ -8,6 +8,7 @@ from kbcoref.clusters.binding import BOUND, FORBIDDEN, FREE, binding
 from kbcoref.clusters.describing import Description
 from kbcoref.clusters.verdicts import FAMILIES, STRONGEST
 from kbcoref.ranker.columns import COMPARISON, FLAG, Codes, Columns, Layout, compared
+from kbcoref.ranker.descriptions import DESCRIPTION_COLUMNS, describe_fits
 from kbcoref.ranker.facts import ATTRIBUTES, Facts
 from kbcoref.ranker.words import Words
 
@@ -98,6 +99,7 @@ PAIR_COLUMNS: Layout = {
     "anaphor describes other": _FIT,
     "antecedent describes other": _FIT,
     "cosine of heads": (0.2, 0.35, 0.5, 0.65, 0.8),
+    **DESCRIPTION_COLUMNS,
 }
 
 
@@ -106,6 +108,7 @@ def describe_pairs(facts: Facts, words: Words, i: np.ndarray, j: np.ndarray) -> 
         for group in (_distance, _wording, _names, _syntax, _agreement, _voices, _verdicts, _knowledge):
             yield from group(facts, i, j)
         yield "cosine of heads", _cosines(words, facts.head[i], facts.head[j])
+        yield from describe_fits(facts, i, j)
 
     return Codes.of(PAIR_COLUMNS, columns())
 

@@ -75,6 +75,8 @@ class Priors:
         return self.unrelated if mention.kind == other.kind else self.other_name
 
 
+UNGUIDED = Priors(1, 1, 1, 1, 1, 1, 1, 1, 1, 0)
+
 # Tuned on the dev sets. The better network needs less guidance.
 PRIORS = {
     "hybrid": Priors(

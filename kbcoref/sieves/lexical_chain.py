@@ -16,6 +16,7 @@ from kbcoref.clusters.entities import is_plain
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
 from kbcoref.knowledge.entities import Fit
+from kbcoref.linking.modifiers import read_modifiers
 from kbcoref.mentions.candidate import (
     BARE,
     DEFINITE,
@@ -26,6 +27,7 @@ from kbcoref.mentions.candidate import (
     CandidateMention,
 )
 from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
 from kbcoref.sieves.anaphors import Anaphor, as_anaphor, may_be_a_people
 
 # In sentences.
@@ -131,19 +133,26 @@ def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match,
 
 
 def _suits(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> bool:
-    origins = antecedent.description.origins
-    if anaphor.origin and anaphor.origin not in origins and (origins or not antecedent.latest.person_name):
-        return False
-    if anaphor.epithets and anaphor.mention.definiteness != DEMONSTRATIVE:
-        # "The lantern festival" is a kind of festival, and may well be another one.
-        nouns = antecedent.description.nouns
-        if fit.steps or any(
-            word.tag in deps.NOUN_TAGS and word.lower not in nouns for word in anaphor.epithets
-        ):
+    known = antecedent.description
+    is_from = known.is_from(read_modifiers(context.parse, anaphor.mention.head, context.knowledge))
+    if anaphor.origin and anaphor.origin not in known.origins and not is_from:
+        if known.origins or is_from is False or not antecedent.latest.person_name:
             return False
+    elif is_from is False:
+        return False
+    unknown = [word for word in anaphor.epithets if not _is_known_of(word, known, bool(is_from))]
+    # "The lantern festival" is a kind of festival, and may well be another one.
+    is_narrowed = any(word.tag in deps.NOUN_TAGS and word.lower not in known.nouns for word in unknown)
+    if unknown and anaphor.mention.definiteness != DEMONSTRATIVE and (fit.steps or is_narrowed):
+        return False
     # WordNet's guess at the noun's type cannot overrule a source that says the entity is one.
     allowed = ("type", "animacy", "gender") if _is_certain(context, anaphor, antecedent, fit) else ("type",)
     return _may_link(context, anaphor.mention, antecedent.latest, allowed)
+
+
+def _is_known_of(epithet: Token, known: Description, is_from_there: bool) -> bool:
+    is_a_place = epithet.text[0].isupper() or epithet.lower == "based"
+    return is_from_there if is_a_place else epithet.lower in known.topics
 
 
 def _is_certain(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> bool:

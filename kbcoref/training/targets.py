@@ -8,6 +8,7 @@ import numpy as np
 
 from kbcoref.document import Span
 from kbcoref.inputs import GapQuestion
+from kbcoref.parsing import deps
 from kbcoref.ranker.boundaries import Boundaries, describe_boundaries
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
@@ -70,8 +71,9 @@ def from_chains(
     targets.new[:] = np.bincount(i, targets.linked, len(chain_of)) == 0
     if partial:
         targets.linked[chain_of[j] == 0] = UNSURE
-        targets.weight[:] = (chain_of != 0) & (convention != 0 or alike_in_every_scheme(facts))
-        targets.convention[:] = convention
+        is_alike = alike_in_every_scheme(facts)
+        targets.weight[:] = (chain_of != 0) & (convention != 0 or is_alike)
+        targets.convention[:] = convention * ~is_alike
     else:
         targets.weight[:] = 1
         targets.mention[:] = chain_of != 0
@@ -116,11 +118,12 @@ def from_question(facts: Facts, features: Features, question: GapQuestion) -> Ta
 
 
 def alike_in_every_scheme(facts: Facts) -> np.ndarray:
-    """The names and pronouns that every corpus marks, and links in the same way."""
+    """The names, descriptions and pronouns that every corpus marks, and links in the same way."""
     personal = [
         bool(mention.pronoun and mention.pronoun.base in ("he", "she", "i")) for mention in facts.mentions
     ]
-    return facts.is_mention & (facts.is_name | np.array(personal))
+    is_predicate = np.array([mention.head.dep == deps.PREDICATE_NOUN for mention in facts.mentions])
+    return facts.is_mention & ~is_predicate & (facts.is_name | facts.is_description | np.array(personal))
 
 
 def _add_boundaries(targets: Targets, facts: Facts, features: Features, bounds: dict[int, Bounds]) -> None:
