@@ -39,6 +39,7 @@ def make_component(
     encoder: str | None,
     min_confidence: float,
     descriptions: bool,
+    min_entity_confidence: float = Options.min_entity_confidence,
 ) -> Component:
     return Component(make_options(**settings_from(locals())))
 

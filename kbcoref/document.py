@@ -77,6 +77,8 @@ class Entity:
     id: str
     label: str
     types: tuple[str, ...] = ()
+    # The probability that the chain refers to it.
+    confidence: float = field(default=1.0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from kbcoref.document import Span
 
@@ -27,6 +27,14 @@ class GapQuestion:
     answers: tuple[bool, bool] | None = None
 
 
+class GoldLink(NamedTuple):
+    """A labelled name, the ids that are right for it, and whether it has one of its own."""
+
+    span: Span
+    ids: frozenset[str]
+    is_known: bool
+
+
 @dataclass(slots=True)
 class InputDocument:
     """A text, with whatever else its file says about it."""
@@ -46,6 +54,7 @@ class InputDocument:
     gold: list[list[Span]] | None = None
     gold_heads: dict[Span, Span] = field(default_factory=dict)
     question: GapQuestion | None = None
+    gold_links: list[GoldLink] | None = None
     # A system's chains, in a format that keeps them beside the gold ones.
     predicted: list[list[Span]] | None = None
 

@@ -52,6 +52,7 @@ class Options:
     weights: StrPath | None = None
     encoder: StrPath | None = None
     min_confidence: float = 0.0
+    min_entity_confidence: float = 0.7
     descriptions: bool = False
     without_sources: frozenset[str] = frozenset()
     without_uses: frozenset[str] = frozenset()
@@ -73,6 +74,7 @@ USER_OPTIONS: dict[str, Any] = {
     "weights": None,
     "encoder": None,
     "min_confidence": Options.min_confidence,
+    "min_entity_confidence": Options.min_entity_confidence,
     "descriptions": Options.descriptions,
 }
 
@@ -112,8 +114,9 @@ def make_options(
         raise UsageError("The engine 'sieves' uses no weights. Choose the engine 'hybrid' or 'accurate'.")
     if options.encoder is not None and options.engine != "accurate":
         raise UsageError("Only the engine 'accurate' uses an encoder. Choose it, or leave out the encoder.")
-    if not 0 <= options.min_confidence <= 1:
-        raise UsageError(f"The minimum confidence must be from 0 to 1, not {options.min_confidence}.")
+    for what, least in (("", options.min_confidence), ("entity ", options.min_entity_confidence)):
+        if not 0 <= least <= 1:
+            raise UsageError(f"The minimum {what}confidence must be from 0 to 1, not {least}.")
     return options
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.entities import link_clusters, link_listed_names
+from kbcoref.clusters.lone_names import with_lone_names
 from kbcoref.clusters.scheme import apply_scheme
 from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Document, Span
@@ -95,4 +96,6 @@ class Pipeline:
                 groups = self.ranker.resolve(
                     context, verdicts_of(context), given_mentions=given_mentions is not None
                 )
+            if self.options.singletons and given_mentions is None:
+                groups = with_lone_names(context, groups)
             return make_document(document_id, context, groups)

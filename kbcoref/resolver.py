@@ -41,6 +41,7 @@ class Resolver:
         weights: StrPath | None = None,
         encoder: StrPath | None = None,
         min_confidence: float = Options.min_confidence,
+        min_entity_confidence: float = Options.min_entity_confidence,
         descriptions: bool = False,
         workers: int = 1,
         scheduler: str | None = None,

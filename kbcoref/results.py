@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import lru_cache
 
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import Group
-from kbcoref.document import Attribute, Chain, Document, Link, Mention, RunnerUp, Span
+from kbcoref.document import Attribute, Chain, Document, Entity, Link, Mention, RunnerUp, Span
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
 from kbcoref.rewriting.edits import Rewriter
@@ -39,7 +40,21 @@ def _chain(context: Context, group: Group, naming: Naming, labeller: Labeller) -
     else:
         name = name_of_pronouns(context, group.mentions)
     others = tuple([other.text for other in naming.names[1:]])
-    return Chain(name, mentions, group.entity, others, chain_type(group.mentions))
+    return Chain(name, mentions, _entity(context, group), others, chain_type(group.mentions))
+
+
+def _entity(context: Context, group: Group) -> Entity | None:
+    """The chain's entity, if it is sure enough to be shown. Its surest name decides."""
+    if group.entity is None:
+        return None
+    name_groups = [mention.name_group for mention in group.mentions if mention.name_group]
+    linked = [one.confidence for one in name_groups if one.linked and one.linked.entity == group.entity]
+    confidence = round(max(linked, default=group.entity.confidence), 3)
+    return (
+        replace(group.entity, confidence=confidence)
+        if confidence >= context.options.min_entity_confidence
+        else None
+    )
 
 
 def _mention(parse: Parse, mention: CandidateMention, match: Match | None) -> Mention:

@@ -19,6 +19,7 @@ from kbcoref.options import (
     PRONOUN_ALGORITHMS,
     SCHEMES,
     SIEVE_NAMES,
+    Options,
     make_options,
     settings_from,
 )
@@ -61,6 +62,16 @@ _OPTIONS: dict[str, tuple[Any, Any, Any]] = {
         Path | None,
         None,
         option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, which outrank every other source."),
+    ),
+    "min_entity_confidence": (
+        float,
+        Options.min_entity_confidence,
+        option(
+            "--min-entity-confidence",
+            "P",
+            _KNOWLEDGE,
+            f"Give an id only if it is this likely, from 0 to 1 (default {Options.min_entity_confidence}).",
+        ),
     ),
     "engine": (
         str | None,

@@ -69,7 +69,7 @@ def evaluate(
     from kbcoref.evaluation.assessment import Assessment, Assessor
     from kbcoref.evaluation.corpus import read_labelled
 
-    documents = read_labelled(corpus, warn, input_format, trees)
+    documents = read_labelled(corpus, warn, input_format, trees, links=True)
     make_task = partial(Assessor, by_sieve=by_sieve, gold_mentions=gold_mentions, errors=errors)
     total = Assessment()
     for found in each_result(make_task, options, documents, workers, scheduler):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from kbcoref.clusters.clustering import Cluster
@@ -11,9 +11,14 @@ from kbcoref.clusters.entities import name_groups_of, named_clusters
 from kbcoref.document import Evidence
 from kbcoref.english import entity_types
 from kbcoref.knowledge.entities import Claim, Fit, fitting_nouns, with_article
-from kbcoref.mentions.candidate import NOUN, CandidateMention
+from kbcoref.knowledge.industries import nouns_of_industry
+from kbcoref.knowledge.places import Places, lie_apart
+from kbcoref.linking.modifiers import Modifiers, read_modifiers
+from kbcoref.linking.statements import stated_nouns
+from kbcoref.mentions.candidate import NOUN, CandidateMention, NameGroup
 
 _MOST_NAMES = 6
+_FIRST_USES = 2
 # Of the organisations that no cache knows, most are firms.
 _UNKNOWN_ORGANIZATION = dict.fromkeys(
     ("company", "firm", "organization", "organisation"), Fit(Claim("organization", "parser"), 2)
@@ -31,6 +36,15 @@ class Description:
     # The lower-case demonyms of where it is from.
     origins: Mapping[str, Claim] = field(default_factory=dict)
     is_name: bool = False
+    # Where it is or is from, with the places around those; and words for its field.
+    places: Places = frozenset()
+    topics: frozenset[str] = frozenset()
+
+    def is_from(self, modifiers: Modifiers) -> bool | None:
+        """Whether it is from where a description says. None if either is silent, or too vague."""
+        if not self.places.isdisjoint(modifiers.places):
+            return True
+        return False if lie_apart(self.places, modifiers.around) else None
 
     def evidence(self, noun: str) -> tuple[Evidence, ...]:
         """Why one of `nouns` describes it."""
@@ -98,7 +112,24 @@ def _describe_named(context: Context, cluster: Cluster) -> Description:
         stated = fitting_nouns(claims, kind, context.knowledge.nouns if uses_caches else None)
         better = {noun: fit for noun, fit in stated.items() if fit.steps <= nouns.get(noun, fit).steps}
         nouns = {**nouns, **better}
-    if not nouns and kind == entity_types.ORGANIZATION:
-        nouns = _UNKNOWN_ORGANIZATION
+    said = list(_stated_modifiers(context, name_groups))
+    places = (entity.places if entity else frozenset()).union(*(one.around for one in said))
+    topics = frozenset(name_groups[0].name.lower().split()[1:]).union(*(one.topics for one in said))
+    if kind == entity_types.ORGANIZATION:
+        trades = nouns_of_industry(" ".join([*sorted(topics), *(claim.noun for claim in claims)]))
+        nouns = {**{noun: Fit(Claim(noun, "text"), 1) for noun in trades}, **(nouns or _UNKNOWN_ORGANIZATION)}
     entity_id = cluster.entity.id if cluster.entity else None
-    return Description((linked or name_groups[0]).name, entity_id, nouns, origins, is_name=True)
+    topics |= entity.topics if entity else frozenset()
+    return Description((linked or name_groups[0]).name, entity_id, nouns, origins, True, places, topics)
+
+
+def _stated_modifiers(context: Context, name_groups: list[NameGroup]) -> Iterator[Modifiers]:
+    """From "the Korean firm Orrin", "Orrin, a software company" and "Bristol-based Orrin"."""
+    parse, knowledge = context.parse, context.knowledge
+    for name_group in name_groups:
+        for mention in name_group.mentions[:_FIRST_USES]:
+            yield read_modifiers(
+                parse, mention.head, knowledge, mention.head.index + 1 - len(mention.name.split())
+            )
+            for noun in stated_nouns(mention):
+                yield read_modifiers(parse, noun, knowledge)

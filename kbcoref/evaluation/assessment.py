@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from kbcoref.document import Document, Span
+from kbcoref.evaluation.entity_links import LinkScores, score_links
 from kbcoref.evaluation.examples import Example
 from kbcoref.evaluation.gap import score_answers
 from kbcoref.evaluation.key import Key, Tally, key_chains, links, response_chains
@@ -62,6 +63,7 @@ class Assessment:
     documents: int = 0
     scores: Scores = field(default_factory=Scores)
     pronouns: PronounAccuracy = field(default_factory=PronounAccuracy)
+    linking: LinkScores | None = None
     # By sieve and rule.
     rules: dict[tuple[str, str], Tally] = field(default_factory=dict)
     # The scores with each sieve and all before it.
@@ -72,6 +74,8 @@ class Assessment:
         self.documents += other.documents
         self.scores += other.scores
         self.pronouns += other.pronouns
+        if other.linking:
+            self.linking = (self.linking or LinkScores()) + other.linking
         for rule, tally in other.rules.items():
             self.count(*rule, tally)
         for sieve, scores in other.cumulative.items():
@@ -86,6 +90,8 @@ class Assessment:
         data = {**self.scores.as_json(), "documents": self.documents}
         if self.scores.conll is not None:
             data["pronouns"] = self.pronouns.as_json()
+        if self.linking:
+            data["linking"] = self.linking.as_json()
         if self.cumulative:
             data["by_sieve"] = [self._sieve_json(sieve) for sieve in self.cumulative]
         if examples is not None:
@@ -127,11 +133,21 @@ class Assessor:
         sieves = tuple(name for name in SIEVES if name in options.sieves) if by_sieve else ()
         self._stages = {name: self.pipeline.varied(sieves=sieves[: n + 1]) for n, name in enumerate(sieves)}
 
+    @cached_property
+    def _with_singletons(self) -> Pipeline:
+        """A name that is used once has an id too."""
+        return self.pipeline.varied(singletons=True)
+
     def __call__(self, document: InputDocument) -> Assessment:
         parse = self.pipeline.parse(document)
+        linking = None
+        if document.gold_links is not None:
+            linking = score_links(document, self._with_singletons.resolve(document.id, parse))
+            if document.gold is None:
+                return Assessment(1, linking=linking)
         trial = Trial(document, parse, self.pipeline.options.singletons, self._gold_mentions)
         result = trial.resolve(self.pipeline)
-        found = Assessment(1, trial.score(result))
+        found = Assessment(1, trial.score(result), linking=linking)
         for sieve, stage in self._stages.items():
             found.cumulative[sieve] = trial.score(trial.resolve(stage), _SIEVE_TABLE_METRICS)
         if document.question is None:

@@ -16,10 +16,15 @@ _LISTED = 5
 
 
 def read_labelled(
-    path: StrPath, warn: Warn, format: str | None = None, trees: StrPath | None = None
+    path: StrPath, warn: Warn, format: str | None = None, trees: StrPath | None = None, *, links: bool = False
 ) -> list[InputDocument]:
-    """At least one document, all of GAP or all with chains. Others, such as a licence, are left out."""
+    """At least one document, all of GAP or all with chains. Others, such as a licence, are left out.
+
+    With `links`, a corpus may have the ids of its names instead.
+    """
     documents = list(read_corpus(path, format, trees=trees))
+    if links and any(d.gold_links for d in documents) and not any(map(_is_labelled, documents)):
+        return [document for document in documents if document.gold_links is not None]
     labelled = [document for document in documents if _is_labelled(document)]
     if not labelled or not any(document.gold or document.question for document in labelled):
         raise InputError(

@@ -58,8 +58,14 @@ def scores_report(scores: Scores) -> Iterator[RenderableType]:
 
 def assessment_report(found: Assessment, examples: int | None = None) -> Iterator[RenderableType]:
     """With the mistakes, if a number of examples is given."""
-    yield from scores_report(found.scores)
+    if found.scores.counts:
+        yield from scores_report(found.scores)
     data = found.as_json()
+    if linking := data.get("linking"):
+        yield _heading(f"Names with a Wikidata id: {linking['names']:,}; ids given: {linking['given']:,}")
+        table = _table("Metric", "Recall", "Precision", "F1")
+        table.add_row("Entity linking", *(percent(linking[name]) for name in ("recall", "precision", "f1")))
+        yield table
     if found.pronouns.total:
         yield from _pronouns(data["pronouns"])
     if found.cumulative:

@@ -11,6 +11,7 @@ from typing import Any
 
 from kbcoref.document import Document, Link, Mention, Span
 from kbcoref.errors import InputError
+from kbcoref.formats.entity_labels import has_entity_labels, read_entity_labels
 from kbcoref.formats.records import Record, shown
 from kbcoref.inputs import InputDocument, Turn
 
@@ -76,6 +77,8 @@ def parse(record: Record) -> InputDocument:
     document.format, document.original = "json", fields
     if record.labels and "chains" in fields:
         _add_chains(record, document, fields["chains"])
+    if record.labels and has_entity_labels(fields):
+        document.gold_links = read_entity_labels(record, fields["labels"], document.text)
     return document
 
 

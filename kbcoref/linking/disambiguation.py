@@ -1,173 +1,230 @@
 """Disambiguation: which candidate entity a name means, if any.
 
-Each candidate gets a weight from its popularity, the kind of name and the clues in the text. So does NIL,
-since most people in most texts are in no cache. A candidate must outweigh all the rest together.
+A log-linear model scores each candidate against NIL, which scores 0: most people in most texts are in no
+cache. scripts/fit_linker.py fits its weights.
 """
 
 from __future__ import annotations
 
+import json
 import math
-from collections.abc import Collection
+from collections.abc import Iterator
+from importlib.resources import files
 from typing import NamedTuple
 
 from kbcoref.english import entity_types as types
 from kbcoref.knowledge import record as facts
-from kbcoref.knowledge.catalogue import SURNAME, EntityCandidate
+from kbcoref.knowledge.catalogue import SURNAME, Catalogue, EntityCandidate
 from kbcoref.knowledge.entities import LinkedEntity
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import kinds_fit
+from kbcoref.linking.clues import Clues, Company
 
+WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
+
+_MOST_CANDIDATES = 6
+_USUAL_POPULARITY = 40
+_FAMOUS = 100
+_SHORT_ACRONYM = 4
+_OWN_NAMES = (facts.LABEL, facts.FULL_NAME, facts.SHORT_NAME)
 _PERIODICALS = frozenset({"newspaper", "magazine"})
-_NIL_PER_NAMESAKE = 12
-_SURE = 0.55
-_WRONG_LABEL = 0.3
-_AMONG_THE_TEXTS_ENTITIES = 30
-_FITS_A_STATED_NOUN = 5
-_FITS_A_LATER_NOUN = 4
-_UNDER_ITS_OWN_LABEL = 5
-_ACTS_AS_A_FIRM = 0.05
-_HOUSEHOLD_NAME = 100
-# By length: the shorter an acronym, the more things it stands for.
-_ACRONYM_NIL_WEIGHTS = {1: 1000, 2: 100, 3: 40, 4: 15}
-_SHORT_ACRONYM = max(_ACRONYM_NIL_WEIGHTS)
+
+Signs = Iterator[tuple[str, float]]
 
 
-class Clues(NamedTuple):
-    """What a document says of a name. None is unknown."""
+class Reading(NamedTuple):
+    """One thing that a name may mean, and the values of the model's features for it."""
 
-    # The parser's usual label for it, which is often wrong.
-    label: str | None = None
-    kind: str | None = None
-    gender: str | None = None
-    nouns: tuple[str, ...] = ()
-    has_article: bool = False
-    # It only ever modifies a noun, so it may be a scrap of a longer name.
-    is_modifier: bool = False
-    # The nouns of the definite noun phrases that follow it closely: "the singer".
-    nouns_after: frozenset[str] = frozenset()
-    # It is labelled an organisation and behaves as one, though a town or a product may share its name.
-    is_firm: bool = False
+    candidate: EntityCandidate
+    linked: LinkedEntity
+    signs: dict[str, float]
 
 
-def disambiguate(
-    name: str, clues: Clues, knowledge: Knowledge, present: Collection[str] = ()
-) -> EntityCandidate | None:
-    """`present` has the ids of the things that the document surely names in other words."""
-    catalogue = knowledge.catalogue
+def readings(
+    name: str, clues: Clues, company: Company, catalogue: Catalogue, knowledge: Knowledge
+) -> list[Reading]:
     candidates = catalogue.named(name)
     if " " not in name and clues.kind in (None, types.PERSON):
-        candidates = _with_surnames(candidates, catalogue.with_surname(name))
-    weights = {c: _weight(name, c, clues, knowledge, present) for c in candidates}
-    best = max(weights, key=weights.__getitem__, default=None)
-    if best is None:
-        return None
-    nil = _nil_weight(name, best, clues, knowledge)
-    if weights[best] * _FITS_A_LATER_NOUN < nil:
-        return None
-    is_own = best.how in (facts.LABEL, SURNAME) or best.record.label.startswith(f"{name} ")
-    if is_own and clues.nouns_after and _is_known_as(catalogue.entity(best), clues.nouns_after):
-        weights[best] *= _FITS_A_LATER_NOUN
-    ids = catalogue.entity(best).ids
-    # Fame is skewed: many minor namesakes do not add up to a major one.
-    rivals = math.hypot(*(weight for c, weight in weights.items() if c.record.id not in ids))
-    return best if weights[best] >= _SURE * (weights[best] + rivals + nil) else None
+        people = catalogue.with_surname(name)
+        # A person's surname counts as one, even where a source lists it as an alias.
+        ids = {person.record.id for person in people if person.record.label != name}
+        candidates = (*(candidate for candidate in candidates if candidate.record.id not in ids), *people)
+    possible = [candidate for candidate in candidates if _is_possible(name, candidate, clues, knowledge)]
+    possible.sort(key=lambda c: -c.popularity * (3 if c.how in _OWN_NAMES else 1))
+    found: dict[str, tuple[EntityCandidate, LinkedEntity]] = {}
+    for candidate in possible:
+        if len(found) < _MOST_CANDIDATES or company.has_thing(frozenset([candidate.record.id]), name):
+            linked = catalogue.entity(candidate)
+            found.setdefault(linked.entity.id, (candidate, linked))
+    options = [
+        Reading(
+            candidate,
+            linked,
+            {
+                **dict(_signs_of_name(name, candidate, linked, clues, catalogue, knowledge)),
+                **dict(_signs_of_type(candidate, linked, clues)),
+                **dict(_signs_of_place(name, linked, clues, company)),
+                "named otherwise too": _is_present(name, candidate, linked, company, knowledge),
+            },
+        )
+        for candidate, linked in found.values()
+    ]
+    _weigh_against_each_other(options)
+    return options
 
 
-def _is_known_as(linked: LinkedEntity, nouns: frozenset[str]) -> bool:
-    fits = (linked.nouns[noun] for noun in nouns if noun in linked.nouns)
-    return any(fit.steps <= 1 and not fit.claim.is_sideline for fit in fits)
+def _weigh_against_each_other(options: list[Reading]) -> None:
+    # "Russia" stays itself beside "the Soviet Union", which once went by that name.
+    is_taken = any(one.candidate.how == facts.LABEL and one.linked.popularity >= _FAMOUS for one in options)
+    fitting = sum(one.signs["later noun fits"] for one in options)
+    for candidate, _, signs in options:
+        signs["named otherwise too"] *= not is_taken
+        signs["only bearer"] = len(options) == 1 and candidate.how == facts.LABEL
+        signs["only bearer, named otherwise"] = len(options) == 1 and signs["named otherwise too"]
+        signs["later noun fits no rival"] = len(options) > 1 and fitting == 1 and signs["later noun fits"]
 
 
-def _with_surnames(
-    named: tuple[EntityCandidate, ...], people: tuple[EntityCandidate, ...]
-) -> tuple[EntityCandidate, ...]:
-    """A person's surname counts as one, even where a source lists it as an alias."""
-    ids = {person.record.id for person in people}
-    return (*(candidate for candidate in named if candidate.record.id not in ids), *people)
+def likeliest(found: list[Reading]) -> tuple[Reading, float] | None:
+    """With the probability that it is right."""
+    odds = [math.exp(sum(WEIGHTS[sign] * value for sign, value in one.signs.items())) for one in found]
+    return (found[odds.index(max(odds))], max(odds) / (1 + sum(odds))) if found else None
 
 
-def _weight(
-    name: str, candidate: EntityCandidate, clues: Clues, knowledge: Knowledge, present: Collection[str]
-) -> float:
+def _is_possible(name: str, candidate: EntityCandidate, clues: Clues, knowledge: Knowledge) -> bool:
     genders = candidate.record.values(facts.GENDER)
     if not kinds_fit(clues.kind, candidate.kind) or (
         clues.gender and genders and clues.gender not in genders
     ):
-        return 0
-    weight = candidate.popularity
-    is_one_word = " " not in name and not name.isupper()
-    if candidate.how == SURNAME:
-        weight *= 0.6
-    elif candidate.how != facts.LABEL:
-        weight *= 0.35 if is_one_word else 0.7
-    if not _label_fits(clues.label, candidate.kind) and candidate.record.id not in present:
-        # The parser takes any surname that it does not know for a firm.
-        is_famous = candidate.how == SURNAME and candidate.popularity >= _HOUSEHOLD_NAME
-        is_excused = is_famous and clues.label == types.ORGANIZATION and not clues.is_firm
-        weight *= 2 * _WRONG_LABEL if is_excused else _WRONG_LABEL
-    if (
-        candidate.kind == types.WORK
-        and clues.label not in (types.WORK, types.ORGANIZATION)
-        and not clues.nouns
-    ):
-        weight *= _WRONG_LABEL  # any words at all are the title of some film
-    if candidate.how == facts.LABEL and candidate.record.label.startswith("The "):
-        weight *= 1 if clues.has_article else _WRONG_LABEL  # "The Sting" is not Sting
-    elif candidate.kind == types.PERSON and candidate.how in (facts.LABEL, SURNAME) and clues.has_article:
-        weight *= _WRONG_LABEL
-    if clues.nouns and not knowledge.catalogue.entity(candidate).nouns.keys().isdisjoint(clues.nouns):
-        weight *= _FITS_A_STATED_NOUN
-    # "Barry" is an alias of Barack Obama, but a Barry beside him is someone else.
-    is_first_name = candidate.kind == types.PERSON and is_one_word and knowledge.is_given_name(name)
-    if candidate.record.id in present:
-        if candidate.how == facts.LABEL:
-            weight *= _UNDER_ITS_OWN_LABEL
-        elif candidate.how == SURNAME or not is_first_name:
-            weight *= _AMONG_THE_TEXTS_ENTITIES
-    if clues.is_firm and _is_namesake_of_firm(candidate, knowledge):
-        weight *= _ACTS_AS_A_FIRM
-    return weight
+        return False
+    # "The Prime Minister" is one in any country.
+    return " " not in name or candidate.how == facts.LABEL or knowledge.noun(name).entity_type != types.PERSON
 
 
-def _is_namesake_of_firm(candidate: EntityCandidate, knowledge: Knowledge) -> bool:
-    """Countries and capitals act too, as their governments."""
-    if candidate.kind != types.PLACE:
-        return candidate.kind == types.PRODUCT
-    nouns = knowledge.catalogue.entity(candidate).nouns
-    return "national capital" not in nouns and "country" not in nouns
-
-
-def _label_fits(label: str | None, kind: str | None) -> bool:
-    if label == types.ORGANIZATION and kind in (types.WORK, types.PRODUCT):
-        return True  # newspapers and websites
-    return kinds_fit(label, kind)
-
-
-def _may_be_plain_word(name: str, best: EntityCandidate, clues: Clues, knowledge: Knowledge) -> bool:
-    """True of "the Crown" and "the Cabinet", but not of "Apple" or "the Guardian"."""
-    if clues.has_article and f"The {name}" in best.record.values(*facts.NAME_KINDS):
-        return best.kind == types.WORK and _PERIODICALS.isdisjoint(knowledge.catalogue.entity(best).nouns)
-    return clues.has_article or clues.is_modifier or best.how not in (facts.LABEL, SURNAME)
-
-
-def _nil_weight(name: str, best: EntityCandidate, clues: Clues, knowledge: Knowledge) -> float:
-    """The weight of an entity that no cache knows. The commoner the name, the likelier there is one."""
-    words = name.split()
-    may_be_person = types.PERSON in (clues.label, clues.kind, best.kind)
+def _signs_of_name(
+    name: str,
+    candidate: EntityCandidate,
+    linked: LinkedEntity,
+    clues: Clues,
+    catalogue: Catalogue,
+    knowledge: Knowledge,
+) -> Signs:
+    words, letters = name.split(), name.replace(".", "")
+    is_own, is_person = candidate.how in _OWN_NAMES, linked.kind == types.PERSON
+    fame = math.log(linked.popularity / _USUAL_POPULARITY)
+    yield "any", 1
+    yield "fame", fame
+    yield "surname", candidate.how == SURNAME
+    yield "alias", not is_own and candidate.how != SURNAME
+    is_coined = any(
+        w.istitle() and not (knowledge.is_ordinary(w) or knowledge.is_given_name(w)) for w in words
+    )
+    yield "coined name", is_coined and not is_person
     if len(words) > 1:
-        if best.how != facts.LABEL and knowledge.noun(name).entity_type == types.PERSON:
-            return math.inf  # "the Prime Minister" is one in any country
-        namesakes = len(knowledge.catalogue.with_surname(words[-1])) if may_be_person else 0
-        # Where the caches know several John Smiths, there are many more.
-        records = sum(c.record.source == best.record.source for c in knowledge.catalogue.named(name))
-        namesakes += _NIL_PER_NAMESAKE * (records - 1) if may_be_person else 0
-        return 2 + (0.6 * namesakes if len(words) == 2 else 0)
-    if name.replace(".", "").isupper() and len(name.replace(".", "")) <= _SHORT_ACRONYM:
-        is_its_own = best.how in (facts.LABEL, facts.SHORT_NAME) or best.record.source == "wordnet"
-        return 8 if is_its_own else _ACRONYM_NIL_WEIGHTS[len(name.replace(".", ""))]
-    weight = 20.0 if best.how == SURNAME else 4.0
-    if may_be_person:
-        weight += math.sqrt(knowledge.bearers(name)) / 3
-    if knowledge.is_ordinary(name):
-        weight += 60 if _may_be_plain_word(name, best, clues, knowledge) else 5
-    return weight
+        yield "several words", 1
+        yield "fame of several words", fame
+        yield "several words for a person", is_person
+        yield "several words for a firm", linked.kind == types.ORGANIZATION and is_own
+        yield "three words", len(words) > 2
+        is_phrase = all(map(knowledge.is_ordinary, words)) and not is_person
+        yield "ordinary phrase", is_phrase
+        yield "ordinary phrase as alias", is_phrase and not is_own
+        if is_person and len(words) == 2:
+            yield "common surname", math.log1p(len(catalogue.with_surname(words[-1])))
+    elif letters.isupper() and len(letters) <= _SHORT_ACRONYM:
+        # The shorter an acronym, the more things it stands for.
+        yield "acronym", _SHORT_ACRONYM + 1 - len(letters)
+        yield "acronym as alias", not is_own
+        yield "long acronym", len(letters) == _SHORT_ACRONYM
+        yield "initials", "." in name and fame < 1.5
+        yield "fame of acronym", fame
+    else:
+        yield "one word as alias", not is_own and candidate.how != SURNAME
+        yield "one word for a person", is_person
+        yield (
+            "given name",
+            math.log1p(knowledge.bearers(name)) / 10 * (is_person or clues.label == types.PERSON),
+        )
+        yield "fame of a surname", fame * (candidate.how == SURNAME)
+        if knowledge.is_ordinary(name):
+            yield "ordinary word", 1
+            # A tesla is a unit, and a berlin a carriage.
+            yield "rare word", knowledge.nouns.is_rare(name.lower())
+            yield "ordinary word as bare subject", clues.is_bare_subject
+            yield "used as ordinary word", _may_be_plain_word(name, candidate, linked, clues)
+
+
+def _may_be_plain_word(name: str, candidate: EntityCandidate, linked: LinkedEntity, clues: Clues) -> bool:
+    """True of "the Crown" and "the Cabinet", but not of "Apple" or "the Guardian"."""
+    if clues.has_article and f"The {name}" in candidate.record.values(*facts.NAME_KINDS):
+        return linked.kind == types.WORK and _PERIODICALS.isdisjoint(linked.nouns)
+    return clues.has_article or clues.is_modifier or candidate.how not in (*_OWN_NAMES, SURNAME)
+
+
+def _signs_of_type(candidate: EntityCandidate, linked: LinkedEntity, clues: Clues) -> Signs:
+    kind, is_country = linked.kind, "country" in linked.nouns
+    # Newspapers and websites are labelled organisations.
+    is_medium = clues.label == types.ORGANIZATION and kind in (types.WORK, types.PRODUCT)
+    yield "label agrees", kind is not None and clues.label == kind
+    yield "label differs", not (is_medium or kinds_fit(clues.label, kind))
+    # The parser takes any surname that it does not know for a firm.
+    yield "surname labelled a firm", candidate.how == SURNAME and clues.label == types.ORGANIZATION
+    yield "no type", kind is None
+    yield "fame of a firm", math.log(linked.popularity / _USUAL_POPULARITY) * (kind == types.ORGANIZATION)
+    yield "country", kind == types.PLACE and is_country
+    # Any words at all are the title of some film.
+    yield "unmarked work", kind == types.WORK and clues.label not in (types.WORK, types.ORGANIZATION)
+    if candidate.how == facts.LABEL and candidate.record.label.startswith("The "):
+        yield "wrong article", not clues.has_article  # "The Sting" is not Sting
+    else:
+        yield (
+            "wrong article",
+            kind == types.PERSON and clues.has_article and candidate.how in (facts.LABEL, SURNAME),
+        )
+    if clues.nouns:
+        yield "stated noun differs" if linked.nouns.keys().isdisjoint(clues.nouns) else "stated noun fits", 1
+    fits = (linked.nouns[noun] for noun in clues.nouns_after if noun in linked.nouns)
+    yield "later noun fits", any(fit.steps <= 1 and not fit.claim.is_sideline for fit in fits)
+    yield "topic nearby", not clues.words_around.isdisjoint(linked.topics - linked.nouns.keys())
+    yield "place where one is due", clues.is_where and kind == types.PLACE
+    yield "agent where a place is due", clues.is_only_where and kind in (types.PERSON, types.ORGANIZATION)
+    yield "its pronoun follows", linked.gender is not None and linked.gender.noun == clues.gender_after
+    if clues.is_firm:
+        # Countries and capitals act too, as their governments.
+        is_government = kind == types.PLACE and (is_country or "national capital" in linked.nouns)
+        yield "firm acts as one", kind == types.ORGANIZATION
+        yield "namesake of a firm", kind != types.ORGANIZATION and not is_government
+
+
+def _is_present(
+    name: str, candidate: EntityCandidate, linked: LinkedEntity, company: Company, knowledge: Knowledge
+) -> bool:
+    """A name that is doubtful alone is clear beside another name of the same thing: "Big Blue" and "IBM"."""
+    # "Barry" is an alias of Barack Obama, but a Barry beside him is someone else.
+    is_first_name = linked.kind == types.PERSON and candidate.how != SURNAME and knowledge.is_given_name(name)
+    return not is_first_name and company.has_thing(linked.ids, name)
+
+
+def _signs_of_place(name: str, linked: LinkedEntity, clues: Clues, company: Company) -> Signs:
+    if clues.byname:
+        known = [linked.entity.label, *(place.label for place in linked.places)]
+        yield "other byname", not any(clues.byname in words for words in known)
+    if linked.places and linked.kind != types.PERSON:
+        near = [place for place in linked.places if company.has_place(place.key, name)]
+        if linked.kind == types.PLACE and "country" in linked.nouns:
+            near = []
+        else:
+            yield "far from the named places", not any(place.is_country for place in near)
+        yield "its country is named", any(place.is_country for place in near)
+        yield "its region is named", any(place.is_region for place in near)
+    if linked.kind != types.PLACE:
+        yield "no place in an address", clues.follows_place or bool(clues.address)
+        return
+    is_region = not linked.nouns.keys().isdisjoint(("state", "province", "country", "county", "region"))
+    if clues.address and linked.places:
+        yield "other address" if _is_elsewhere(linked, clues) else "its address", 1
+    if clues.follows_place:
+        yield "region after a place" if is_region else "town after a place", 1
+
+
+def _is_elsewhere(linked: LinkedEntity, clues: Clues) -> bool:
+    return {place.key for place in linked.places}.isdisjoint(place.key for place in clues.address)

@@ -11,7 +11,8 @@ _FIGURES = frozenset("loss profit revenue earning earnings sale price dividend j
 _DEALINGS = frozenset(
     "announce unveil launch release recall acquire buy sell hire sue manufacture make develop sign".split()
 )
-_STOCK = frozenset("share stock shareholder subsidiary".split())
+_FIRMS_DEALINGS = frozenset({"manufacture", "acquire", "unveil"})
+STAKES = frozenset("share stock stake invest investment shareholder subsidiary".split())
 
 
 def has_firms_name(mention: CandidateMention) -> bool:
@@ -20,10 +21,10 @@ def has_firms_name(mention: CandidateMention) -> bool:
     return bool(start) and last.lower().rstrip(".") in FIRM_ENDINGS and " of " not in mention.name
 
 
-def does_business(mention: CandidateMention) -> bool:
-    """What a firm or a person may do, and a town or a product seldom does."""
-    verb = mention.head.head
-    is_dealing = mention.head.dep == deps.SUBJECT and verb is not None and verb.lemma in _DEALINGS
+def does_business(mention: CandidateMention, is_labelled_a_firm: bool) -> bool:
+    """Its dealings tell a firm from a town or a product. To tell it from a person takes more."""
+    verb, dealings = mention.head.head, _DEALINGS if is_labelled_a_firm else _FIRMS_DEALINGS
+    is_dealing = mention.head.dep == deps.SUBJECT and verb is not None and verb.lemma in dealings
     return is_dealing or acts_as_firm(mention)
 
 
@@ -35,4 +36,4 @@ def acts_as_firm(mention: CandidateMention) -> bool:
     if word.dep == deps.SUBJECT:
         figure = above.child(deps.OBJECT)
         return above.lemma in _REPORTS and figure is not None and figure.lemma in _FIGURES
-    return above.lower in ("in", "of") and above.head is not None and above.head.lemma in _STOCK
+    return above.lower in ("in", "of") and above.head is not None and above.head.lemma in STAKES

@@ -100,6 +100,8 @@ class NameGroup:
     # The parser's usual label for it.
     label: str | None = None
     linked: LinkedEntity | None = None
+    # The probability that it is that entity.
+    confidence: float = 1.0
     # Why the name is that thing's, where it is not its label.
     naming: Evidence | None = None
     # The person's longer name in the text that this one is short for.
@@ -113,10 +115,10 @@ class NameGroup:
             return "company"
         return words[-1] if " " in self.name and words[-1].isalpha() else ""
 
-    def take(self, linked: LinkedEntity, source: str | None) -> None:
+    def take(self, linked: LinkedEntity, source: str | None, confidence: float = 1.0) -> None:
         """`source` is the one that gives this name to the thing, unless it is simply its label."""
         label = linked.entity.label
-        self.linked = linked
+        self.linked, self.confidence = linked, confidence
         self.naming = (
             Evidence(source, f"{self.name} is a name of {label}") if source and self.name != label else None
         )

@@ -1,14 +1,13 @@
 import json
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
-from kbcoref.ranker.migration import from_format_1
 from kbcoref.ranker.weights import load_weights
+from tests.released.observing import HERE as RELEASED
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
@@ -24,6 +23,17 @@ def test_weights_read_back(tmp_path):
     copy = load_weights("hybrid", tmp_path / "copy")
     assert (copy.calibration, copy.vocabulary.fields) == (weights.calibration, weights.vocabulary.fields)
     assert all((copy.arrays[name] == array).all() for name, array in weights.arrays.items())
+    assert copy.encoder.digest() == weights.encoder.digest()
+
+
+def test_a_head_is_refused_beside_another_encoder_or_none(tmp_path):
+    load_weights("hybrid").save(tmp_path / "head.npz", encoder_apart=True)
+    load_weights("accurate").save(tmp_path / "other.npz", encoder_apart=True)
+    (tmp_path / "other.encoder.npz").replace(tmp_path / "head.encoder.npz")
+    with pytest.raises(ModelError, match="is not the encoder of"):
+        load_weights("hybrid", tmp_path / "head.npz")
+    with pytest.raises(ModelError, match=r"other\.encoder\.npz: No such file"):
+        load_weights("accurate", tmp_path / "other.npz")
 
 
 @pytest.mark.parametrize("content", [b"", b"words", pickle.dumps({"a": 1}), b"PK\x03\x04 cut short"])
@@ -103,9 +113,8 @@ def test_a_value_that_the_code_no_longer_gives_is_no_mismatch(saved):
 
 
 def test_format_1_keeps_its_rows_under_the_names_of_grounds(saved):
+    saved.write_bytes((RELEASED / "weights/hybrid.npz").read_bytes())
     header = header_of(saved)
-    del header["inputs"]
-    header["format"] = 1
     header["vocabulary"]["linked by"] = {"": 1, "discourse narrator": 2, "strict-head-a noun": 3}
     header["vocabulary"]["antecedent for"] = {"": 4, "lexical-chain": 5}
     fields = load_weights("hybrid", with_header(saved, header)).vocabulary.fields
@@ -116,7 +125,6 @@ def test_format_1_keeps_its_rows_under_the_names_of_grounds(saved):
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
 def test_every_row_of_the_shipped_weights_is_for_a_listed_value(engine):
     fields = load_weights(engine).vocabulary.fields
-    header = header_of(Path(stored.__file__).parent / "shipped" / f"{engine}.npz")
-    inputs = header.get("inputs") or from_format_1(header)["inputs"]
+    inputs = header_of(stored.shipped_path(engine))["inputs"]
     for name, values in {**inputs["word"], **inputs["mention"]}.items():
         assert values is None or set(values) >= fields[name].keys()
