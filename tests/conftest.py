@@ -1,10 +1,12 @@
 """Fixtures that all tests share."""
 
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 from kbcoref import paths
+from kbcoref.cli import main
 from kbcoref.options import DEFAULT_ENGINE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -32,6 +34,20 @@ def shared():
 
     require(SHARED.is_dir(), "needs ../shared")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def cache_from(shared, tmp_path_factory):
+    """Builds a cache from one of the dumps there, once."""
+
+    @cache
+    def build(dump):
+        path = tmp_path_factory.mktemp("built") / "cache.db"
+        with pytest.raises(SystemExit, match="0"):
+            main(["cache", "build", "--dump", str(shared / "knowledge" / dump), "--cache", str(path)])
+        return path
+
+    return build
 
 
 @pytest.fixture(autouse=True, scope="session")

@@ -2,11 +2,9 @@
 
 import dataclasses
 import runpy
-from functools import cache
 
 import pytest
 
-from kbcoref.cli import main
 from kbcoref.inputs import InputDocument
 from tests.support import pipeline
 
@@ -16,27 +14,15 @@ DUMPS = {
 }
 
 
-@pytest.fixture(scope="module")
-def cache_for(shared, tmp_path_factory):
-    @cache
-    def build(name):
-        path = tmp_path_factory.mktemp(name) / "cache.db"
-        with pytest.raises(SystemExit, match="0"):
-            main(["cache", "build", "--dump", str(shared / "knowledge" / DUMPS[name]), "--cache", str(path)])
-        return path
-
-    return build
-
-
 @pytest.mark.parametrize("engine", ["sieves", "hybrid"])
-@pytest.mark.parametrize("name", ["constructions", "reports", "rewrite", "full-scheme", *DUMPS])
-def test_cases(shared, cache_for, name, engine):
+@pytest.mark.parametrize("name", ["constructions", "reports", "rewrite", "full-scheme", "modern", *DUMPS])
+def test_cases(shared, cache_from, name, engine):
     checker = runpy.run_path(str(shared / "tools" / "check_cases.py"))
     lines = (shared / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
     cases = [checker["parse_case"](line) for line in lines if line and not line.startswith("#")]
     assert cases
     scheme = "full" if name == "full-scheme" else "ontonotes"
-    resolve = pipeline(engine=engine, scheme=scheme, cache=cache_for(name) if name in DUMPS else None)
+    resolve = pipeline(engine=engine, scheme=scheme, cache=cache_from(DUMPS[name]) if name in DUMPS else None)
     faults = {}
     for case in cases:
         result = resolve(InputDocument(case.name, case.text))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-PARTICLES = frozenset("de du da di del della van von der den la le bin ibn al el y".split())
+PORTUGUESE_PARTICLES = frozenset({"do", "dos", "das"})
+PARTICLES = PORTUGUESE_PARTICLES.union("de du da di del della van von der den la le bin ibn al el y".split())
 GENERATIONS = frozenset("jr sr ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi".split())
 
 

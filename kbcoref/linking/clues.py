@@ -72,8 +72,6 @@ class Company:
                 self._own[name] = linked.ids, places
                 self._ids.update(linked.ids)
                 self._places.update(places)
-        # Fiction and talk are full of names that only happen to be known.
-        self.share_known = (len(self._own) + 1) / (len(name_groups) + 4)
 
     def has_thing(self, ids: frozenset[str], besides: str) -> bool:
         """`besides` is the name that is being linked, which is no evidence for itself."""
@@ -92,7 +90,8 @@ def clues_of(
     nouns_after = frozenset([p.head.lower for p in after if p.kind == NOUN and p.definiteness == DEFINITE])
     around = parse.tokens[max(0, first.first - _WORDS_AROUND) : first.last + _WORDS_AROUND]
     is_place = name_group.label == types.PLACE
-    where = any(map(is_where, uses))
+    wheres = [is_where(use) and not _is_a_stake(use.head) for use in uses]
+    where = any(wheres)
     return Clues(
         name_group.label,
         name_group.kind,
@@ -103,7 +102,7 @@ def clues_of(
         nouns_after=nouns_after,
         is_firm=not where and _is_firm(name_group, nouns_after),
         is_where=where,
-        is_only_where=all(is_where(use) and not _is_a_stake(use.head) for use in uses),
+        is_only_where=all(wheres),
         is_bare_subject=any(use.head.dep in deps.SUBJECTS and use.first == use.last for use in uses),
         gender_after=next(
             (_GENDERS[p.pronoun.base] for p in after if p.pronoun and p.pronoun.base in _GENDERS), None

@@ -79,7 +79,12 @@ def _weigh_against_each_other(options: list[Reading]) -> None:
     fitting = sum(one.signs["later noun fits"] for one in options)
     for candidate, _, signs in options:
         signs["named otherwise too"] *= not is_taken
+        if signs["named otherwise too"]:
+            signs["ordinary word"] = 0
         signs["only bearer"] = len(options) == 1 and candidate.how == facts.LABEL
+        is_distinct = signs["only bearer"] and signs["coined name"]
+        signs["only bearer of a distinct name"] = is_distinct
+        signs["fame of an only bearer"] = is_distinct * signs["fame"]
         signs["only bearer, named otherwise"] = len(options) == 1 and signs["named otherwise too"]
         signs["later noun fits no rival"] = len(options) > 1 and fitting == 1 and signs["later noun fits"]
 
@@ -145,12 +150,17 @@ def _signs_of_name(
             math.log1p(knowledge.bearers(name)) / 10 * (is_person or clues.label == types.PERSON),
         )
         yield "fame of a surname", fame * (candidate.how == SURNAME)
-        if knowledge.is_ordinary(name):
+        # "Flint bought a farm. He loves it."
+        if knowledge.is_ordinary(name) and not (clues.is_bare_subject and _has_its_pronoun(linked, clues)):
             yield "ordinary word", 1
             # A tesla is a unit, and a berlin a carriage.
             yield "rare word", knowledge.nouns.is_rare(name.lower())
             yield "ordinary word as bare subject", clues.is_bare_subject
             yield "used as ordinary word", _may_be_plain_word(name, candidate, linked, clues)
+
+
+def _has_its_pronoun(linked: LinkedEntity, clues: Clues) -> bool:
+    return linked.gender is not None and linked.gender.noun == clues.gender_after
 
 
 def _may_be_plain_word(name: str, candidate: EntityCandidate, linked: LinkedEntity, clues: Clues) -> bool:
@@ -183,11 +193,12 @@ def _signs_of_type(candidate: EntityCandidate, linked: LinkedEntity, clues: Clue
     if clues.nouns:
         yield "stated noun differs" if linked.nouns.keys().isdisjoint(clues.nouns) else "stated noun fits", 1
     fits = (linked.nouns[noun] for noun in clues.nouns_after if noun in linked.nouns)
-    yield "later noun fits", any(fit.steps <= 1 and not fit.claim.is_sideline for fit in fits)
+    is_misplaced = clues.is_only_where and kind in (types.PERSON, types.ORGANIZATION)
+    yield "later noun fits", not is_misplaced and any(f.steps <= 1 and not f.claim.is_sideline for f in fits)
     yield "topic nearby", not clues.words_around.isdisjoint(linked.topics - linked.nouns.keys())
     yield "place where one is due", clues.is_where and kind == types.PLACE
-    yield "agent where a place is due", clues.is_only_where and kind in (types.PERSON, types.ORGANIZATION)
-    yield "its pronoun follows", linked.gender is not None and linked.gender.noun == clues.gender_after
+    yield "agent where a place is due", is_misplaced
+    yield "its pronoun follows", _has_its_pronoun(linked, clues)
     if clues.is_firm:
         # Countries and capitals act too, as their governments.
         is_government = kind == types.PLACE and (is_country or "national capital" in linked.nouns)

@@ -65,6 +65,13 @@ def _name(parse: Parse, mention: CandidateMention, knowledge: Knowledge) -> str:
     if mention.head.entity is not None and mention.head.entity.type in (types.TIME, types.QUANTITY):
         return ""
     name = mention.name
+    start = mention.head.index - name.count(" ")
+    if (
+        start - 2 >= mention.first
+        and parse.tokens[start - 1].text == "-"
+        and parse.tokens[start - 2].text.istitle()
+    ):
+        name = f"{parse.tokens[start - 2].text}-{name}"  # "the Spanish-American War"
     # "the University of Leeds" is more than "University", even where the parser saw no entity.
     after = mention.head.index + 1
     if after < mention.core_last and parse.tokens[after].lower == "of" and name.endswith(mention.head.text):

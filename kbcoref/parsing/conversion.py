@@ -72,7 +72,10 @@ class ParseBuilder:
 
     def _tokens(self, piece: Piece, doc: Doc) -> list[Token]:
         strings, words, labels = doc.vocab.strings, self._words, self._deps
-        rows = doc.to_array(["ORTH", "TAG", "DEP", "SPACY"]).tolist()
+        table = doc.to_array(["ORTH", "TAG", "DEP", "SPACY"])
+        # The parser may have been shown other words.
+        table[:, 0] = piece.doc.to_array("ORTH")
+        rows = table.tolist()
         tokens = []
         places = enumerate(zip(rows, piece.starts, piece.ends, strict=True), len(self.parse.tokens))
         for index, ((orth, tag, dep, space), start, end) in places:

@@ -10,6 +10,7 @@ from kbcoref.inputs import InputDocument
 from kbcoref.limits import check_length
 from kbcoref.options import StrPath
 from kbcoref.parsing.conversion import ParseBuilder
+from kbcoref.parsing.particles import with_familiar_particles
 from kbcoref.parsing.pieces import Piece, given_pieces, raw_pieces
 from kbcoref.parsing.repairs import repair
 from kbcoref.parsing.states import join_states, states_of
@@ -55,7 +56,8 @@ class Parser:
         builder, rows = ParseBuilder(document.text), []
         for batch in _batches(self._pieces(document)):
             with one_thread(), paused_collector():
-                for piece, doc in zip(batch, self.annotate([piece.doc for piece in batch]), strict=True):
+                docs = self.annotate([with_familiar_particles(piece.doc) for piece in batch])
+                for piece, doc in zip(batch, docs, strict=True):
                     builder.add(piece, doc)
                     if self.states:
                         rows.append(states_of(doc))

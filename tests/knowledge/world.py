@@ -25,7 +25,7 @@ RECORDS = [
     item(12, "Kelbank", entity_type="organization", class_="wikidata:Q9000002"),
     item(13, "Sudair", class_="wikidata:Q9000001"),
     item(14, "Zembla Fisheries Board", 30, entity_type="organization", alias="ZB"),
-    item(15, "Danube", 170, entity_type="place", description="river in Europe"),
+    item(15, "Tyne", 170, entity_type="place", description="river in England"),
     item(16, "Red Cross Boys", 20, entity_type="organization", description="rock band", alias="Red Cross"),
     item(17, "Upland peoples", alias="Torvi|Malku"),
     person(20, "Ingrid Halvorsen", "female", "Norwegian physicist", occupation="actor"),

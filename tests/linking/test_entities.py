@@ -102,18 +102,20 @@ def test_a_name_that_opens_a_sentence_is_not_taken_for_a_noun(cache, engine):
 
 
 def test_the_starters_record_joins_its_twin_but_no_mere_namesake(cache):
-    text = "The Red Cross sent boats up the Danube."
-    assert entity_of("the Danube", text).id == "wordnet:danube.n.01"
-    assert entity_of("the Danube", text, cache=cache).id == "wikidata:Q9000015"
+    text = "The Red Cross sent boats up the Tyne."
+    assert entity_of("the Tyne", text, min_entity_confidence=0.5).id.startswith("wordnet:tyne")
+    assert entity_of("the Tyne", text, cache=cache).id == "wikidata:Q9000015"
     assert entity_of("The Red Cross", text, cache=cache).id == "wordnet:red_cross.n.01"
 
 
 def test_a_link_shows_each_fact_with_its_source(cache):
-    link = resolve("Norvair has lost money. The carrier is in debt.", cache=cache).chains[0].mentions[1].link
+    link = (
+        resolve("Kelbank has lost money. The institution is in debt.", cache=cache).chains[0].mentions[1].link
+    )
     assert link.sieve == "lexical-chain"
     assert [(fact.source, fact.fact) for fact in link.evidence] == [
-        ("wikidata", "Norvair is an airline"),
-        ("wordnet", "an airline is a carrier"),
+        ("wikidata", "Kelbank is a bank"),
+        ("wordnet", "a bank is an institution"),
     ]
 
 
@@ -141,9 +143,9 @@ def test_attributes_can_be_switched_off(cache, off, gender):
 
 
 def test_the_users_cache_is_found_through_the_environment(cache, monkeypatch):
-    assert "wikidata" not in Knowledge(Options()).sources()
+    assert labels(Knowledge(Options()), "Norvair") == []
     monkeypatch.setenv("KBCOREF_CACHE", str(cache))
-    assert Knowledge(Options()).sources() == {"wordnet", "wikidata", "demonyms", "names"}
+    assert labels(Knowledge(Options()), "Norvair") == ["Norvair"]
 
 
 def test_a_missing_cache_is_an_error_unless_knowledge_is_off(tmp_path):

@@ -120,3 +120,16 @@ def test_an_overgrown_vocabulary_is_dropped(monkeypatch):
     assert "Zqxv" in grown.nlp.vocab.strings
     assert len(grown.parse(InputDocument("test", "Ines left.")).tokens) == 3
     assert "Zqxv" not in grown.nlp.vocab.strings
+
+
+@pytest.mark.parametrize("name", ["Banco do Brasil", "Bruno dos Reis", "Maria das Neves"])
+def test_a_portuguese_particle_stays_in_its_name(name):
+    parsed = parse(f"Police questioned {name} on Monday.")
+    assert [parsed.words(entity.first, entity.last) for entity in parsed.entities] == [name, "Monday"]
+
+
+@pytest.mark.parametrize(
+    "text", ["Can Maria do Spanish?", "We let Tom Hill do Hamlet.", "Only in Texas do Republicans win."]
+)
+def test_a_verb_between_names_stays_a_verb(text):
+    assert next(token for token in parse(text).tokens if token.text == "do").tag.startswith("VB")

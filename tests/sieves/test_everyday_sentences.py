@@ -68,7 +68,6 @@ UNSOLVED = {
     "goods": "nothing knows what a verb is usually said of",
     "he and she": "pronouns are resolved one at a time",
     "place with a man's name": "the parser's label stands against the preposition",
-    "namesake province": "a later noun does not choose between namesakes",
     "year": "two letters match any name with those initials",
     "shared gender": "an ambiguous surname has no gender",
     "surname before a relative": "a surname that opens a text joins the first full name with it",
@@ -125,9 +124,9 @@ def test_evidence_says_which_facts_are_about_a_rival():
     assert {"Laura is usually a female name", "not Peter: Peter is usually a male name"} <= set(facts)
 
 
-def test_wordnet_is_credited_before_a_list_of_names():
+def test_a_source_is_credited_before_a_list_of_names():
     link = resolve("Britain voted. The country is calm.").chains[0].mentions[1].link
-    assert [(e.source, e.fact) for e in link.evidence] == [("wordnet", "Britain is a country")]
+    assert [(e.source, e.fact) for e in link.evidence] == [("wikidata", "Britain is a country")]
 
 
 @pytest.mark.parametrize(
