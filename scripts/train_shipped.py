@@ -72,7 +72,7 @@ TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
 SCHEDULES = {
     "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
     "pupil": Schedule(epochs=3, head_rate=5e-4, encoder_rate=1.2e-4),
-    "student": Schedule(epochs=3, head_rate=4e-4, encoder_rate=1.5e-4),
+    "student": Schedule(epochs=2, head_rate=4e-4, encoder_rate=1.5e-4),
     "head": Schedule(epochs=2, head_rate=1e-4),
 }
 
