@@ -67,7 +67,7 @@ TNE_DOCUMENTS = 1200
 # The share of each corpus that one epoch sees.
 GOLD = dict.fromkeys(list(CORPORA)[:10], 1 / 3) | {"ontogum": 1, "gap": 0.5, "litbank": 0.25}
 TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
-HEADS = GOLD | {"more-tne": 0.5}
+HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2}
 TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
 SCHEDULES = {
     "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
