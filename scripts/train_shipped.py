@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 
 import torch
 import training_corpora as corpora
+import written_examples
 from filelock import FileLock, Timeout
 
 from kbcoref.formats import read_corpus
@@ -57,6 +58,7 @@ CORPORA = {
     "enron": Corpus(Labels.PARTIAL, 6),
     "ecb-plus": Corpus(Labels.PARTIAL, 7),
     "winogrande": Corpus(Labels.PARTIAL),
+    "written": Corpus(Labels.FULL),
     "wikipedia-2021": Corpus(Labels.NONE),
     "wikipedia-2018": Corpus(Labels.NONE),
     "state-of-the-union": Corpus(Labels.NONE),
@@ -64,13 +66,17 @@ CORPORA = {
 }
 EXCERPTS = {"wikipedia-2021": 1100, "wikipedia-2018": 900, "state-of-the-union": 150}
 TNE_DOCUMENTS = 1200
+FILLINGS = 8
 # The share of each corpus that one epoch sees.
 GOLD = dict.fromkeys(list(CORPORA)[:10], 1 / 3) | {"ontogum": 1, "gap": 0.5, "litbank": 0.25}
 TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
-HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2}
+HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2, "written": 0.25}
+# The second round leans to the scheme that the engines resolve in.
+TEACHER_AGAIN = dict.fromkeys(GOLD, 0.12) | {"ontogum": 1, "gap": 0.4, "winogrande": 0.25, "written": 0.25}
 TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
 SCHEDULES = {
     "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
+    "teacher-again": Schedule(epochs=4, head_rate=2e-4, encoder_rate=3e-4),
     "pupil": Schedule(epochs=3, head_rate=5e-4, encoder_rate=1.2e-4),
     "student": Schedule(epochs=2, head_rate=4e-4, encoder_rate=1.5e-4),
     "head": Schedule(epochs=2, head_rate=1e-4),
@@ -127,7 +133,10 @@ class Run:
 
     def examples(self, name: str) -> list[Forms]:
         (labels, convention), pipeline = CORPORA[name], self.maker.pipeline
-        documents = list(read_corpus(self._file(name), labels=labels is not Labels.NONE))
+        if name == "written":
+            documents = list(written_examples.documents(FILLINGS))
+        else:
+            documents = list(read_corpus(self._file(name), labels=labels is not Labels.NONE))
         parses = [pipeline.parse(document) for document in documents]
         swapper = GenderSwapper(parses, pipeline.knowledge)
         made = (
@@ -185,6 +194,10 @@ class Run:
     def tune_teacher(self) -> Weights:
         return self.tuned("teacher", self.released, ROBERTA, self.sets(self.examples, TEACHER))
 
+    def tune_teacher_again(self) -> Weights:
+        start = self.get("teacher", self.tune_teacher)
+        return self.tuned("teacher-again", start, ROBERTA, self.sets(self.examples, TEACHER_AGAIN))
+
     def tune_pupil(self) -> Weights:
         """The small encoder learns from the labels while it waits for its teacher."""
         return self.tuned("pupil", self.released, E5_SMALL, self.sets(self.examples, GOLD))
@@ -196,7 +209,9 @@ class Run:
 
     @cached_property
     def teacher(self) -> Weights:
-        return load_weights("accurate") if self._heads_only else self.get("teacher", self.tune_teacher)
+        if self._heads_only:
+            return load_weights("accurate")
+        return self.get("teacher-again", self.tune_teacher_again)
 
     @cached_property
     def teachers_encoder(self) -> Encoder:
@@ -251,7 +266,7 @@ def main() -> None:
         (f"examples-{name}", partial(run.examples, name)) for name in names
     ]
     if not arguments.heads_only:
-        steps[len(GOLD) : len(GOLD)] = [("teacher", run.tune_teacher), ("pupil", run.tune_pupil)]
+        steps[len(GOLD) : len(GOLD)] = [("teacher-again", run.tune_teacher_again), ("pupil", run.tune_pupil)]
     steps += [(f"encoded-{name}", partial(run.encoded, name)) for name in names]
     heads = [(engine, partial(run.head, engine)) for engine in ("accurate", "hybrid")]
     for name, make in steps + heads:
