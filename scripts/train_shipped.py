@@ -73,12 +73,13 @@ TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
 HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2, "written": 0.25}
 # The second round leans to the scheme that the engines resolve in.
 TEACHER_AGAIN = dict.fromkeys(GOLD, 0.12) | {"ontogum": 1, "gap": 0.4, "winogrande": 0.25, "written": 0.25}
-TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1}
+TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1, "written": 0.3}
 SCHEDULES = {
     "teacher": Schedule(epochs=2, head_rate=3e-4, encoder_rate=4e-4),
     "teacher-again": Schedule(epochs=4, head_rate=2e-4, encoder_rate=3e-4),
     "pupil": Schedule(epochs=3, head_rate=5e-4, encoder_rate=1.2e-4),
     "student": Schedule(epochs=2, head_rate=4e-4, encoder_rate=1.5e-4),
+    "student-again": Schedule(epochs=2, head_rate=3e-4, encoder_rate=1.2e-4),
     "head": Schedule(epochs=2, head_rate=1e-4),
 }
 
@@ -172,11 +173,15 @@ class Run:
             for forms in self.get(f"examples-{name}", partial(self.examples, name))
         ]
 
+    def first_taught(self, name: str) -> list[Forms]:
+        teacher = self.get("teacher", self.tune_teacher)
+        encoder = _encoder(teacher)
+        documents = self.get(f"examples-{name}", partial(self.examples, name))
+        return _taught((forms.encoded(encoder) for forms in documents), teacher)
+
     def taught(self, name: str) -> list[Forms]:
         teacher = self.get("accurate", partial(self.head, "accurate"))
-        network = Network(teacher.arrays, teacher.sizes)
-        documents = self.get(f"encoded-{name}", partial(self.encoded, name))
-        return [taught(forms, network, forms.example.features) for forms in documents]
+        return _taught(self.get(f"encoded-{name}", partial(self.encoded, name)), teacher)
 
     def sets(self, step: Callable[[str], list[Forms]], shares: Mapping[str, float]) -> list[ExampleSet]:
         made = self.each(step.__name__, step, shares)
@@ -203,9 +208,18 @@ class Run:
         return self.tuned("pupil", self.released, E5_SMALL, self.sets(self.examples, GOLD))
 
     def tune_student(self) -> Weights:
-        return self.tuned(
-            "student", self.get("pupil", self.tune_pupil), E5_SMALL, self.sets(self.taught, TAUGHT)
-        )
+        start = self.get("pupil", self.tune_pupil)
+        return self.tuned("student", start, E5_SMALL, self.sets(self.first_taught, TAUGHT))
+
+    def tune_student_again(self) -> Weights:
+        start = self.get("student", self.tune_student)
+        return self.tuned("student-again", start, E5_SMALL, self.sets(self.taught, TAUGHT))
+
+    @cached_property
+    def student(self) -> Weights:
+        if self._heads_only:
+            return load_weights("hybrid")
+        return self.get("student-again", self.tune_student_again)
 
     @cached_property
     def teacher(self) -> Weights:
@@ -222,8 +236,7 @@ class Run:
         if engine == "accurate":
             start, encoder, sets = self.teacher, self.teachers_encoder, self.sets(self.encoded, HEADS)
         else:
-            start = load_weights(engine) if self._heads_only else self.get("student", self.tune_student)
-            encoder = _encoder(start)
+            start, encoder = self.student, _encoder(self.student)
             sets = [
                 ExampleSet([f.encoded(encoder) for f in one], share)
                 for one, share in self.sets(self.taught, HEADS)
@@ -240,6 +253,11 @@ def _encoder(weights: Weights) -> Encoder:
     encoder = load_encoder(weights.encoder)
     encoder.remember()
     return encoder
+
+
+def _taught(documents: Iterable[Forms], teacher: Weights) -> list[Forms]:
+    network = Network(teacher.arrays, teacher.sizes)
+    return [taught(forms, network, forms.example.features) for forms in documents]
 
 
 def _train(name: str, trainer: Trainer) -> None:
@@ -266,7 +284,12 @@ def main() -> None:
         (f"examples-{name}", partial(run.examples, name)) for name in names
     ]
     if not arguments.heads_only:
-        steps[len(GOLD) : len(GOLD)] = [("teacher-again", run.tune_teacher_again), ("pupil", run.tune_pupil)]
+        steps += [
+            ("teacher", run.tune_teacher),
+            ("pupil", run.tune_pupil),
+            ("teacher-again", run.tune_teacher_again),
+            ("student", run.tune_student),
+        ]
     steps += [(f"encoded-{name}", partial(run.encoded, name)) for name in names]
     heads = [(engine, partial(run.head, engine)) for engine in ("accurate", "hybrid")]
     for name, make in steps + heads:

@@ -13,7 +13,7 @@ from isal import igzip, isal_zlib
 from rapidgzip import IndexedBzip2File
 
 # What is raised for a file that is cut short or damaged.
-BROKEN = (EOFError, OSError, isal_zlib.error, lzma.LZMAError, UnicodeError)
+BROKEN: tuple[Any, ...] = (EOFError, OSError, isal_zlib.error, lzma.LZMAError, UnicodeError)
 
 MARK_BYTES = 8
 
@@ -73,7 +73,7 @@ class ParallelBzip2(Unpacker):
         self._raw, self._start, self._latest = raw, entrance, entrance
         self._left_out = max(0, entrance.packed - _BZIP2_HEADER)
         self._least_step = os.fstat(raw.fileno()).st_size // _ENTRANCES
-        self._data = IndexedBzip2File(_WithoutFirstBlocks(raw, self._left_out), parallelization=0)
+        self._data: Any = IndexedBzip2File(_WithoutFirstBlocks(raw, self._left_out), parallelization=0)
         self._offset = 0
 
     def read(self, most: int) -> bytes:

@@ -8,6 +8,7 @@ import sys
 import pytest
 from filelock import FileLock
 
+from kbcoref.cache_build import dump_file
 from kbcoref.errors import CacheError, InputError
 from kbcoref.knowledge.store import Store, inspection
 from tests.cache_build.support import Built, Listener, item, page, wiki, write
@@ -176,7 +177,10 @@ Built(Path(sys.argv[1]), Path(sys.argv[2]), observer=Killer())
 
 
 @pytest.mark.parametrize("moment", ["Reading", "Storing"])
-def test_a_killed_build_carries_on_and_ends_as_a_clean_one(cache, tmp_path, pytestconfig, moment):
+def test_a_killed_build_carries_on_and_ends_as_a_clean_one(
+    cache, tmp_path, pytestconfig, monkeypatch, moment
+):
+    monkeypatch.setattr(dump_file, "SECTION_BYTES", 20_000)
     dump = write(tmp_path / "d", "junk\n" + many(3000))
     killed = subprocess.run(
         [sys.executable, "-c", KILLED_BUILD, cache, dump, moment], cwd=pytestconfig.rootpath

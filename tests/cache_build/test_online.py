@@ -276,7 +276,7 @@ def test_a_service_that_is_down_does_not_keep_us_from_the_other(mediawiki, cache
 def test_a_new_user_builds_for_a_folder_and_resolves_it(sparql, tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("KBCOREF_DATA", str(tmp_path / "data"))
     (folder := tmp_path / "news").mkdir()
-    write(folder / "a.txt", "America Online grew quickly. Secretly, investors were wary of AOL.")
+    write(folder / "a.txt", "Ida Wren spoke at noon. Secretly, investors were wary of the president.")
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
@@ -287,7 +287,7 @@ def test_a_new_user_builds_for_a_folder_and_resolves_it(sparql, tmp_path, monkey
     assert "sends the names" in run("cache", "build", "--for", str(folder), "--sparql", sparql.url).err
     assert not any("wary" in request.asked for request in sparql.requests)
     [chain] = json.loads(run("resolve", str(folder), "--to", "json", "--engine", "sieves").out)["chains"]
-    assert [mention["text"] for mention in chain["mentions"]] == ["America Online", "AOL"]
+    assert [mention["text"] for mention in chain["mentions"]] == ["Ida Wren", "the president"]
     assert "wikidata" in [fact["source"] for fact in chain["mentions"][1]["link"]["evidence"]]
 
 

@@ -54,6 +54,8 @@ def test_json_and_turtle_agree(samples, tmp_path, item):
         )
         for form in ("json", "ttl")
     )
+    # Only the Turtle lists the items that were merged into this one.
+    other.same_as = [same for same in other.same_as if not same.startswith("wikidata:")]
     assert one == other and one.values("occupation") and len(one.same_as) == 2
 
 

@@ -97,7 +97,9 @@ def cities() -> Iterator[Record]:
 def todays_things() -> list[Record]:
     """Those of our own table, and those that scripts/gather_starter.py took from packages."""
     with gzip.open(_GATHERED, "rt", encoding="utf-8") as lines:
-        gathered = [unpack_record(*row[:2], "", json.dumps(row[2])) for row in map(json.loads, lines)]
+        gathered = [
+            unpack_record(one, fame, "", json.dumps(held)) for one, fame, held in map(json.loads, lines)
+        ]
     return _by_id([*well_known(), *gathered])
 
 
