@@ -1,6 +1,20 @@
 """English coreference resolution with world knowledge."""
 
-from kbcoref.document import Attribute, Chain, Document, Edit, Entity, Evidence, Link, Mention, RunnerUp, Span
+from kbcoref.document import (
+    Attribute,
+    Chain,
+    Document,
+    Edit,
+    Entity,
+    Event,
+    Evidence,
+    Excerpt,
+    Group,
+    Link,
+    Mention,
+    RunnerUp,
+    Span,
+)
 from kbcoref.errors import KbcorefError
 from kbcoref.resolver import Resolver, resolve
 from kbcoref.version import __version__ as __version__
@@ -11,7 +25,10 @@ __all__ = [
     "Document",
     "Edit",
     "Entity",
+    "Event",
     "Evidence",
+    "Excerpt",
+    "Group",
     "KbcorefError",
     "Link",
     "Mention",

@@ -94,6 +94,35 @@ class Chain:
 
 
 @dataclass(frozen=True, slots=True)
+class Excerpt:
+    """A stretch of the text, with its words."""
+
+    start: int
+    end: int
+    text: str
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A mention of things that were named apart. Later mentions of them are in its chain."""
+
+    mention: Excerpt
+    members: tuple[Excerpt, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A pronoun that stands for what a verb says."""
+
+    mention: Excerpt
+    verb: Excerpt
+
+
+@dataclass(frozen=True, slots=True)
 class Edit:
     """One replacement on the way from `text` to `resolved_text`."""
 
@@ -113,6 +142,8 @@ class Document:
     # The offsets of each sentence's tokens.
     sentences: list[list[Span]] = field(default_factory=list, repr=False)
     warnings: tuple[str, ...] = ()
+    groups: tuple[Group, ...] = ()
+    events: tuple[Event, ...] = ()
 
     @property
     def resolved_text(self) -> str:
@@ -123,3 +154,17 @@ class Document:
             pieces += self.text[position : edit.start], edit.replacement
             position = edit.end
         return "".join(pieces) + self.text[position:]
+
+
+def corpus_chains(document: Document) -> list[list[Span]]:
+    """The chains as a corpus marks them: with the verbs of events."""
+    chains = [[mention.span for mention in chain.mentions] for chain in document.chains]
+    chain_of = {span: chain for chain in chains for span in chain} if document.events else {}
+    for event in document.events:
+        if event.verb.span in chain_of:
+            continue
+        if event.mention.span not in chain_of:
+            chains.append([event.mention.span])
+        chain_of[event.verb.span] = chain_of.get(event.mention.span, chains[-1])
+        chain_of[event.verb.span].insert(0, event.verb.span)
+    return chains

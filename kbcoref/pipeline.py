@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.entities import link_clusters, link_listed_names
 from kbcoref.clusters.lone_names import with_lone_names
+from kbcoref.clusters.namesakes import mark_namesakes
 from kbcoref.clusters.scheme import apply_scheme
 from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Document, Span
@@ -76,7 +77,9 @@ class Pipeline:
         add_attributes(parse, mentions, self.knowledge)
         name_groups = link_entities(parse, mentions, self.knowledge)
         add_entity_attributes(name_groups, self.knowledge)
-        return Context(parse, mentions, find_speakers(parse, mentions), self.knowledge, self.options)
+        dialogue = find_speakers(parse, mentions)
+        mark_namesakes(parse, mentions, self.knowledge)
+        return Context(parse, mentions, dialogue, self.knowledge, self.options)
 
     def run_sieves(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """The mentions, clustered by the sieves."""
@@ -91,11 +94,11 @@ class Pipeline:
         with paused_collector():
             context = self.run_sieves(parse, given_mentions)
             if self.ranker is None:
-                groups = apply_scheme(context)
+                chains = apply_scheme(context)
             else:
-                groups = self.ranker.resolve(
+                chains = self.ranker.resolve(
                     context, verdicts_of(context), given_mentions=given_mentions is not None
                 )
             if self.options.singletons and given_mentions is None:
-                groups = with_lone_names(context, groups)
-            return make_document(document_id, context, groups)
+                chains = with_lone_names(context, chains)
+            return make_document(document_id, context, chains)

@@ -7,8 +7,22 @@ from functools import lru_cache
 
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.scheme import Group
-from kbcoref.document import Attribute, Chain, Document, Entity, Link, Mention, RunnerUp, Span
+from kbcoref.clusters.events import find_events
+from kbcoref.clusters.groups import find_groups
+from kbcoref.clusters.scheme import FoundChain
+from kbcoref.document import (
+    Attribute,
+    Chain,
+    Document,
+    Entity,
+    Event,
+    Excerpt,
+    Group,
+    Link,
+    Mention,
+    RunnerUp,
+    Span,
+)
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
 from kbcoref.rewriting.edits import Rewriter
@@ -19,39 +33,59 @@ from kbcoref.rewriting.naming import Namer, Naming, chain_type, name_of_pronouns
 _attribute = lru_cache(maxsize=4096)(Attribute)
 
 
-def make_document(document_id: str, context: Context, groups: list[Group]) -> Document:
+def make_document(document_id: str, context: Context, found: list[FoundChain]) -> Document:
     parse, namer = context.parse, Namer(context)
-    named = [(group, namer.choose(group.mentions)) for group in groups]
-    rewriter = Rewriter(context, namer, named)
-    chains = [_chain(context, group, naming, rewriter.labeller) for group, naming in named]
+    named = [(chain, namer.choose(chain.mentions)) for chain in found]
+    groups = find_groups(context, found)
+    rewriter = Rewriter(context, namer, named, groups)
     sentences = [
         [Span(token.start, token.end) for token in parse.tokens[sentence.first : sentence.last + 1]]
         for sentence in parse.sentences
     ]
-    return Document(document_id, parse.text, chains, rewriter.edits(), sentences, parse.warnings)
+
+    def excerpt(first: int, last: int) -> Excerpt:
+        start, end = parse.span(first, last)
+        return Excerpt(start, end, parse.text[start:end])
+
+    return Document(
+        document_id,
+        parse.text,
+        [_chain(context, chain, naming, rewriter.labeller) for chain, naming in named],
+        rewriter.edits(),
+        sentences,
+        parse.warnings,
+        tuple(
+            Group(excerpt(mention.first, mention.last), tuple(excerpt(m.first, m.last) for m in members))
+            for mention, members, _ in groups
+        ),
+        tuple(
+            Event(excerpt(mention.first, mention.last), excerpt(verb.index, verb.index))
+            for mention, verb in find_events(context, found)
+        ),
+    )
 
 
-def _chain(context: Context, group: Group, naming: Naming, labeller: Labeller) -> Chain:
-    mentions = [_mention(context.parse, mention, group.matches.get(mention)) for mention in group.mentions]
+def _chain(context: Context, chain: FoundChain, naming: Naming, labeller: Labeller) -> Chain:
+    mentions = [_mention(context.parse, mention, chain.matches.get(mention)) for mention in chain.mentions]
     if naming.names:
         name = naming.names[0].text
     elif naming.mention:
         name = labeller.name(naming.mention)
     else:
-        name = name_of_pronouns(context, group.mentions)
+        name = name_of_pronouns(context, chain.mentions)
     others = tuple([other.text for other in naming.names[1:]])
-    return Chain(name, mentions, _entity(context, group), others, chain_type(group.mentions))
+    return Chain(name, mentions, _entity(context, chain), others, chain_type(chain.mentions))
 
 
-def _entity(context: Context, group: Group) -> Entity | None:
+def _entity(context: Context, chain: FoundChain) -> Entity | None:
     """The chain's entity, if it is sure enough to be shown. Its surest name decides."""
-    if group.entity is None:
+    if chain.entity is None:
         return None
-    name_groups = [mention.name_group for mention in group.mentions if mention.name_group]
-    linked = [one.confidence for one in name_groups if one.linked and one.linked.entity == group.entity]
-    confidence = round(max(linked, default=group.entity.confidence), 3)
+    name_groups = [mention.name_group for mention in chain.mentions if mention.name_group]
+    linked = [one.confidence for one in name_groups if one.linked and one.linked.entity == chain.entity]
+    confidence = round(max(linked, default=chain.entity.confidence), 3)
     return (
-        replace(group.entity, confidence=confidence)
+        replace(chain.entity, confidence=confidence)
         if confidence >= context.options.min_entity_confidence
         else None
     )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from kbcoref.clusters.clustering import Cluster
-from kbcoref.english.names import PersonName
+from kbcoref.english.names import PersonName, squeezed
 from kbcoref.english.titles import COURTESY_TITLES, titles_conflict
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import NAME
@@ -44,7 +44,8 @@ def are_two_people(a: PersonName | None, b: PersonName | None, knowledge: Knowle
         return True
     if a.given and b.given:
         if len(a.given) > 1 and len(b.given) > 1 and a.given[0] == b.given[0]:
-            return {word[0] for word in a.given[1:]}.isdisjoint(word[0] for word in b.given[1:])
+            # Either may leave out its last middle names, but not its first.
+            return any(one[0] != other[0] for one, other in zip(a.given[1:], b.given[1:], strict=False))
         if a.given[0] in b.words or b.given[0] in a.words:
             return False
         return not _same_given_name(a.given[0], b.given[0], knowledge)
@@ -56,4 +57,4 @@ def are_two_people(a: PersonName | None, b: PersonName | None, knowledge: Knowle
 def _same_given_name(one: str, other: str, knowledge: Knowledge) -> bool:
     if len(one) == 1 or len(other) == 1:
         return one[0] == other[0]
-    return one == other or knowledge.are_nicknames(one, other)
+    return squeezed(one) == squeezed(other) or knowledge.are_nicknames(one, other)

@@ -50,6 +50,8 @@ class Cluster:
     entity: Entity | None = None
     # Clusters that this one must never join.
     apart: set[Cluster] = field(default_factory=set)
+    # The values of its mentions' marks, by kind.
+    marks: dict[str, frozenset[str]] | None = None
     _attributes: ClusterAttributes | None = None
 
     @property
@@ -64,7 +66,9 @@ class Clustering:
     """Every mention is in one cluster. The matches of a cluster form a tree over its mentions."""
 
     def __init__(self, mentions: list[CandidateMention]) -> None:
-        self._clusters = [Cluster([mention], mention) for mention in mentions]
+        self._clusters = [
+            Cluster([one], one, marks=dict(one.marks) if one.marks else None) for one in mentions
+        ]
         self.matches: list[Match] = []
         self.bans: list[Ban] = []
 
@@ -88,7 +92,12 @@ class Clustering:
         a, b = self._clusters[one.index], self._clusters[other.index]
         if a is b or (b in a.apart and not despite_bans):
             return False
-        return a.entity is None or b.entity is None or a.entity.id == b.entity.id
+        if a.entity is not None and b.entity is not None:
+            return a.entity.id == b.entity.id
+        ours, theirs = a.marks, b.marks
+        return not (
+            ours and theirs and any(ours[kind].isdisjoint(theirs[kind]) for kind in ours.keys() & theirs)
+        )
 
     def merge(self, match: Match) -> None:
         kept, absorbed = self[match.antecedent], self[match.mention]
@@ -105,6 +114,8 @@ class Clustering:
         if absorbed.first.index < kept.first.index:
             kept.first = absorbed.first
         kept.entity = kept.entity or absorbed.entity
+        if absorbed.marks:
+            kept.marks = absorbed.marks | (kept.marks or {})
         kept.apart.discard(absorbed)
         absorbed.apart.discard(kept)
         for banned in absorbed.apart:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from heapq import merge
 
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.scheme import Group
+from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Entity
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
@@ -15,16 +15,16 @@ from kbcoref.parsing import deps
 _DEMONYM_CONFIDENCE = 0.85
 
 
-def with_lone_names(context: Context, groups: list[Group]) -> list[Group]:
+def with_lone_names(context: Context, chains: list[FoundChain]) -> list[FoundChain]:
     """For users who keep singletons. Each becomes a chain of its own, in the order of the text."""
-    heads = {mention.head for group in groups for mention in group.mentions}
+    heads = {mention.head for chain in chains for mention in chain.mentions}
     lone = []
     for mention in context.candidates:
         entity = _entity(context, mention) if mention.excluded and mention.head not in heads else None
         if entity and entity.confidence >= context.options.min_entity_confidence:
             heads.add(mention.head)
-            lone.append(Group([mention], {}, entity))
-    return list(merge(groups, lone, key=lambda group: group.mentions[0].index))
+            lone.append(FoundChain([mention], {}, entity))
+    return list(merge(chains, lone, key=lambda chain: chain.mentions[0].index))
 
 
 def _entity(context: Context, mention: CandidateMention) -> Entity | None:

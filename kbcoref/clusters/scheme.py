@@ -15,7 +15,7 @@ HIDDEN_RULES = frozenset({"appositive", "predicate", "role", "relative-pronoun",
 
 
 @dataclass(slots=True)
-class Group:
+class FoundChain:
     """A finished chain: its mentions in `index` order, and for each but the first, why it belongs."""
 
     mentions: list[CandidateMention]
@@ -38,7 +38,7 @@ def is_hidden(match: Match) -> bool:
     return match.rule in HIDDEN_RULES and match.sieve == "precise-constructs"
 
 
-def apply_scheme(context: Context) -> list[Group]:
+def apply_scheme(context: Context) -> list[FoundChain]:
     """The chains to report. No span is in two of them, and each antecedent is in its mention's own."""
     matches, singletons = context.clusters.matches, context.options.singletons
     is_full = context.options.scheme == "full"
@@ -47,15 +47,15 @@ def apply_scheme(context: Context) -> list[Group]:
     for match in matches:
         touching[match.mention].append(match)
         touching[match.antecedent].append(match)
-    groups = []
+    chains = []
     for cluster in context.clusters:
         if len(cluster.mentions) > 1 or singletons:
             kept = sorted(
                 [p for p in cluster.mentions if p not in dropped], key=lambda mention: mention.index
             )
             if len(kept) > 1 or (kept and singletons and not kept[0].excluded):
-                groups.append(Group(kept, _links(kept[0], touching, dropped), cluster.entity))
-    return _without_appositives(context, groups) if is_full else groups
+                chains.append(FoundChain(kept, _links(kept[0], touching, dropped), cluster.entity))
+    return _without_appositives(context, chains) if is_full else chains
 
 
 def _links(
@@ -85,15 +85,15 @@ def _links(
     return links
 
 
-def _without_appositives(context: Context, groups: list[Group]) -> list[Group]:
+def _without_appositives(context: Context, chains: list[FoundChain]) -> list[FoundChain]:
     """Where an appositive is a mention of its own, the mention before it ends at the comma."""
     taken = {(mention.first, mention.last) for mention in context.candidates}
-    for group in groups:
+    for chain in chains:
         short = {
             p: replace(p, last=p.core_last, text=context.parse.words(p.first, p.core_last))
-            for p in group.mentions
+            for p in chain.mentions
             if p.core_last < p.last and (p.first, p.core_last) not in taken
         }
         taken.update((mention.first, mention.last) for mention in short.values())
-        group.substitute(short)
-    return groups
+        chain.substitute(short)
+    return chains

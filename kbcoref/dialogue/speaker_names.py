@@ -7,6 +7,7 @@ from collections import defaultdict
 
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import LINKED_ENTITY
+from kbcoref.english.names import squeezed, without_honours
 from kbcoref.english.short_forms import is_short_for_person
 from kbcoref.english.titles import SPEAKER_TITLES
 from kbcoref.mentions.candidate import NAME, CandidateMention
@@ -41,7 +42,7 @@ def match_speaker_names(
 
 
 def _words(name: str) -> list[str]:
-    words = [word.lower() for word in _WORD_BREAK.split(name) if word]
+    words = [squeezed(word) for word in _WORD_BREAK.split(without_honours(name)) if word]
     return [word for word in words if len(word) > 1 and word not in SPEAKER_TITLES]
 
 

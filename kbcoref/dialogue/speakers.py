@@ -8,6 +8,7 @@ from itertools import count
 
 from kbcoref.dialogue.attribution import Attributor
 from kbcoref.dialogue.exchanges import Speeches
+from kbcoref.dialogue.introductions import given_names
 from kbcoref.dialogue.quotations import Quotation, find_quotations
 from kbcoref.dialogue.speaker_names import match_speaker_names
 from kbcoref.dialogue.utterances import (
@@ -116,6 +117,11 @@ class _Cast:
         in_text = [
             mention for mention in mentions if not self.parse.sentences[mention.sentence].is_speaker_label
         ]
+        given = given_names(self.parse, dialogue)
+        dialogue.names |= {voice: name.name for voice, name in given.items()}
+        for label in labels:
+            if label.voice in given:
+                label.person_name = given[label.voice].person_name
         dialogue.named_by = match_speaker_names(dialogue.names, in_text)
         for label in {label.sentence: label for label in reversed(labels) if not label.excluded}.values():
             dialogue.named_by.setdefault(label.voice, []).append(label)

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from typing import NamedTuple
+
+from kbcoref.english.titles import AMBIGUOUS_HONOURS, HONOURS
 
 PORTUGUESE_PARTICLES = frozenset({"do", "dos", "das"})
 PARTICLES = PORTUGUESE_PARTICLES.union("de du da di del della van von der den la le bin ibn al el y".split())
@@ -26,6 +30,18 @@ class PersonName(NamedTuple):
 
 def bare(word: str) -> str:
     return word.lower().rstrip(".")
+
+
+def squeezed(name: str) -> str:
+    """What is left of it however it is spaced, joined, accented or capitalised."""
+    return re.sub(r"[\s_\u0300-\u036f-]", "", unicodedata.normalize("NFD", name)).casefold()
+
+
+def without_honours(name: str) -> str:
+    words = name.split()
+    while len(words) > 2 and (words[-1] in HONOURS or words[-1] in AMBIGUOUS_HONOURS):
+        words.pop()
+    return " ".join(words).rstrip(",")
 
 
 def split_name(title: str, name: str) -> PersonName:

@@ -1,4 +1,4 @@
-"""The words that stand before a person's name, and the gender that some of them state."""
+"""The words that go with a person's name, and the gender that some of them state."""
 
 from __future__ import annotations
 
@@ -44,6 +44,18 @@ WIFE_TITLES = FAMILY_TITLES | {"ms"}
 SPEAKER_TITLES = frozenset(
     "dr judge justice miss mr mrs ms president prof professor rep sen senator sir".split()
 )
+# What a transcript calls those whom it does not name.
+SPEAKER_ROLES = frozenset(
+    """q a question answer interviewer interviewee host guest moderator speaker caller agent customer client
+    user assistant doctor patient teacher student narrator operator reporter judge witness me""".split()
+)
+
+# The letters after a name. The ambiguous ones are states, times and products too.
+HONOURS = frozenset(
+    """BEM CBE CMG DBE DFC DPhil DSO Esq Esq. FBA FRCP FRCS FREng FRS FRSE FRSL GBE KBE KC KCB KCMG MBE MEP
+    MLA MP MSP OBE Ph.D. PhD QC""".split()
+)
+AMBIGUOUS_HONOURS = frozenset("AM CFA CPA DDS DL JP M.D. MBA MD MS MSc RA RN SC TD VC".split())
 
 
 def titles_conflict(one: str, other: str) -> bool:

@@ -21,6 +21,10 @@ FUNCTION_WORDS = (
         among upon toward towards whether unless whereas onto via per""".split()
     )
 )
+CALENDAR_NAMES = frozenset(
+    """january february march april may june july august september october november december jan feb mar apr
+    jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday""".split()
+)
 NAME_PARTICLES = frozenset("the de del der di da van von bin al la le of".split())
 # A full stop after one of these seldom ends a sentence.
 ABBREVIATIONS = ABBREVIATED_TITLES | frozenset("st mt vs jr sr inc corp ltd co fig vol cf approx".split())

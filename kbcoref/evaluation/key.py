@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kbcoref.document import Document, Mention, Span
+from kbcoref.document import Document, Mention, Span, corpus_chains
 from kbcoref.inputs import InputDocument
 from kbcoref.parsing.tree import Parse, Token
 
@@ -16,8 +16,7 @@ def key_chains(document: InputDocument, singletons: bool) -> list[list[Span]]:
 
 
 def response_chains(result: Document, singletons: bool) -> list[list[Span]]:
-    chains = [[mention.span for mention in chain.mentions] for chain in result.chains]
-    return [chain for chain in chains if singletons or len(chain) > 1]
+    return [chain for chain in corpus_chains(result) if singletons or len(chain) > 1]
 
 
 def mentions_by_span(result: Document) -> dict[Span, Mention]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from kbcoref.document import Document, Span
 from kbcoref.formats.brackets import Brackets, Marked, brackets_by_word
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.tokens import Tokenisation, Word, assemble, paragraph_starts
+from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, paragraph_starts
 from kbcoref.inputs import InputDocument
 
 _NEWDOC = re.compile(r"\ufeff?\s*#\s*newdoc\b(?:\s*id\s*=(.*))?")
@@ -172,9 +172,8 @@ def write(source: InputDocument, result: Document, document_number: int = 1) -> 
         if number in table.nodes:
             *cells, misc = _cells(line)
             items = [item for item in misc.split("|") if item != "_" and not item.startswith(_COREFERENCE)]
-            if value := entities.get(table.nodes[number]):
-                place = sum(item < "Entity=" for item in items)
-                items.insert(place, f"Entity={value}")
+            for added in entities.get(table.nodes[number], ()):
+                items.insert(sum(item < added for item in items), added)
             lines.append("\t".join([*cells, "|".join(items) or "_"]))
         elif not _is_declaration(line):
             lines.append(line)
@@ -185,23 +184,49 @@ def write(source: InputDocument, result: Document, document_number: int = 1) -> 
     return "\n".join(lines).strip("\n") + "\n\n"
 
 
-def _entities(table: _Table, layout: Tokenisation, result: Document, prefix: str) -> dict[int | None, str]:
-    """The value of `Entity` for each token that has one."""
+def _entities(
+    table: _Table, layout: Tokenisation, result: Document, prefix: str
+) -> dict[int | None, list[str]]:
+    """The `Entity` and `SplitAnte` of each token that has them."""
     nodes = {token: node for node, token in enumerate(table.nodes.values())}
     heads = {
         layout.covering(mention.span): layout.covering(mention.head)[0]
         for chain in result.chains
         for mention in chain.mentions
     }
-    values: dict[int | None, str] = {}
-    for token, brackets in brackets_by_word(layout.chains(result)).items():
+    chains = layout.chains(result)
+    splits = _split_antecedents(layout, result, chains, prefix)
+    items: dict[int | None, list[str]] = {}
+    for token, brackets in brackets_by_word(chains).items():
         marks = []
         for chain, (start, end), opens, closes in brackets.in_order():
-            head = nodes[min(max(heads[start, end], start), end)] - nodes[start] + 1
+            head = nodes[min(max(heads.get((start, end), end), start), end)] - nodes[start] + 1
             entity = f"{prefix}{chain + 1}"
             marks.append(f"({entity}--{head}{')' * closes}" if opens else f"{entity})")
-        values[token] = "".join(marks)
-    return values
+        items[token] = [f"Entity={''.join(marks)}"]
+        if token in splits:
+            items[token].append(f"SplitAnte={splits[token]}")
+    return items
+
+
+def _split_antecedents(
+    layout: Tokenisation, result: Document, chains: list[list[TokenSpan]], prefix: str
+) -> dict[int, str]:
+    """By the group's first token. A whole or a part that is in no chain is added to `chains`."""
+    numbers = {span: number for number, chain in enumerate(chains, 1) for span in chain}
+
+    def entity(span: Span) -> str:
+        if (tokens := layout.covering(span)) not in numbers:
+            chains.append([tokens])
+            numbers[tokens] = len(chains)
+        return f"{prefix}{numbers[tokens]}"
+
+    return {
+        layout.covering(group.mention.span)[0]: ",".join(
+            f"{entity(member.span)}<{entity(group.mention.span)}" for member in group.members
+        )
+        for group in result.groups
+    }
 
 
 def _new_table(source: InputDocument, layout: Tokenisation) -> _Table:

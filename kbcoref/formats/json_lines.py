@@ -139,6 +139,8 @@ def write(source: InputDocument, result: Document) -> str:
             }
             for found in result.chains
         ],
+        "groups": [asdict(group) for group in result.groups],
+        "events": [asdict(event) for event in result.events],
         "edits": [{"start": e.start, "end": e.end, "replacement": e.replacement} for e in result.edits],
         "warnings": result.warnings,
     }

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from kbcoref.document import Document, Span
+from kbcoref.document import Document, Span, corpus_chains
 from kbcoref.inputs import InputDocument, Turn
 
 # A mention's first and last token, counted through the document.
@@ -141,7 +141,7 @@ class Tokenisation:
         return first, max(first, bisect_left(self._starts, span.end) - 1)
 
     def chains(self, result: Document) -> list[list[TokenSpan]]:
-        return [[self.covering(mention.span) for mention in chain.mentions] for chain in result.chains]
+        return [[self.covering(span) for span in chain] for chain in corpus_chains(result)]
 
 
 def _with_leftovers(text: str, sentences: list[list[Span]]) -> list[list[Span]]:

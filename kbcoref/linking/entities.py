@@ -18,8 +18,8 @@ from kbcoref.mentions.candidate import CandidateMention, NameGroup
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
-# An entity that is likelier than not lends its facts to the sieves, even if its id is too doubtful to show.
-_LIKELY = 0.5
+# An entity this likely lends its facts to the sieves, even if its id is too doubtful to show.
+_LIKELY = 0.4
 
 
 def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:

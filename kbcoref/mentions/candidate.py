@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from kbcoref.document import Evidence
 from kbcoref.english import entity_types
@@ -21,6 +22,13 @@ NAME, NOUN, PRONOUN = "name", "noun", "pronoun"
 DEFINITE, DEMONSTRATIVE, POSSESSED = "definite", "demonstrative", "possessed"
 INDEFINITE, QUANTIFIED, BARE = "indefinite", "quantified", "bare"
 DEFINITENESSES = (DEFINITE, DEMONSTRATIVE, POSSESSED, INDEFINITE, QUANTIFIED, BARE)
+
+
+class Mark(NamedTuple):
+    """What sets a name apart from its like. Two marks of one kind clash if they share no value."""
+
+    kind: str
+    values: frozenset[str]
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -54,6 +62,7 @@ class CandidateMention:
     collective: bool = False
     # What the caches, the lexicon and the text say of its name.
     name_group: NameGroup | None = None
+    marks: tuple[Mark, ...] = ()
 
     number: AttributeValue | None = None
     person: AttributeValue | None = None

@@ -7,7 +7,7 @@ from bisect import bisect_left, bisect_right
 from kbcoref.document import Span
 from kbcoref.english import entity_types
 from kbcoref.english import pronouns as pronoun_table
-from kbcoref.english.names import bare
+from kbcoref.english.names import bare, without_honours
 from kbcoref.english.pronouns import Pronoun
 from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.mentions.candidate import (
@@ -70,7 +70,7 @@ def _detected(parse: Parse) -> list[CandidateMention]:
             whole = _coordination(parse, members)
             by_span.setdefault((whole.first, whole.last), whole)
     for mention in by_span.values():
-        mention.excluded = exclusion(mention, by_head.get(mention.head.head or mention.head))
+        mention.excluded = exclusion(parse, mention, by_head.get(mention.head.head or mention.head))
     return [*by_span.values(), *labels.values()]
 
 
@@ -82,7 +82,7 @@ def _speaker_label(parse: Parse, sentence: Sentence) -> CandidateMention | None:
     first, last = words[0].index, words[-1].index
     text = parse.words(first, last)
     title = bare(words[0].lower) if len(words) > 1 and bare(words[0].lower) in TITLE_GENDERS else ""
-    name = parse.words(words[1].index, last) if title else text
+    name = without_honours(parse.words(words[1].index, last) if title else text)
     return CandidateMention(words[-1], first, last, NAME, text, name=name, title=title, core_last=last)
 
 

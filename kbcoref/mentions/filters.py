@@ -10,9 +10,11 @@ from collections.abc import Callable
 from kbcoref.english import entity_types
 from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.mentions.candidate import BARE, INDEFINITE, NAME, PRONOUN, CandidateMention
+from kbcoref.mentions.idioms import is_idiomatic_it
 from kbcoref.mentions.names import named_place
 from kbcoref.mentions.pleonastic import is_pleonastic
 from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse
 
 Filter = Callable[[CandidateMention, CandidateMention | None], bool]
 
@@ -128,8 +130,10 @@ _NOMINAL_FILTERS: dict[str, Filter] = {
 FILTER_NAMES = tuple(_PRONOUN_FILTERS | _NOMINAL_FILTERS)
 
 
-def exclusion(mention: CandidateMention, host: CandidateMention | None) -> str | None:
+def exclusion(parse: Parse, mention: CandidateMention, host: CandidateMention | None) -> str | None:
     """The name of the first filter that rejects the mention."""
+    if mention.head.lower == "it" and is_idiomatic_it(parse.tokens, mention.head):
+        return "pleonastic"
     for name, applies in (_PRONOUN_FILTERS if mention.kind == PRONOUN else _NOMINAL_FILTERS).items():
         if applies(mention, host):
             return name

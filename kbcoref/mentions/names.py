@@ -50,7 +50,7 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
         if word in COURTESY_TITLES or (word in TITLE_GENDERS and (is_person or entity is None)):
             title, start = word, index + 1
             break
-    return title, parse.words(start, end)
+    return title, parse.words(start, end).replace("_", " ").strip() or head.text
 
 
 def _is_epithet(token: Token, head: Token) -> bool:

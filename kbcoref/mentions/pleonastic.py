@@ -16,6 +16,7 @@ _AMBIENT = frozenset(
 )
 _OF_THINGS_TOO = frozenset("cold hot warm dark late freezing chilly wet icy humid mild".split())
 _VERDICTS = frozenset("best better wise important necessary possible impossible easy hard difficult".split())
+_OPEN_QUESTIONS = frozenset("unknown unclear uncertain doubtful questionable debatable known clear".split())
 _ASPECT_VERBS = frozenset("start begin stop keep go continue".split())
 _SEEMING_VERBS = frozenset("seem appear happen follow turn occur matter look sound".split())
 _COPULAS = frozenset("be become remain get feel prove seem".split())
@@ -115,6 +116,10 @@ def _is_empty_copula(verb: Token) -> bool:
         return True
     if predicate is None:
         return False
+    if predicate.lower in _OPEN_QUESTIONS and any(
+        _opener(c) == "if" for c in (*verb.children, *predicate.children)
+    ):
+        return True
     if is_adjective:
         inner = _clause_after(predicate)
         if inner is None:

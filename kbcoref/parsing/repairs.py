@@ -5,15 +5,18 @@ Each repair looks at one token, and says whether it changed the shape of the tre
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 
 from kbcoref.english import entity_types
 from kbcoref.english.titles import WIFE_TITLES
 from kbcoref.parsing import deps
+from kbcoref.parsing.name_repairs import repair_names
 from kbcoref.parsing.tree import Parse, Sentence, Token, connect
 
 NOUNS_FOR_WORDS = frozenset("name word term phrase nickname surname".split())
 _SHORT_SENTENCE = 8
+_JOINED_NAME = re.compile(r"[A-Z][^\W\d_]+(?:_[A-Z][^\W\d_]+){1,2}")
 _NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 
 
@@ -21,6 +24,7 @@ def repair(parse: Parse) -> None:
     """Change the parse in place."""
     tokens = parse.tokens
     _retag_names(parse)
+    repair_names(parse)
     for sentence in parse.sentences:
         _restore_verb(tokens[sentence.first : sentence.last + 1], sentence)
     for mend, labels in _REPAIRS:
@@ -41,13 +45,31 @@ def _retag_names(parse: Parse) -> None:
         if text == token.lower:
             if token.tag == "NNP" and _is_plain_noun(token):
                 token.tag = "NN"
+            elif token.tag == "NN" and _ends_full_name(token):
+                token.tag = "NNP"
         elif token.tag not in deps.PROPER_TAGS and not token.tag.startswith("PRP"):
             is_brand = text[0].islower() and text.isalpha() and len(text) > 3  # "eBay"
             is_usually_name = token.lower not in spellings and 2 * names[text] >= spellings[text]
-            if is_brand or (
-                is_usually_name and (token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS)
-            ):
+            # No adjective but a nationality has a capital in the middle of a sentence.
+            is_inner = token.index > parse.sentences[token.sentence].first and token.entity is None
+            may_be_name = token.tag in deps.COMMON_TAGS or token.dep in deps.ARGUMENTS
+            may_be_name = may_be_name or (token.tag == "JJ" and is_inner and _is_lone_capital(parse, token))
+            if is_brand or (is_usually_name and may_be_name) or _JOINED_NAME.fullmatch(text):
                 token.tag, token.lemma = "NNP", token.lower
+
+
+def _ends_full_name(token: Token) -> bool:
+    """ "Ask maria lopez"."""
+    entity = token.entity
+    return (
+        entity is not None
+        and entity.type == entity_types.PERSON
+        and entity.first < token.index == entity.last
+    )
+
+
+def _is_lone_capital(parse: Parse, token: Token) -> bool:
+    return all(word.text.islower() for word in parse.tokens[token.index - 1 : token.index + 2 : 2])
 
 
 def _restore_verb(words: list[Token], sentence: Sentence) -> None:
@@ -155,6 +177,23 @@ def _role_beside_name(tokens: list[Token], role: Token) -> bool:
     return _attach(role, name, deps.COMPOUND)
 
 
+def _two_roles(tokens: list[Token], name: Token) -> bool:
+    """ "Founder and chairman Tom Hill" is one man."""
+    role, second = name.head, tokens[name.left_edge]
+    if role is None or name.entity is None or name.entity.type != entity_types.PERSON or second.entity:
+        return False
+    if role.index != second.index - 2 or role.entity or role.tag not in ("NN", "NNP"):
+        return False
+    is_name = role.tag == "NNP" and not role.text.isupper()
+    if is_name or role.child(deps.DETERMINER, deps.POSSESSOR) or second.tag not in ("NN", "JJ"):
+        return False
+    for child in role.children:
+        if child.index > name.index:
+            child.head = name
+    _attach(name, role.head, role.dep)
+    return _attach(role, name, deps.NOUN_MODIFIER)
+
+
 def _subject_as_modifier(tokens: list[Token], noun: Token) -> bool:
     """In "the bakery grew", a finite verb cannot be what "the" and "bakery" modify."""
     verb = noun.head
@@ -260,4 +299,5 @@ _REPAIRS = (
     (_appositive_too_low, {deps.APPOSITIVE}),
     (_role_beside_name, {deps.OBJECT, deps.INDIRECT_OBJECT, deps.PREPOSITION_OBJECT, deps.SUBJECT}),
     (_name_after_role, {deps.APPOSITIVE}),
+    (_two_roles, {deps.CONJUNCT}),
 )

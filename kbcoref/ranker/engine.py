@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.scheme import Group, apply_scheme, is_hidden
+from kbcoref.clusters.scheme import FoundChain, apply_scheme, is_hidden
 from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
@@ -17,7 +17,7 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, encoded
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
-from kbcoref.ranker.priors import PRIORS, UNGUIDED
+from kbcoref.ranker.priors import GUIDED_PRIORS, PRIORS
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.spacy_model.loading import one_thread
@@ -38,9 +38,11 @@ class Ranker:
         self.weights = weights
         self.network = Network(weights.arrays, weights.sizes)
         self.encoder = encoder
-        self._priors = PRIORS[weights.engine] if weights.guided else UNGUIDED
+        self._priors = GUIDED_PRIORS[weights.engine] if weights.guided else PRIORS
 
-    def resolve(self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False) -> list[Group]:
+    def resolve(
+        self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False
+    ) -> list[FoundChain]:
         if not context.candidates:
             return []
         facts = Facts(context, verdicts)
@@ -48,29 +50,29 @@ class Ranker:
             features = encoded(describe(facts, self.weights.vocabulary), self.encoder)
         return self.link(facts, features, given_mentions=given_mentions)
 
-    def link(self, facts: Facts, features: Features, *, given_mentions: bool = False) -> list[Group]:
+    def link(self, facts: Facts, features: Features, *, given_mentions: bool = False) -> list[FoundChain]:
         with one_thread():
             return self._link(facts, features, given_mentions)
 
-    def _link(self, facts: Facts, features: Features, given_mentions: bool) -> list[Group]:
+    def _link(self, facts: Facts, features: Features, given_mentions: bool) -> list[FoundChain]:
         prediction = predict(self.network, features)
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
         ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
         hidden = {match.mention for match, _ in facts.verdicts.links if is_hidden(match)}
-        groups = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
-        if given_mentions or not groups or not self.network.knows_boundaries:
-            return groups
-        moved = self._moved_boundaries(ranked, features, prediction, groups)
-        for group in groups:
-            group.substitute(moved)
-        return groups
+        chains = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
+        if given_mentions or not chains or not self.network.knows_boundaries:
+            return chains
+        moved = self._moved_boundaries(ranked, features, prediction, chains)
+        for chain in chains:
+            chain.substitute(moved)
+        return chains
 
     def _moved_boundaries(
-        self, context: Context, features: Features, prediction: Prediction, groups: list[Group]
+        self, context: Context, features: Features, prediction: Prediction, chains: list[FoundChain]
     ) -> dict[CandidateMention, CandidateMention]:
         """Copies of the mentions that begin or end elsewhere than the rules say. No two get one span."""
-        reported = sorted((mention for group in groups for mention in group.mentions), key=lambda p: p.index)
+        reported = sorted((mention for chain in chains for mention in chain.mentions), key=lambda p: p.index)
         # The boundaries that were learned are OntoNotes', which take in appositives.
         is_full = context.options.scheme == "full"
         movable = [p for p in reported if not p.pronoun and (not is_full or p is context.candidates[p.index])]

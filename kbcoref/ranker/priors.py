@@ -1,7 +1,7 @@
 """How much a link's probability counts when it is set against the others.
 
 The network learned from long texts, where the same head word is usually the same thing. These
-weights keep it from overruling a sieve, or ignoring a plain contrast, unless it is sure.
+weights keep it from ignoring a filter or a plain contrast, unless it is sure.
 """
 
 from __future__ import annotations
@@ -25,18 +25,18 @@ class Priors:
     """Weights for probabilities. Having no antecedent weighs 1."""
 
     # For a link that a sieve made.
-    supported: float
-    subject_after_subject: float
+    supported: float = 1
+    subject_after_subject: float = 1
     # For the ranker's own.
-    he_or_she: float
-    other_pronoun: float
-    related: float
-    other_name: float
-    unrelated: float
-    contrast: float
-    filtered: float
+    he_or_she: float = 1
+    other_pronoun: float = 1
+    related: float = 1
+    other_name: float = 1
+    unrelated: float = 1
+    contrast: float = 1
+    filtered: float = 1
     # Added to the score of the boundary that the rules chose.
-    ruled_boundary: float
+    ruled_boundary: float = 0
 
     def weigh_match(self, facts: Facts, match: Match, probability: float) -> float:
         mention, antecedent = match.mention, match.antecedent
@@ -75,10 +75,11 @@ class Priors:
         return self.unrelated if mention.kind == other.kind else self.other_name
 
 
-UNGUIDED = Priors(1, 1, 1, 1, 1, 1, 1, 1, 1, 0)
+# Only those that raise the mean of the dev sets. Some training corpora link nouns more freely than OntoNotes.
+PRIORS = Priors(other_pronoun=0.7, related=0.5, other_name=0.5, unrelated=0.5, contrast=0.2, filtered=0.2)
 
-# Tuned on the dev sets. The better network needs less guidance.
-PRIORS = {
+# For weights of format 1, and those trained from them. The better network needs less guidance.
+GUIDED_PRIORS = {
     "hybrid": Priors(
         supported=3,
         subject_after_subject=100,

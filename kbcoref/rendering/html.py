@@ -59,6 +59,7 @@ def section(document: Document) -> str:
         document=document,
         chains=largest_first,
         colours=colours,
+        shorten=shorten,
         listed=_LISTED_AT_FIRST,
         mention_count=len(mentions),
         reflow=_is_hard_wrapped(document.text),

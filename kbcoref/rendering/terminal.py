@@ -62,7 +62,7 @@ class _View:
         if document.text.strip():
             yield from self._text(ascii_only)
             yield Segment("\n\n")
-        if not document.chains:
+        if not document.chains and not document.groups:
             yield Segment("No chains found.\n", _DIM)
         width = len(str(len(document.chains)))
         line_starts = [0, *(end.end() for end in _LINE_END.finditer(document.text))] if self.explain else []
@@ -75,6 +75,10 @@ class _View:
                 yield from self._reasons(chain, indent, line_starts)
             else:
                 yield Segment(f"{indent}{_forms(chain)}\n")
+        for group in document.groups:
+            members = " + ".join(_line(shorten(member.text)) for member in group.members)
+            yield Segment(f"{_line(group.mention.text)} = {members}")
+            yield Segment("  (group)\n", _DIM)
         if self.title:
             yield Segment("\n")
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.scheme import Group
+from kbcoref.clusters.groups import FoundGroup
+from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Edit
 from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NOUN, CandidateMention
+from kbcoref.mentions.idioms import is_idiomatic_it, is_idiomatic_possessive
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.rewriting import grammar
@@ -20,18 +22,26 @@ _LOOK_AHEAD = 4
 
 
 class Rewriter:
-    def __init__(self, context: Context, namer: Namer, chains: list[tuple[Group, Naming]]) -> None:
+    def __init__(
+        self,
+        context: Context,
+        namer: Namer,
+        chains: list[tuple[FoundChain, Naming]],
+        groups: list[FoundGroup],
+    ) -> None:
         self._parse = context.parse
         self._tokens = context.parse.tokens
         self._options = context.options
         self._namer = namer
-        self._parts = [part for group, naming in chains for part in self._trusted_parts(group, naming)]
+        self._parts = [part for chain, naming in chains for part in self._trusted_parts(chain, naming)]
         pronouns = {p.head: (p, naming) for mentions, naming in self._parts for p in mentions if p.pronoun}
         self.labeller = Labeller(context.parse, namer, pronouns)
+        self._groups = [group for group in groups if group.confidence >= self._options.min_confidence]
 
     def edits(self) -> list[Edit]:
         """In the order of the text. None overlaps another."""
         found = [edit for mentions, naming in self._parts for edit in self._chain_edits(mentions, naming)]
+        found += self._group_edits()
         kept: list[Edit] = []
         for edit in sorted(found, key=lambda edit: (edit.start, -edit.end)):
             changes = edit.replacement != self._parse.text[edit.start : edit.end]
@@ -39,16 +49,18 @@ class Rewriter:
                 kept.append(edit)
         return kept
 
-    def _trusted_parts(self, group: Group, naming: Naming) -> Iterator[tuple[list[CandidateMention], Naming]]:
+    def _trusted_parts(
+        self, chain: FoundChain, naming: Naming
+    ) -> Iterator[tuple[list[CandidateMention], Naming]]:
         """Cut a chain at its weak links, so that no name travels across one."""
         least = self._options.min_confidence
-        if all(match.confidence >= least for match in group.matches.values()):
-            yield group.mentions, naming
+        if all(match.confidence >= least for match in chain.matches.values()):
+            yield chain.mentions, naming
             return
         followers: dict[CandidateMention, list[CandidateMention]] = {}
         roots = []
-        for mention in group.mentions:
-            match = group.matches.get(mention)
+        for mention in chain.mentions:
+            match = chain.matches.get(mention)
             if match and match.confidence >= least:
                 followers.setdefault(match.antecedent, []).append(mention)
             else:
@@ -59,7 +71,7 @@ class Rewriter:
                 part += followers.get(mention, ())
             if len(part) > 1:
                 part.sort(key=lambda mention: mention.index)
-                doubtful = root if root.pronoun and root in group.matches else None
+                doubtful = root if root.pronoun and root in chain.matches else None
                 yield [mention for mention in part if mention is not doubtful], self._namer.choose(part)
 
     def _chain_edits(self, mentions: list[CandidateMention], naming: Naming) -> Iterator[Edit]:
@@ -82,9 +94,23 @@ class Rewriter:
         for mention in mentions if descriptions else ():
             yield from self._description_edits(mention, label, heads)
 
+    def _group_edits(self) -> Iterator[Edit]:
+        parts = {mention: part for part in self._parts for mention in part[0]} if self._groups else {}
+        for group in self._groups:
+            namings = [parts[m][1] if m in parts else self._namer.choose([m]) for m in group.members]
+            mentions, naming = parts.get(group.mention, ([group.mention], None))
+            label = self.labeller.of_group(namings)
+            if label and not (naming and naming.mention and naming.mention is not group.mention):
+                for mention in filter(self._is_replaceable, mentions):
+                    yield from self._pronoun_edits(mention, label, {one.head for one in mentions})
+
     def _is_replaceable(self, mention: CandidateMention) -> bool:
         pronoun, word = mention.pronoun, mention.head
         if not pronoun or pronoun.base not in _THIRD_PERSON or pronoun.reflexive:
+            return False
+        if pronoun.possessive and is_idiomatic_possessive(self._tokens, word):
+            return False
+        if word.lower == "it" and is_idiomatic_it(self._tokens, word):
             return False
         before = [token.lower for token in self._tokens[max(0, word.index - 3) : word.index]]
         after = [token.lower for token in self._after(word)]

@@ -11,17 +11,18 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.rewriting import grammar
 from kbcoref.rewriting.naming import Namer, Naming
-from kbcoref.rewriting.wording import is_plural, name_extent, noun_extent, spelling
+from kbcoref.rewriting.wording import is_plural, name_extent, noun_extent, spelling, spelt_words
 
 _REPLACED_BY_THE = frozenset(
-    "a an another some several many most few one both all such certain this that these those".split()
+    "a an another some several many most few one both all such certain this that these those how".split()
 )
 _NOBODY_IN_PARTICULAR = frozenset(
     """anybody anyone anything everybody everyone everything nobody none nothing one ones other others
     somebody someone something""".split()
 )
 _PLURAL_NAME = re.compile(r" [A-Z]\w*[^aisu]s$")
-_LONGEST_LABEL = 24
+# In tokens.
+_LONGEST_LABEL, _LONGEST_DESCRIPTION = 24, 9
 _DEEPEST = 3
 
 
@@ -52,6 +53,8 @@ class Labeller:
             return None
         if naming.names:
             name = naming.names[0]
+            if not name.is_written:
+                return Label(name.text, is_plural(mention))
             articles = (
                 self._article(user, name_extent(self._parse, user).first) for user in name.mentions[:3]
             )
@@ -59,6 +62,10 @@ class Labeller:
         if not self._namer.is_referring(mention):
             return None
         return self._describe(mention, other_voice, depth)
+
+    def of_group(self, members: list[Naming]) -> Label | None:
+        labels = [label for member in members if (label := self.label(member, other_voice=True))]
+        return Label(_listed([label.text for label in labels]), True) if len(labels) == len(members) else None
 
     def possessive(self, label: Label) -> str:
         # "The United States" is singular, but ends like a plural.
@@ -87,7 +94,9 @@ class Labeller:
         first, last = noun_extent(self._parse, mention)
         if mention.definiteness == QUANTIFIED or head.lower in _NOBODY_IN_PARTICULAR:
             return None
-        if head.tag not in deps.NOUN_TAGS or last - first > _LONGEST_LABEL:
+        if last - first > _LONGEST_DESCRIPTION:
+            last = head.index
+        if head.tag not in deps.NOUN_TAGS or last - first > _LONGEST_DESCRIPTION:
             return None
         start = self._after_determiners(first, head)
         words = self._words(start, last, mention, other_voice, depth)
@@ -128,17 +137,19 @@ class Labeller:
             if member.kind != NAME and member.definiteness == BARE:
                 texts[place] = texts[place].removeprefix("the ")
         voice = next((label.voice for label in labels if label.voice is not None), None)
-        return Label(f"{', '.join(texts[:-1])} and {texts[-1]}", True, voice)
+        return Label(_listed(texts), True, voice)
 
     def _words(
         self, first: int, last: int, mention: CandidateMention, other_voice: bool, depth: int
     ) -> Label | None:
         """These tokens with the pronouns among them replaced."""
-        text, voice = self._parse.text, None
+        voice = None
         pieces: list[str] = []
-        position = self._tokens[first].start
-        for word in self._tokens[first : last + 1]:
+        for word, written in zip(
+            self._tokens[first : last + 1], spelt_words(self._parse, first, last), strict=True
+        ):
             if word.tag not in ("PRP", "PRP$"):
+                pieces.append(written)
                 continue
             personal = word.lower in ("i", "me", "my", "we", "us", "our", "you", "your")
             inner = None if personal and not other_voice else self._inner(word, other_voice, depth)
@@ -146,14 +157,11 @@ class Labeller:
                 return None
             if personal and inner is None:
                 voice = mention.voice
-            written = text[word.start : word.end]
-            pieces += (
-                text[position : word.start],
-                inner or (_lower_first(written, word) if first == last else written),
+            space = written[len(written.rstrip()) :]
+            pieces.append(
+                inner + space if inner else _lower_first(written, word) if first == last else written
             )
-            position = word.end
-        pieces.append(text[position : self._tokens[last].end])
-        return Label(" ".join("".join(pieces).split()), is_plural(mention), voice)
+        return Label("".join(pieces), is_plural(mention), voice)
 
     def _inner(self, word: Token, other_voice: bool, depth: int) -> str | None:
         if word not in self._namings:
@@ -178,6 +186,10 @@ class Labeller:
             return "The " if before.text == "The" and not opens_sentence else "the "
         counted = determiner is not None and determiner.lower in ("a", "an") and not mention.is_person
         return "the " if counted else ""
+
+
+def _listed(names: list[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def _is_generic(noun: Token) -> bool:

@@ -27,6 +27,8 @@ class ProperName:
     text: str
     extent: Extent
     mentions: list[CandidateMention]
+    # False for the lexicon's name, where `mentions` use another.
+    is_written: bool = True
 
 
 @dataclass(slots=True)
@@ -48,7 +50,7 @@ class Namer:
                 self._appositives.setdefault(mention.head.head, mention)
 
     def choose(self, mentions: list[CandidateMention]) -> Naming:
-        names = self._proper_names(mentions)
+        names = self._with_listed_name(mentions, self._proper_names(mentions))
         if names:
             return Naming(names[0].mentions[0], names)
         nouns = [mention for mention in mentions if mention.kind == NOUN][:_MOST_NOUNS]
@@ -64,6 +66,19 @@ class Namer:
         name = self._appositives.get(mention.head)
         usable = name and mention.kind == NOUN and not mention.members and mention.contains(name)
         return name if usable and name and not name.head.child(deps.CONJUNCT) else None
+
+    def _with_listed_name(
+        self, mentions: list[CandidateMention], names: list[ProperName]
+    ) -> list[ProperName]:
+        """The user has said what to call it, even if the text never does."""
+        for mention in mentions:
+            group = mention.name_group and (mention.name_group.fuller or mention.name_group)
+            if group and group.linked and group.is_from_lexicon:
+                label = group.linked.entity.label
+                unused = ProperName(label, name_extent(self._parse, mention), [mention], is_written=False)
+                listed = next((name for name in names if name.text == label), unused)
+                return [listed, *(name for name in names if name is not listed)]
+        return names
 
     def _proper_names(self, mentions: list[CandidateMention]) -> list[ProperName]:
         forms: dict[tuple[str, str], list[CandidateMention]] = {}
@@ -90,11 +105,7 @@ class Namer:
         plausible = common or (related and (name is first or len(name.mentions) > 2))
         in_parentheses = mention.first > 0 and self._parse.tokens[mention.first - 1].text == "("
         length = len(name.text.split()) - (bool(mention.title) and name.text.count(" ") >= len(words))
-        # The user has said what to call it.
-        is_listed = bool(
-            mention.name_group and mention.name_group.is_from_lexicon and not mention.name_group.naming
-        )
-        return is_listed, plausible, not in_parentheses, length, not name.text.isupper(), len(name.mentions)
+        return plausible, not in_parentheses, length, not name.text.isupper(), len(name.mentions)
 
     def _information(self, mention: CandidateMention) -> tuple[bool, bool, int]:
         first, last = noun_extent(self._parse, mention)

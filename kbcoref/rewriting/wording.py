@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from kbcoref.english.titles import INSEPARABLE_TITLES
@@ -23,10 +24,18 @@ class Extent(NamedTuple):
 
 
 def spelling(parse: Parse, first: int, last: int) -> str:
-    """These tokens as the user wrote them, on one line."""
-    written = " ".join(parse.text[parse.tokens[first].start : parse.tokens[last].end].split())
-    # Half of a pair of emphasis marks would be worse than none.
-    return parse.words(first, last) if "_" in written or "*" in written else written
+    return "".join(spelt_words(parse, first, last))
+
+
+def spelt_words(parse: Parse, first: int, last: int) -> Iterator[str]:
+    """Each token as the user wrote it, with a space if one parts it from the next.
+
+    What the parser passed over is left out: half of a Markdown link would be worse than none.
+    """
+    tokens = parse.tokens[first : last + 1]
+    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        is_spaced = following is not None and token.space_after and token.end < following.start
+        yield " ".join(parse.text[token.start : token.end].split()) + " " * is_spaced
 
 
 def name_extent(parse: Parse, mention: CandidateMention) -> Extent:

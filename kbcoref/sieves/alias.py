@@ -14,6 +14,7 @@ from kbcoref.english.attributes import STATED
 from kbcoref.linking.statements import stated_aliases
 from kbcoref.mentions.candidate import INDEFINITE, CandidateMention, NameGroup
 from kbcoref.parsing import deps
+from kbcoref.sieves.defined_terms import defined_terms
 
 _MOST_TRIED = 5
 _LIST_GAP = 6
@@ -21,6 +22,7 @@ _LIST_GAP = 6
 
 def alias(context: Context) -> Iterator[Match]:
     yield from _stated(context)
+    yield from defined_terms(context)
     yield from _same_entity(context)
 
 

@@ -11,6 +11,7 @@ from kbcoref.clusters.agreement import clash
 from kbcoref.clusters.binding import subject_over
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.groups import possible_groups
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, LABEL, TAG, Utterance
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import PLURAL, THIRD
@@ -40,6 +41,10 @@ def discourse(context: Context) -> Iterator[Match]:
     yield from voices.addressees()
     voices.separate_speeches()
     yield from _reflexives(context)
+    for mention, members, _ in possible_groups(context):
+        for member in members:
+            context.clusters.keep_apart(mention, member)
+        context.clusters.keep_apart(*members, only_pronouns=True)
 
 
 class _Voices:

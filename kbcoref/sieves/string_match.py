@@ -13,6 +13,7 @@ from kbcoref.clusters.context import Context
 from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, may_refer_back, possessor
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
+from kbcoref.english.names import squeezed
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.names import named_place
 from kbcoref.parsing import deps
@@ -90,7 +91,7 @@ def _same_noun(context: Context) -> Iterator[Match]:
 
 
 def _same_name(context: Context) -> Iterator[Match]:
-    """The same name, whatever article, title, clause or appositive goes with it."""
+    """The same name, however it is spaced, and whatever article, title, clause or appositive goes with it."""
     namesakes: dict[tuple[str, str], deque[CandidateMention]] = defaultdict(lambda: deque(maxlen=4))
     for mention in context.mentions:
         if mention.kind != NAME or not may_refer_back(mention) or (key := _name_key(mention)) is None:
@@ -101,6 +102,8 @@ def _same_name(context: Context) -> Iterator[Match]:
             if other is cluster:
                 namesakes[key].remove(earlier)
                 break
+            if not context.clusters.may_merge(mention, earlier, despite_bans=True):
+                continue
             if is_nested(mention, earlier) or clash(cluster, other, GUESS) == "gender":
                 continue
             if not are_two_people(mention.person_name, earlier.person_name, context.knowledge):
@@ -112,17 +115,17 @@ def _same_name(context: Context) -> Iterator[Match]:
 
 def _name_key(mention: CandidateMention) -> tuple[str, str] | None:
     """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
-    name = mention.name.lower()
+    name, key = mention.name.lower(), squeezed(mention.name)
     if mention.person_name is not None and mention.is_person:
-        return ("" if mention.person_name.given else mention.title), name
+        return ("" if mention.person_name.given else mention.title), key
     if named_place(mention.head):
-        return "", name
+        return "", key
     if mention.definiteness not in (BARE, DEFINITE):
         return None
     inside = (child for child in mention.head.children if mention.first <= child.index <= mention.last)
     if any(child.lower not in name and _restricts(child, mention) for child in inside):
         return None
-    return "", name
+    return "", key
 
 
 def _restricts(word: Token, mention: CandidateMention) -> bool:

@@ -8,6 +8,7 @@ from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
+from kbcoref.english.names import squeezed
 from kbcoref.errors import ModelError
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.sieves.confidence import confidence
@@ -28,7 +29,7 @@ _FAMILIES = {
     "pronouns": "pronoun",
 }
 # A rule's ground is its namesake in that family. A rule that is renamed, or new, names its ground here.
-_OTHER_GROUNDS: dict[tuple[str, str], str] = {}
+_OTHER_GROUNDS: dict[tuple[str, str], str] = {("alias", "defined-term"): "alias/stated"}
 
 _SURE_SPEAKERS = frozenset(
     f"speaker/{kind}"
@@ -68,15 +69,16 @@ def _is_sure(match: Match, ground: Ground) -> bool:
         return True  # the training corpus leaves years unlinked, though its scheme links them
     if mention.excluded or antecedent.excluded:
         return False
+    if ground.family == "alias":
+        return True
     if mention.kind != NAME or antecedent.kind != NAME:
         return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)
     # One misplaced link must not cut a character of a novel in two.
     is_one_person = mention.person_name is not None and antecedent.person_name is not None
-    return (
-        is_one_person
-        or ground.family == "alias"
-        or bool(mention.name_group and mention.name_group.is_from_lexicon)
+    is_respelt = mention.name.lower() != antecedent.name.lower() and squeezed(mention.name) == squeezed(
+        antecedent.name
     )
+    return is_one_person or is_respelt or bool(mention.name_group and mention.name_group.is_from_lexicon)
 
 
 def _forms_of_one_name(context: Context) -> Iterator[Match]:

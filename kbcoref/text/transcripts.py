@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from kbcoref.document import Span
-from kbcoref.english.titles import ABBREVIATED_TITLES
+from kbcoref.english.titles import ABBREVIATED_TITLES, SPEAKER_ROLES
 from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS
 from kbcoref.inputs import Turn
 from kbcoref.spacy_model.lemmas import is_dictionary_word
@@ -23,10 +23,6 @@ _LABEL = re.compile(
 _INLINE_LABEL = re.compile(rf"(?<=[.!?])\s{{1,3}}{_NAME}:\s+")
 _BARE_NAME = re.compile(rf"\s*{_NAME}")
 _WORD = re.compile(r"[^\W\d_]+")
-_ROLES = frozenset(
-    """q a question answer interviewer interviewee host guest moderator speaker caller agent customer client
-    user assistant doctor patient teacher student narrator operator reporter judge witness me""".split()
-)
 # What stands before a colon in notes, forms, letters and headings.
 _CAPTIONS = frozenset(
     """note notes nb ps warning caution important tip hint example examples update edit correction source
@@ -90,7 +86,7 @@ def _can_speak(name: str, line: Line) -> bool:
     if lower[0] in _CAPTIONS or lower[-1] in _CAPTIONS:
         return False
     if len(words) == 1:
-        return lower[0] in _ROLES or lower[0] not in FUNCTION_WORDS
+        return lower[0] in SPEAKER_ROLES or lower[0] not in FUNCTION_WORDS
     if any(word in FUNCTION_WORDS and word not in NAME_PARTICLES and len(word) > 1 for word in lower):
         return False
     if line.text[:300].islower():
@@ -100,7 +96,7 @@ def _can_speak(name: str, line: Line) -> bool:
 
 def _is_known_speaker(name: str, is_given_name: Callable[[str], bool]) -> bool:
     first = name.split()[0].rstrip(".").lower()
-    return first in _ROLES or first in ABBREVIATED_TITLES or is_given_name(first.title())
+    return first in SPEAKER_ROLES or first in ABBREVIATED_TITLES or is_given_name(first.title())
 
 
 def _may_be_speaker(name: str, is_given_name: Callable[[str], bool]) -> bool:

@@ -64,5 +64,5 @@ def calibration(weights: Weights, documents: Sequence[HeldOut]) -> tuple[float, 
 def _results(weights: Weights, documents: Sequence[HeldOut]) -> Iterator[tuple[Trial, Document]]:
     ranker = Ranker(weights)
     for held in documents:
-        groups = ranker.link(held.facts, held.features)
-        yield held.trial, make_document(held.trial.document.id, held.facts.context, groups)
+        chains = ranker.link(held.facts, held.features)
+        yield held.trial, make_document(held.trial.document.id, held.facts.context, chains)

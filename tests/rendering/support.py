@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from kbcoref.clusters.clustering import Match
-from kbcoref.clusters.scheme import Group
+from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Chain, Document, Entity, Evidence, Link, Mention, RunnerUp, Span
 from kbcoref.results import make_document
 from tests.support import parse, pipeline, unmark
@@ -15,14 +15,14 @@ def dictated(marked, confidences=(), **options):
     parsed = parse(text)
     context = pipeline(**options).prepare(parsed)
     mentions = {parsed.span(mention.first, mention.last): mention for mention in context.candidates}
-    groups, given = [], iter(confidences)
+    chains, given = [], iter(confidences)
     for number in sorted({number for _, number in marks}):
         chain = sorted(
             (mentions[span] for span, n in marks if n == number), key=lambda mention: mention.index
         )
         matches = {b: Match(b, a, "test", confidence=next(given, 1.0)) for a, b in pairwise(chain)}
-        groups.append(Group(chain, matches, None))
-    return make_document("test", context, groups)
+        chains.append(FoundChain(chain, matches, None))
+    return make_document("test", context, chains)
 
 
 def mention(text, words, link=None):

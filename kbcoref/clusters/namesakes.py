@@ -1,0 +1,100 @@
+"""Mark the names that look alike and are different things. Chains whose marks clash never merge."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kbcoref.clusters.cannot_link import are_two_people
+from kbcoref.english import entity_types
+from kbcoref.english.names import PersonName
+from kbcoref.english.titles import TITLE_GENDERS
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.mentions.candidate import NAME, CandidateMention, Mark
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Parse
+
+_NUMBER = re.compile(r"\d+")
+_BIRTH = re.compile(
+    r"\((?:(?:born|b\.) [^()]*?|(?:\d\d? )?(?:[A-Z]\w+ )?(?:\d\d?, )?)(\d{4})\b(?:\)| ?[-–—])"
+)
+_BIRTH_TOKENS = 9
+_MOST_BEARERS = 8
+
+
+def mark_namesakes(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> None:
+    names = [mention for mention in mentions if mention.kind == NAME and mention.name]
+    for mention in names:
+        mention.marks = tuple(_marks(parse, mention))
+    by_surname = defaultdict(list)
+    for mention in names:
+        if mention.is_person_name and mention.person_name and not mention.excluded:
+            by_surname[mention.person_name.last].append(mention)
+    for surname, users in by_surname.items():
+        _mark_bearers(parse, surname, users, knowledge)
+
+
+def _marks(parse: Parse, mention: CandidateMention) -> Iterator[Mark]:
+    name, head = mention.name.lower(), mention.head
+    if mention.is_person_name:
+        after = parse.words(mention.core_last + 1, mention.core_last + _BIRTH_TOKENS)
+        if born := _BIRTH.match(after):
+            yield Mark(f"birth of {name}", frozenset({born[1]}))
+        elif " " in name and (introduction := _introduction(parse, mention)):
+            yield Mark(f"introduction of {name}", introduction)
+        return
+    if head.entity is not None and head.entity.type in (entity_types.TIME, entity_types.QUANTITY):
+        return
+    if numbers := _NUMBER.findall(name):
+        yield Mark(_NUMBER.sub("#", name), frozenset({" ".join(numbers)}))
+    kind, _, owner = name.partition(" of ")
+    # One person may be the Duke of two places.
+    if owner and head.lower not in TITLE_GENDERS:
+        yield Mark(f"{kind} of", frozenset(word[:4] for word in owner.split() if word not in ("the", "and")))
+
+
+def _introduction(parse: Parse, name: CandidateMention) -> frozenset[str]:
+    """The nouns of "Ann Hill, a nurse in Leeds". Nobody is introduced twice in quite different words."""
+    noun = name.head.child(deps.APPOSITIVE)
+    article = noun and noun.child(deps.DETERMINER)
+    if noun is None or article is None or article.lower not in ("a", "an"):
+        return frozenset()
+    words = parse.tokens[noun.left_edge : noun.right_edge + 1]
+    return frozenset(word.lemma for word in words if word.tag[0] in "NJ")
+
+
+@dataclass(eq=False)
+class _Bearer:
+    name: PersonName
+    # The paragraph in which their full name last opened a clause as its subject.
+    led: int = -1
+
+
+def _mark_bearers(parse: Parse, surname: str, users: list[CandidateMention], knowledge: Knowledge) -> None:
+    """A bare surname is the bearer's whom its paragraph has just turned to, or else the usual bearer's."""
+    bearers: list[_Bearer] = []
+    uses: Counter[_Bearer] = Counter()
+    chosen = {}
+    for mention in users:
+        name, paragraph = mention.person_name, parse.sentences[mention.sentence].paragraph
+        assert name is not None
+        if name.given:
+            same = (one for one in bearers if not are_two_people(one.name, name, knowledge))
+            bearer = next(same, None) or _Bearer(name)
+            # The latest comes first.
+            bearers = [bearer, *(one for one in bearers[:_MOST_BEARERS] if one is not bearer)]
+            if mention.head.dep in deps.SUBJECTS and mention.head.head and mention.head.head.head is None:
+                bearer.led = paragraph
+        elif bearers and not name.title:
+            leading = (one for one in bearers if one.led == paragraph)
+            bearer = next(leading, None) or max(bearers, key=lambda one: (uses[one], one.led))
+        else:
+            continue
+        uses[bearer] += 1
+        chosen[mention] = bearer
+    if len(uses) > 1 and any(mention.person_name and not mention.person_name.given for mention in chosen):
+        numbers = {bearer: str(number) for number, bearer in enumerate(uses)}
+        for mention, bearer in chosen.items():
+            mention.marks += (Mark(f"bearer of {surname}", frozenset({numbers[bearer]})),)
