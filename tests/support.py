@@ -9,9 +9,11 @@ import pytest
 
 from kbcoref.document import Span
 from kbcoref.inputs import InputDocument
-from kbcoref.options import make_options
+from kbcoref.options import DEFAULT_ENGINE, make_options
 from kbcoref.parsing.parser import Parser
 from kbcoref.pipeline import Pipeline
+
+_ASIDE = re.compile(r"'s|,| \(")
 
 
 def require(present, reason):
@@ -39,7 +41,15 @@ def tokenised(*sentences):
 
 def pipeline(**options):
     """With the sieves, unless another engine is named. A test of behaviour passes the fixture `engine`."""
-    return Pipeline(make_options(**{"engine": "sieves", **options}))
+    made = Pipeline(make_options(**{"engine": "sieves", **options}))
+    if made.options.engine == DEFAULT_ENGINE and made.options.weights is None:
+        made.ranker = _default_ranker()
+    return made
+
+
+@cache
+def _default_ranker():
+    return Pipeline(make_options()).ranker
 
 
 def resolve(text, **options):
@@ -59,13 +69,20 @@ def unmark(marked):
     return text, marks
 
 
-def check(marked, **options):
-    """Assert that marks with equal numbers share a chain, that others do not, and that 0 is in none."""
+def check(marked, *, exact=True, **options):
+    """Assert that marks with equal numbers share a chain, that others do not, and that 0 is in none.
+
+    Unless it is exact, a mention may go on past its mark, with a possessive or an aside.
+    """
     text, marks = unmark(marked)
     result = resolve(text, **options)
     chains = [chain for chain in result.chains if len(chain.mentions) > 1]
     found = [[mention.text for mention in chain.mentions] for chain in chains]
     chain_of = {mention.span: number for number, chain in enumerate(chains) for mention in chain.mentions}
+    for span, _ in () if exact else marks:
+        longer = [(a, b) for a, b in chain_of if a == span[0] and b > span[1] and _ASIDE.match(text, span[1])]
+        if longer:
+            chain_of.setdefault(span, chain_of[min(longer)])
     for span, label in marks:
         assert label or span not in chain_of, f"{text[slice(*span)]!r} should be in no chain: {found}"
     for (one, label), (other, other_label) in itertools.combinations([m for m in marks if m[1]], 2):

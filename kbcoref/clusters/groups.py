@@ -8,7 +8,8 @@ from typing import NamedTuple
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.english import entity_types
-from kbcoref.english.attributes import FEMALE, MALE, NONBINARY, SINGULAR
+from kbcoref.english.attributes import FEMALE, MALE, NONBINARY, PARSER_LABEL, SINGULAR
+from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, QUANTIFIED, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
@@ -83,6 +84,7 @@ def _plural_base(mention: CandidateMention) -> str | None:
 
 def _group(context: Context, mention: CandidateMention, base: str) -> FoundGroup | None:
     subjects: dict[str, CandidateMention] = {}
+    kinds: dict[CandidateMention, str] = {}
     reach = _SENTENCES_BACK + (base == "" or _says_two(mention))
     for number in range(mention.sentence, max(-1, mention.sentence - reach - 1), -1):
         if len(context.by_sentence[number]) > _LONGEST_SENTENCE:
@@ -92,15 +94,16 @@ def _group(context: Context, mention: CandidateMention, base: str) -> FoundGroup
         ]
         if any(_is_rival(other, mention, base) for other in earlier):
             return None
-        singles = [other for other in earlier if other.head.dep in _PARTS and _kind(other)]
+        singles = {m: kind for m in earlier if m.head.dep in _PARTS and (kind := _kind(m, context.knowledge))}
+        kinds |= singles
         if pair := _pair(singles, base):
-            return _judged(mention, base, *pair)
+            return _judged(mention, base, kinds[pair[0]], *pair)
         named = {other.name: other for other in singles if other.name and other.head.dep in deps.SUBJECTS}
         subjects |= named
         # "Ann sings. Bob paints. They both teach."
         if len(subjects) == 2 and base != "we" and (base == "" or _says_two(mention)):
             one, other = sorted(subjects.values(), key=lambda subject: subject.index)
-            return _judged(mention, base, one, other) if _kind(one) == _kind(other) else None
+            return _judged(mention, base, kinds[one], one, other) if kinds[one] == kinds[other] else None
     return None
 
 
@@ -115,7 +118,7 @@ def _is_rival(other: CandidateMention, mention: CandidateMention, base: str) -> 
     return is_plural and (is_of_people or other.head.dep in deps.SUBJECTS)
 
 
-def _kind(mention: CandidateMention) -> str | None:
+def _kind(mention: CandidateMention, knowledge: Knowledge) -> str | None:
     """The type of one person or one named organisation."""
     if mention.pronoun:
         is_one = mention.pronoun.base in ("he", "she", "i", "you") and not mention.pronoun.reflexive
@@ -124,13 +127,21 @@ def _kind(mention: CandidateMention) -> str | None:
         return None
     if mention.kind == NOUN and mention.definiteness == BARE:
         return None
+    # Out of context, the parser takes "Hugo" and "Grace" for firms and places.
+    is_doubtful = mention.kind == NAME and (
+        not mention.entity_type or mention.entity_type.rank <= PARSER_LABEL
+    )
+    if is_doubtful and mention.definiteness == BARE and knowledge.is_given_name(mention.name):
+        return entity_types.PERSON
     if mention.is_person:
         is_they = mention.collective or (mention.gender is not None and mention.gender.value == NONBINARY)
         return None if is_they or mention.definiteness == QUANTIFIED else entity_types.PERSON
     return entity_types.ORGANIZATION if mention.kind == NAME and mention.collective else None
 
 
-def _pair(singles: list[CandidateMention], base: str) -> tuple[CandidateMention, CandidateMention] | None:
+def _pair(
+    singles: dict[CandidateMention, str], base: str
+) -> tuple[CandidateMention, CandidateMention] | None:
     """The last subject that has just one other of its kind in its clause."""
     speech = ("i",) if base == "we" else ()
     for subject in sorted((m for m in singles if m.head.dep in deps.SUBJECTS), key=lambda m: -m.index):
@@ -138,7 +149,7 @@ def _pair(singles: list[CandidateMention], base: str) -> tuple[CandidateMention,
             other
             for other in singles
             if other.head.dep not in deps.SUBJECTS
-            and _kind(other) == _kind(subject)
+            and singles[other] == singles[subject]
             and not subject.contains(other)
             and _verb(other.head) is subject.head.head
         ]
@@ -155,7 +166,7 @@ def _verb(word: Token) -> Token | None:
 
 
 def _judged(
-    mention: CandidateMention, base: str, subject: CandidateMention, other: CandidateMention
+    mention: CandidateMention, base: str, kind: str, subject: CandidateMention, other: CandidateMention
 ) -> FoundGroup | None:
     """ "Ann rang the plumber. They came at noon" is no group: it takes a sign that both are meant."""
     verb, link = subject.head.head, other.head.head
@@ -163,9 +174,9 @@ def _judged(
     if verb and verb.child(deps.NEGATION):
         return None
     is_said = base == "" or _says_two(mention)
-    if base == "" and not _fits_noun(mention, subject):
+    if base == "" and not _fits_noun(mention, kind):
         return None
-    if _kind(subject) == entity_types.ORGANIZATION and not is_said:
+    if kind == entity_types.ORGANIZATION and not is_said:
         return None
     are_known = all(map(_is_he_or_she, (subject, other)))
     if not (is_said or is_joint or (are_known and base == "they")):
@@ -193,10 +204,10 @@ def _says_two(pronoun: CandidateMention) -> bool:
     return any(word.lower in _JOINT_WORDS for word in (verb, *near))
 
 
-def _fits_noun(mention: CandidateMention, member: CandidateMention) -> bool:
+def _fits_noun(mention: CandidateMention, kind: str) -> bool:
     if mention.head.lower in _PAIR_NOUNS:
-        return member.is_person or bool(member.pronoun) or mention.head.lower != "couple"
-    return mention.entity_type is not None and mention.entity_type.value == _kind(member)
+        return kind == entity_types.PERSON or mention.head.lower != "couple"
+    return mention.entity_type is not None and mention.entity_type.value == kind
 
 
 def _is_he_or_she(mention: CandidateMention) -> bool:

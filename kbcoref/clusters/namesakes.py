@@ -1,4 +1,4 @@
-"""Mark the names that look alike and are different things. Chains whose marks clash never merge."""
+"""Mark the mentions that look alike and are different things. Chains whose marks clash never merge."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from kbcoref.english import entity_types
 from kbcoref.english.names import PersonName
 from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.knowledge.lookup import Knowledge
-from kbcoref.mentions.candidate import NAME, CandidateMention, Mark
+from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention, Mark
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
@@ -28,6 +28,9 @@ def mark_namesakes(parse: Parse, mentions: list[CandidateMention], knowledge: Kn
     names = [mention for mention in mentions if mention.kind == NAME and mention.name]
     for mention in names:
         mention.marks = tuple(_marks(parse, mention))
+    for mention in mentions:
+        if mention.kind == NOUN and (owner := _gendered_owner(parse, mention)):
+            mention.marks = (Mark(f"owner of {mention.head.lemma}", frozenset({owner})),)
     by_surname = defaultdict(list)
     for mention in names:
         if mention.is_person_name and mention.person_name and not mention.excluded:
@@ -53,6 +56,17 @@ def _marks(parse: Parse, mention: CandidateMention) -> Iterator[Mark]:
     # One person may be the Duke of two places.
     if owner and head.lower not in TITLE_GENDERS:
         yield Mark(f"{kind} of", frozenset(word[:4] for word in owner.split() if word not in ("the", "and")))
+
+
+def _gendered_owner(parse: Parse, mention: CandidateMention) -> str | None:
+    """ "Her father" and "his father" are one man only if a name says so."""
+    opening = parse.tokens[mention.first]
+    is_plain = not mention.members and mention.head.child(deps.APPOSITIVE) is None
+    return (
+        opening.lower
+        if opening.lower in ("his", "her") and opening.head is mention.head and is_plain
+        else None
+    )
 
 
 def _introduction(parse: Parse, name: CandidateMention) -> frozenset[str]:

@@ -30,6 +30,7 @@ _POSSESSED = {
     "course": "run",
     "entirety": "in",
     "ground": "stand hold",
+    "kind": "of",
     "mind": "change make speak",
     "part": "do for",
     "temper": "lose keep",

@@ -9,6 +9,7 @@ from kbcoref.clusters.binding import coarguments_before
 from kbcoref.clusters.cannot_link import hold_two_people
 from kbcoref.clusters.context import Context
 from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.idioms import is_idiomatic_it
 
 
 def disjoint_from(context: Context, mention: CandidateMention) -> Iterator[CandidateMention]:
@@ -22,6 +23,11 @@ def may_join(
 ) -> bool:
     """Whether their whole chains agree. The names of two people meet only where the sieves say so."""
     if not ranked.clusters.may_merge(mention, antecedent):
+        return False
+    if any(
+        one.excluded == "pleonastic" and is_idiomatic_it(ranked.parse.tokens, one.head)
+        for one in (mention, antecedent)
+    ):
         return False
     one, other = ranked.clusters[mention], ranked.clusters[antecedent]
     if genders_clash(one, other):

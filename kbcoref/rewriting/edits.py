@@ -8,14 +8,15 @@ from kbcoref.clusters.context import Context
 from kbcoref.clusters.groups import FoundGroup
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Edit
-from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NOUN, CandidateMention
-from kbcoref.mentions.idioms import is_idiomatic_it, is_idiomatic_possessive
+from kbcoref.english.attributes import NONBINARY
+from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, NOUN, CandidateMention
+from kbcoref.mentions.idioms import is_idiomatic_possessive
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 from kbcoref.rewriting import grammar
 from kbcoref.rewriting.labels import Label, Labeller
 from kbcoref.rewriting.naming import Namer, Naming
-from kbcoref.rewriting.wording import noun_extent
+from kbcoref.rewriting.wording import is_plural, noun_extent
 
 _THIRD_PERSON = frozenset({"he", "she", "it", "they"})
 _LOOK_AHEAD = 4
@@ -87,6 +88,7 @@ class Rewriter:
             fitting = label if mention.voice == label.voice else elsewhere
             if (
                 fitting
+                and _agrees(mention, naming.mention)
                 and not own.first <= mention.first <= own.last
                 and not _introduces(mention.head, heads)
             ):
@@ -110,7 +112,7 @@ class Rewriter:
             return False
         if pronoun.possessive and is_idiomatic_possessive(self._tokens, word):
             return False
-        if word.lower == "it" and is_idiomatic_it(self._tokens, word):
+        if _is_in_title(self._tokens, word):
             return False
         before = [token.lower for token in self._tokens[max(0, word.index - 3) : word.index]]
         after = [token.lower for token in self._after(word)]
@@ -184,6 +186,23 @@ class Rewriter:
 
     def _written(self, word: Token) -> str:
         return self._parse.text[word.start : word.end]
+
+
+def _agrees(pronoun: CandidateMention, named: CandidateMention) -> bool:
+    """A link across numbers is more often wrong than right, but for a firm or a person of unknown gender."""
+    if pronoun.pronoun is None or pronoun.pronoun.base != "they":
+        return named.kind == NAME or not is_plural(named)
+    if is_plural(named) or named.collective or named.number is None:
+        return True
+    return named.is_person and (named.gender is None or named.gender.value == NONBINARY)
+
+
+def _is_in_title(tokens: list[Token], word: Token) -> bool:
+    """The "It" of "Let It Be"."""
+    before = tokens[word.index - 1]
+    return (
+        word.text.istitle() and before.sentence == word.sentence and word.index > 0 and before.text.istitle()
+    )
 
 
 def _introduces(word: Token, chain: set[Token]) -> bool:

@@ -12,6 +12,7 @@ from kbcoref.clusters.binding import subject_over
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.groups import possible_groups
+from kbcoref.dialogue.firms import is_speaking_firm
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, LABEL, TAG, Utterance
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import PLURAL, THIRD
@@ -37,14 +38,19 @@ def discourse(context: Context) -> Iterator[Match]:
     yield from voices.speakers()
     yield from voices.names()
     voices.separate_turns()
-    yield from voices.groups()
+    yield from voices.plurals()
     yield from voices.addressees()
     voices.separate_speeches()
     yield from _reflexives(context)
-    for mention, members, _ in possible_groups(context):
-        for member in members:
-            context.clusters.keep_apart(mention, member)
-        context.clusters.keep_apart(*members, only_pronouns=True)
+    _separate_groups(context)
+
+
+def _separate_groups(context: Context) -> None:
+    for mention, (one, other), _ in possible_groups(context):
+        for pair in ((mention, one), (mention, other), (one, other)):
+            context.clusters.keep_apart(
+                *pair, only_pronouns=pair[0] is one and NAME in (one.kind, other.kind)
+            )
 
 
 class _Voices:
@@ -129,17 +135,27 @@ class _Voices:
                     if not mention.excluded and _is_someone_else(mention):
                         self.context.clusters.keep_apart(speech.speaker, mention, only_pronouns=True)
 
-    def groups(self) -> Iterator[Match]:
+    def plurals(self) -> Iterator[Match]:
         """Link "we" to the last "we" of the same voice, or of the voice that it answers."""
         latest: dict[int | None, CandidateMention] = {}
         for mention in self.pronouns["we"]:
             before, other = latest.get(mention.voice), latest.get(self.dialogue.addressee(mention))
             latest[mention.voice] = mention
-            if before:
+            if firm := self._speaking_firm(mention, before):
+                yield _match(mention, firm, "speaking-firm", f"{_quote(firm)} is the speaker")
+            elif before:
                 rule = "nearby-we" if mention.sentence - before.sentence <= _NEAR else "distant-we"
                 yield _match(mention, before, rule, "one speaker says both")
             elif other and mention.sentence - other.sentence <= _SHARED_WE:
                 yield _match(mention, other, "shared-we", "the speakers are talking to each other")
+
+    def _speaking_firm(
+        self, we: CandidateMention, before: CandidateMention | None
+    ) -> CandidateMention | None:
+        """Only the first "we" near its name needs it."""
+        first = max(we.sentence - 1, before.sentence + 1 if before else 0)
+        names = (name for sentence in self.context.by_sentence[first : we.sentence + 1] for name in sentence)
+        return next((name for name in names if is_speaking_firm(self.context.parse, name, we)), None)
 
     def addressees(self) -> Iterator[Match]:
         """Link "you" to whoever it is said to."""

@@ -29,7 +29,10 @@ _FAMILIES = {
     "pronouns": "pronoun",
 }
 # A rule's ground is its namesake in that family. A rule that is renamed, or new, names its ground here.
-_OTHER_GROUNDS: dict[tuple[str, str], str] = {("alias", "defined-term"): "alias/stated"}
+_OTHER_GROUNDS: dict[tuple[str, str], str] = {
+    ("alias", "defined-term"): "alias/stated",
+    ("discourse", "speaking-firm"): "speaker/labelled-speaker",
+}
 
 _SURE_SPEAKERS = frozenset(
     f"speaker/{kind}"

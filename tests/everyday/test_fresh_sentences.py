@@ -21,13 +21,13 @@ def kinds():
 
 def fault(marked, *rewritings, engine=DEFAULT_ENGINE):
     try:
-        rewritten = check(marked, engine=engine).resolved_text
+        rewritten = check(marked, exact=False, engine=engine).resolved_text
     except AssertionError as error:
         return f"{marked!r}: {error}"
     return None if "[" in marked or rewritten in (rewritings or [marked]) else rewritten
 
 
-@pytest.mark.parametrize("lines", kinds())
+@pytest.mark.parametrize("lines", list(kinds()))
 def test_kind(lines):
     faults = [found for line in lines if (found := fault(*line))]
     assert len(faults) <= len(lines) / 5, faults

@@ -119,3 +119,40 @@ def test_the_edits_of_a_real_text_are_in_order_and_apart(shared):
     edits = resolve(text, descriptions=True).edits
     assert len(edits) > 30
     assert all(one.start < one.end <= other.start for one, other in pairwise(edits))
+
+
+@pytest.mark.parametrize(
+    ("text", "ending"),
+    [
+        ("Ask [Ann](http://a.example/ann) Lee. She knows.", "Ann Lee knows."),
+        ("We read the **annual** [plan](plan.html). It is long.", "The annual plan is long."),
+    ],
+)
+def test_no_markup_gets_into_a_name(text, ending):
+    assert resolve(text, min_confidence=0).resolved_text.endswith(f". {ending}")
+
+
+@pytest.mark.parametrize(
+    ("marked", "ending"),
+    [
+        ("Nobody knows [how many guests|1] came, but [they|1] ate well.", "but the guests ate well."),
+        ("[Canada|1] is large. [Their|1] art is famous.", "Their art is famous."),
+        ("We saw [the slugs|1]. [It|1] was wet.", "It was wet."),
+        ("[The firm|1] is large. [Their|1] art is famous.", "The firm's art is famous."),
+    ],
+)
+def test_a_name_is_grammatical_or_is_not_put_in(marked, ending):
+    assert dictated(marked).resolved_text.endswith(ending)
+
+
+def test_a_lexicons_name_is_the_chains_name_though_the_text_never_uses_it(engine):
+    lexicon = {"Helen Ward": {"aliases": ["Nell"], "gender": "female"}}
+    result = resolve("Nell was late. She had missed the bus.", lexicon=lexicon, engine=engine)
+    assert (result.chains[0].name, result.chains[0].other_names) == ("Helen Ward", ("Nell",))
+    assert result.resolved_text == "Nell was late. Helen Ward had missed the bus."
+
+
+def test_a_doubtful_link_is_used_only_on_request():
+    marked = "[Ann|1] spoke. [She|1] left."
+    assert dictated(marked, [0.3]).resolved_text == "Ann spoke. She left."
+    assert dictated(marked, [0.3], min_confidence=0).resolved_text == "Ann spoke. Ann left."
