@@ -15,13 +15,20 @@ from kbcoref.document import (
     RunnerUp,
     Span,
 )
+from kbcoref.entities.collection import find_entities
+from kbcoref.entities.export import write_entities
+from kbcoref.entities.model import CollectionEntity
 from kbcoref.errors import KbcorefError
-from kbcoref.resolver import Resolver, resolve
+from kbcoref.formats.chunks import Chunk, chunks
+from kbcoref.formats.mention_rows import to_pandas
+from kbcoref.resolver import Resolver, read_documents, resolve
 from kbcoref.version import __version__ as __version__
 
 __all__ = [
     "Attribute",
     "Chain",
+    "Chunk",
+    "CollectionEntity",
     "Document",
     "Edit",
     "Entity",
@@ -35,7 +42,11 @@ __all__ = [
     "Resolver",
     "RunnerUp",
     "Span",
+    "chunks",
+    "find_entities",
+    "read_documents",
     "resolve",
+    "write_entities",
 ]
 
 
@@ -48,3 +59,4 @@ def _repr_html_(document: Document) -> str:
 
 # Set from here, because the views import the result's plain data and not the other way round.
 Document._repr_html_ = _repr_html_  # type: ignore[attr-defined]
+Document.to_pandas = to_pandas  # type: ignore[attr-defined]

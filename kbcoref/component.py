@@ -10,19 +10,22 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from kbcoref.document import Document
+from kbcoref.extensions import EXTENSIONS, annotate, register_extensions
 from kbcoref.options import USER_OPTIONS, Options, make_options, settings_from
 
-_PREFIX = "coref_clusters_"
-# fastcoref's two, and the chains' names. Plain values, so that a Doc can be stored or sent to a worker.
-_EXTENSIONS = {"coref_clusters": None, "resolved_text": "", "coref_names": None}
+# They choose fastcoref's model and how it runs, and change nothing here.
+FASTCOREF_KEYS = dict.fromkeys(
+    ("model_architecture", "model_path", "device", "max_tokens_in_batch", "enable_progress_bar")
+)
 
 
 @Language.factory(
     "kbcoref",
-    assigns=["doc.spans", *(f"doc._.{name}" for name in _EXTENSIONS)],
+    assigns=["doc.spans", *(f"doc._.{name}" for name in EXTENSIONS)],
     requires=["token.tag", "token.dep", "token.head"],
     # The pipeline that it joins is the parser.
-    default_config={name: default for name, default in USER_OPTIONS.items() if name != "parser"},
+    default_config={name: default for name, default in USER_OPTIONS.items() if name != "parser"}
+    | FASTCOREF_KEYS,
 )
 def make_component(
     nlp: Language,
@@ -40,6 +43,11 @@ def make_component(
     min_confidence: float,
     descriptions: bool,
     min_entity_confidence: float = Options.min_entity_confidence,
+    model_architecture: Any = None,
+    model_path: Any = None,
+    device: Any = None,
+    max_tokens_in_batch: Any = None,
+    enable_progress_bar: Any = None,
 ) -> Component:
     return Component(make_options(**settings_from(locals())))
 
@@ -55,14 +63,14 @@ class Component:
         # Loaded now, so that wrong weights fail here and forked workers share them.
         self._is_learned = self._pipeline.ranker is not None
         self._process = os.getpid()
-        _register_extensions()
+        register_extensions()
 
     def __reduce__(self) -> tuple[type[Component], tuple[Options]]:
         return Component, (self._options,)
 
     def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
         """`resolve_text` is there for code written for fastcoref. The text is always resolved."""
-        _annotate(doc, self.resolve(doc))
+        annotate(doc, self.resolve(doc))
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0, resolve_text: bool = True) -> Iterator[Doc]:
@@ -78,23 +86,3 @@ class Component:
             use_one_thread()
             self._process = os.getpid()
         return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned))
-
-
-def _register_extensions() -> None:
-    for name, default in _EXTENSIONS.items():
-        if not Doc.has_extension(name):
-            Doc.set_extension(name, default=default)
-
-
-def _annotate(doc: Doc, result: Document) -> None:
-    for key in [key for key in doc.spans if key.removeprefix(_PREFIX).isdigit() and key.startswith(_PREFIX)]:
-        del doc.spans[key]
-    for number, chain in enumerate(result.chains, 1):
-        doc.spans[f"{_PREFIX}{number}"] = [
-            span
-            for mention in chain.mentions
-            if (span := doc.char_span(*mention.span, label=chain.name, alignment_mode="expand")) is not None
-        ]
-    doc._.coref_clusters = [[(m.start, m.end) for m in chain.mentions] for chain in result.chains]
-    doc._.coref_names = [chain.name for chain in result.chains]
-    doc._.resolved_text = result.resolved_text

@@ -5,6 +5,7 @@ Every offset counts code points in `Document.text`, and every end is exclusive.
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -148,12 +149,23 @@ class Document:
     @property
     def resolved_text(self) -> str:
         """The text with its pronouns replaced by their chains' names."""
-        pieces: list[str] = []
-        position = 0
-        for edit in self.edits:
-            pieces += self.text[position : edit.start], edit.replacement
-            position = edit.end
-        return "".join(pieces) + self.text[position:]
+        return rewritten(self.text, self.edits, Span(0, len(self.text)))
+
+
+def rewritten(text: str, edits: Iterable[Edit], span: Span) -> str:
+    """A span of the text, with edits that lie inside it."""
+    pieces: list[str] = []
+    position = span.start
+    for edit in edits:
+        pieces += text[position : edit.start], edit.replacement
+        position = edit.end
+    return "".join(pieces) + text[position : span.end]
+
+
+def is_named(chain: Chain) -> bool:
+    """Whether it is a person or thing with a proper name, perhaps in an appositive, and no date or sum."""
+    named = (m.kind == "name" or (m.kind == "noun" and f", {chain.name}" in m.text) for m in chain.mentions)
+    return chain.type not in ("time", "quantity") and (chain.entity is not None or any(named))
 
 
 def corpus_chains(document: Document) -> list[list[Span]]:

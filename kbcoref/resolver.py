@@ -131,6 +131,17 @@ def resolve(text: Input, **options: Any) -> Document:
     return resolver._pipeline(document)
 
 
+def read_documents(
+    path: StrPath, *, format: str | None = None, text_field: str | None = None, id_field: str | None = None
+) -> Iterator[Any]:
+    """The documents of a file, a folder or a table, for `Resolver.pipe`, which reports any that is bad."""
+    from kbcoref.formats.reading import input_files, read_file
+    from kbcoref.formats.tables import Fields
+
+    for file in input_files(path):
+        yield from read_file(file, format, labels=False, fields=Fields(text_field, id_field))
+
+
 def _snapshot(options: dict[str, Any]) -> object:
     """The caller may change a lexicon between calls."""
     try:
@@ -144,6 +155,10 @@ class _NotTextError(InputError, TypeError):
 
 
 def _document(given: Any, document_id: str) -> InputDocument:
+    if isinstance(given, InputDocument):
+        return given
+    if isinstance(given, Failure):
+        raise InputError(given.message)
     if isinstance(given, Mapping):
         if not {"text", "turns"} & given.keys():
             raise _NotTextError('A document given as a mapping needs "text" or "turns".')
@@ -169,7 +184,7 @@ def _document(given: Any, document_id: str) -> InputDocument:
 def _documents(texts: Iterable[Any]) -> Iterator[InputDocument | Failure]:
     for index, text in enumerate(texts):
         try:
-            yield _document(text, str(index))
+            yield text if isinstance(text, Failure) else _document(text, str(index))
         except InputError as error:
             name = str(text.get("id", index) if isinstance(text, Mapping) else index)
             yield Failure(name, f"{name}: {error}")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import kbcoref
 from kbcoref.cli import common
-from kbcoref.component import make_component
+from kbcoref.component import FASTCOREF_KEYS, make_component
 from kbcoref.options import USER_OPTIONS
 
 ROOT = Path(kbcoref.__file__).parent
@@ -54,4 +54,5 @@ def test_the_three_interfaces_offer_the_same_options():
         "nlp",
         "name",
         "parser",
+        *FASTCOREF_KEYS,
     }

@@ -32,16 +32,30 @@ def is_folder(output: str, paths: Sequence[str]) -> bool:
 def to_one_place(
     output: str | None, writer: Writer, protected: Iterable[str | Path], settings: str, resume: bool
 ) -> Output:
+    target = None if output is None else Path(output)
+    if target and not (target.exists() and _identity(target) in (None, _identity_of_stream(sys.stdout))):
+        check_file(output, protected)
+        return FileOutput(writer, target, settings, resume)
+    if writer.format == "parquet":
+        raise UsageError("Parquet is no text, so it needs a file. Name one with -o.")
+    if target:
+        _check_targets([target], protected)
+    else:
+        check_file(None, protected)
+    return StreamOutput(writer, target)
+
+
+def check_file(output: str | None, protected: Iterable[str | Path]) -> None:
+    """Refuse a file that cannot be replaced, or must not be. None is standard output."""
     if output is None:
         if _identity_of_stream(sys.stdout) in _identities(protected):  # it would be read as it grew
             raise UsageError("Standard output goes to a file that is also an input. Send it somewhere else.")
-        return StreamOutput(writer)
+        return
     target = Path(output)
+    if output.endswith(("/", os.sep)) or (target.exists() and not target.is_file()):
+        raise UsageError(f"{output} is a folder or a device. Give -o the name of a file.")
     _check_targets([target], protected)
-    if target.exists() and _identity(target) in (None, _identity_of_stream(sys.stdout)):
-        return StreamOutput(writer, target)
     _prepare(target.resolve().parent, target)
-    return FileOutput(writer, target, settings, resume)
 
 
 def to_folder(

@@ -114,9 +114,10 @@ class FileOutput:
             os.fsync(partial.fileno())
             partial.close()
             if self._succeeded or not self._failed:
-                if self._target.exists():
-                    shutil.copymode(self._target, self._partial_path)
-                self._partial_path.replace(self._target)
+                with self._writer.finished(self._partial_path) as whole:
+                    if self._target.exists():
+                        shutil.copymode(self._target, whole)
+                    whole.replace(self._target)
             self._partial_path.unlink(missing_ok=True)
         self._journal_path.unlink(missing_ok=True)
 

@@ -12,6 +12,7 @@ import typer
 from kbcoref.cli import cache
 from kbcoref.cli.common import FAILED, WRONG_CALL, complain
 from kbcoref.cli.compare import compare
+from kbcoref.cli.entities import entities
 from kbcoref.cli.evaluate import evaluate
 from kbcoref.cli.resolve import resolve
 from kbcoref.cli.score import score
@@ -26,6 +27,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["--help", "-h"]},
 )
 app.command()(resolve)
+app.command()(entities)
 app.command()(score)
 app.command()(evaluate)
 app.command()(compare)

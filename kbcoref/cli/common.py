@@ -117,7 +117,12 @@ Workers = Annotated[int, option("--workers", "N", COLLECTIONS, "Work in this man
 Scheduler = Annotated[str | None, option("--scheduler", "ADDRESS", COLLECTIONS, "Work on this Dask cluster.")]
 InputFormat = Annotated[
     str | None,
-    option("--from", "FORMAT", None, "text, json, e2e, conll, conllu, gap or ptb. Detected by default."),
+    option(
+        "--from",
+        "FORMAT",
+        None,
+        "text, json, csv, tsv, parquet, e2e, conll, conllu, gap or ptb. Detected by default.",
+    ),
 ]
 Trees = Annotated[
     Path | None, option("--trees", "FOLDER", None, "Constituency trees for a corpus: a file ID.ptb each.")

@@ -94,7 +94,7 @@ def _group(context: Context, mention: CandidateMention, base: str) -> FoundGroup
         ]
         if any(_is_rival(other, mention, base) for other in earlier):
             return None
-        singles = {m: kind for m in earlier if m.head.dep in _PARTS and (kind := _kind(m, context.knowledge))}
+        singles = {m: kind for m in earlier if _takes_part(m.head) and (kind := _kind(m, context.knowledge))}
         kinds |= singles
         if pair := _pair(singles, base):
             return _judged(mention, base, kinds[pair[0]], *pair)
@@ -105,6 +105,12 @@ def _group(context: Context, mention: CandidateMention, base: str) -> FoundGroup
             one, other = sorted(subjects.values(), key=lambda subject: subject.index)
             return _judged(mention, base, kinds[one], one, other) if kinds[one] == kinds[other] else None
     return None
+
+
+def _takes_part(head: Token) -> bool:
+    """The parser may take the "Bob" of "met Bob at noon" for a time."""
+    follows_verb = head.head is not None and head.left_edge == head.head.index + 1
+    return head.dep in _PARTS or (head.dep == deps.ADVERBIAL_NOUN and follows_verb)
 
 
 def _is_rival(other: CandidateMention, mention: CandidateMention, base: str) -> bool:

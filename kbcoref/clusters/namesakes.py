@@ -28,8 +28,15 @@ def mark_namesakes(parse: Parse, mentions: list[CandidateMention], knowledge: Kn
     names = [mention for mention in mentions if mention.kind == NAME and mention.name]
     for mention in names:
         mention.marks = tuple(_marks(parse, mention))
+    # For "the university", the last university that its paragraph has made a main subject.
+    leading: dict[tuple[int, str], CandidateMention] = {}
     for mention in mentions:
-        if mention.kind == NOUN and (owner := _gendered_owner(parse, mention)):
+        key = parse.sentences[mention.sentence].paragraph, mention.head.lower
+        if mention.kind == NAME and mention.marks and _is_main_subject(mention):
+            leading[key] = mention
+        elif key in leading and mention.text.lower() == f"the {mention.head.lower}":
+            mention.marks = leading[key].marks
+        elif mention.kind == NOUN and (owner := _gendered_owner(parse, mention)):
             mention.marks = (Mark(f"owner of {mention.head.lemma}", frozenset({owner})),)
     by_surname = defaultdict(list)
     for mention in names:
@@ -56,6 +63,11 @@ def _marks(parse: Parse, mention: CandidateMention) -> Iterator[Mark]:
     # One person may be the Duke of two places.
     if owner and head.lower not in TITLE_GENDERS:
         yield Mark(f"{kind} of", frozenset(word[:4] for word in owner.split() if word not in ("the", "and")))
+
+
+def _is_main_subject(mention: CandidateMention) -> bool:
+    verb = mention.head.head
+    return mention.head.dep in deps.SUBJECTS and verb is not None and verb.head is None
 
 
 def _gendered_owner(parse: Parse, mention: CandidateMention) -> str | None:
@@ -99,7 +111,7 @@ def _mark_bearers(parse: Parse, surname: str, users: list[CandidateMention], kno
             bearer = next(same, None) or _Bearer(name)
             # The latest comes first.
             bearers = [bearer, *(one for one in bearers[:_MOST_BEARERS] if one is not bearer)]
-            if mention.head.dep in deps.SUBJECTS and mention.head.head and mention.head.head.head is None:
+            if _is_main_subject(mention):
                 bearer.led = paragraph
         elif bearers and not name.title:
             leading = (one for one in bearers if one.led == paragraph)

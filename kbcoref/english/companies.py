@@ -1,6 +1,7 @@
 """The words that end the names of companies and institutions."""
 
-LEGAL_FORMS = frozenset("inc corp corporation co company ltd limited plc llc llp ag gmbh sa".split())
+SHORT_LEGAL_FORMS = {"incorporated": "inc", "corporation": "corp", "company": "co", "limited": "ltd"}
+LEGAL_FORMS = frozenset("inc corp co ltd plc llc llp ag gmbh sa".split()).union(SHORT_LEGAL_FORMS)
 # These say only that it is a company, so its name is as good without them.
 COMPANY_WORDS = LEGAL_FORMS | {"group", "holdings"}
 _TRADES = frozenset(

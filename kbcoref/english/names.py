@@ -6,6 +6,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from kbcoref.english.companies import SHORT_LEGAL_FORMS
 from kbcoref.english.titles import AMBIGUOUS_HONOURS, HONOURS
 
 PORTUGUESE_PARTICLES = frozenset({"do", "dos", "das"})
@@ -35,6 +36,12 @@ def bare(word: str) -> str:
 def squeezed(name: str) -> str:
     """What is left of it however it is spaced, joined, accented or capitalised."""
     return re.sub(r"[\s_\u0300-\u036f-]", "", unicodedata.normalize("NFD", name)).casefold()
+
+
+def spelling_key(name: str) -> str:
+    """The same for "NorVale Corp." and "Nor Vale Corporation"."""
+    start, _, last = name.replace(",", " ").rpartition(" ")
+    return squeezed(start + SHORT_LEGAL_FORMS.get(bare(last), bare(last)))
 
 
 def without_honours(name: str) -> str:

@@ -22,6 +22,7 @@ _SIGNATURES = (
     (b"PK\x03\x04", f"a Word file or another zip archive. {_SAVE_AS_TEXT}"),
     (b"\xd0\xcf\x11\xe0", f"a Word or other Office file. {_SAVE_AS_TEXT}"),
     (b"{\\rtf", f"a Rich Text file. {_SAVE_AS_TEXT}"),
+    (b"PAR1\x15", "a Parquet file. Give it as a file, with the suffix .parquet or with --from parquet."),
     (b"\x1f\x8b", "compressed. Unpack it, or pipe it in: `gzip -dc FILE | kbcoref resolve -`."),
 )
 _CONTROLS = bytes([*range(9), *range(14, 26)])

@@ -20,6 +20,8 @@ _SUFFIXES = {
     ".jsonlines": "json",
     ".ndjson": "json",
     ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
     **dict.fromkeys(trees.SUFFIXES, "ptb"),
 }
 

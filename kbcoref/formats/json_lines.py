@@ -13,6 +13,7 @@ from kbcoref.document import Document, Link, Mention, Span
 from kbcoref.errors import InputError
 from kbcoref.formats.entity_labels import has_entity_labels, read_entity_labels
 from kbcoref.formats.records import Record, shown
+from kbcoref.formats.tables import Fields
 from kbcoref.inputs import InputDocument, Turn
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -62,7 +63,7 @@ def load(record: Record) -> dict[str, Any]:
 
 
 def parse(record: Record) -> InputDocument:
-    fields = load(record)
+    fields = _with_usual_names(record, load(record))
     given_id = fields.get("id")
     document_id = f"{record.name}:{record.number}" if given_id is None else str(given_id)
     try:
@@ -71,7 +72,7 @@ def parse(record: Record) -> InputDocument:
         elif isinstance(fields.get("text"), str):
             document = InputDocument(document_id, fields["text"])
         else:
-            raise InputError('it needs "text" (a string) or "turns" (a list).')
+            raise InputError('it needs "text" (a string) or "turns" (a list)' + _other_fields(fields))
     except InputError as error:
         raise record.error(f"document {shown(document_id)}: {error}") from None
     document.format, document.original = "json", fields
@@ -80,6 +81,25 @@ def parse(record: Record) -> InputDocument:
     if record.labels and has_entity_labels(fields):
         document.gold_links = read_entity_labels(record, fields["labels"], document.text)
     return document
+
+
+def _with_usual_names(record: Record, fields: dict[str, Any]) -> dict[str, Any]:
+    """A copy with "text" and "id" added, if other fields hold them."""
+    try:
+        text, id = Fields(record.text_field, record.id_field).found_in(list(fields), required=False)
+    except InputError as error:
+        document_id = fields.get(record.id_field or "id", f"{record.name}:{record.number}")
+        raise record.error(f"document {shown(document_id)}: {error}") from None
+    # An id is never guessed: the lines of earlier versions keep theirs.
+    added = {"id": fields[id]} if id and record.id_field else {}
+    if text and (record.text_field or "turns" not in fields):
+        added |= {"text": fields[text]} | ({"turns": None} if "turns" in fields else {})
+    return fields | added
+
+
+def _other_fields(fields: dict[str, Any]) -> str:
+    others = [shown(name) for name, value in fields.items() if isinstance(value, str) and name != "id"]
+    return f", or give --text-field one of: {', '.join(others)}." if others else "."
 
 
 def from_turns(document_id: str, turns: Any) -> InputDocument:
@@ -148,7 +168,7 @@ def write(source: InputDocument, result: Document) -> str:
 
 
 def dump(fields: Mapping[str, Any]) -> str:
-    line = json.dumps(fields, ensure_ascii=False)
+    line = json.dumps(fields, ensure_ascii=False, default=str)  # a table's dates
     for unsafe in (_LONE_SURROGATE, _LINE_BREAKS):
         line = unsafe.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
     return line + "\n"

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kbcoref.errors import InputError, UsageError
-from kbcoref.formats import conll, conllu, e2e, gap, json_lines, trees
+from kbcoref.formats import conll, conllu, e2e, gap, json_lines, tables, trees
 from kbcoref.formats.decoding import STANDARD_INPUT, name_of, read_lines
 from kbcoref.formats.detection import detect
 from kbcoref.formats.records import Record
@@ -47,13 +47,14 @@ def _text(record: Record) -> InputDocument:
 
 def _either_json(record: Record) -> InputDocument:
     """The two kinds of JSON lines differ only in their fields."""
-    if '"sentences"' in record.lines[0]:
+    if '"sentences"' in record.lines[0] and not record.text_field:
         fields = json_lines.load(record)
         if "sentences" in fields and ("doc_key" in fields or not {"text", "turns"} & fields.keys()):
             return e2e.parse(record)
     return json_lines.parse(record)
 
 
+_OBVIOUS_FIELDS = tables.Fields()
 _Split = Callable[[Iterable[str]], Iterator[tuple[int, list[str]]]]
 _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "text": (_whole, _text),
@@ -64,7 +65,8 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "gap": (gap.split, gap.parse),
     "ptb": (trees.split, trees.parse),
 }
-INPUT_FORMATS = tuple(_READERS)
+_SEPARATORS = {"csv": None, "tsv": "\t"}
+INPUT_FORMATS = (*_READERS, *_SEPARATORS, "parquet")
 
 
 def read_corpus(
@@ -102,23 +104,34 @@ def _refuse_folder(error: OSError) -> None:
 
 
 def check_format(format: str | None) -> None:
-    if format is not None and format not in _READERS:
+    if format is not None and format not in INPUT_FORMATS:
         raise UsageError(f"There is no input format {format!r}. Choose from: {', '.join(INPUT_FORMATS)}.")
 
 
 def read_file(
-    file: InputFile, format: str | None = None, *, tree_folder: StrPath | None = None, labels: bool = True
+    file: InputFile,
+    format: str | None = None,
+    *,
+    tree_folder: StrPath | None = None,
+    labels: bool = True,
+    fields: tables.Fields = _OBVIOUS_FIELDS,
 ) -> Iterator[InputDocument | Failure]:
     """The documents of one file, with a Failure in the place of each that cannot be read."""
     check_format(format)
     try:
+        if format == "parquet" or (format is None and file.name.lower().endswith(".parquet")):
+            yield from tables.read_parquet(file.path, file.name, fields)
+            return
         lines = read_lines(file.path)
         found, lines = (format, lines) if format else detect(file.name, lines)
+        if found in _SEPARATORS:
+            yield from tables.read_separated(name_of(file.path), file.name, lines, fields, _SEPARATORS[found])
+            return
         split, parse = _READERS[found]
         if found == "json" and format is None:
             parse = _either_json
         for number, (line, held) in enumerate(split(lines), 1):
-            record = Record(name_of(file.path), file.name, number, line, held, labels)
+            record = Record(name_of(file.path), file.name, number, line, held, labels, *fields)
             try:
                 document = parse(record)
                 if tree_folder is not None:

@@ -21,6 +21,9 @@ class Record:
     lines: list[str]
     # Whether to read the gold labels. Resolving does not, so a fault in them cannot stop it.
     labels: bool = True
+    # The fields that the user named for its text and its id.
+    text_field: str | None = None
+    id_field: str | None = None
 
     @property
     def default_id(self) -> str:

@@ -100,7 +100,11 @@ def _is_short_form(name_group: NameGroup) -> bool:
 
 def _is_defined_otherwise(name_group: NameGroup, linked: LinkedEntity, knowledge: Knowledge) -> bool:
     """After "Amazon is a bakery", it is not the shop that everyone knows, though both are firms."""
-    if linked.kind != types.ORGANIZATION or name_group.kind is None or not linked.nouns:
+    # WordNet's people are long dead, and have common names: "John Smith, a plumber" is not the explorer.
+    is_historical = linked.kind == types.PERSON and linked.entity.id.startswith("wordnet:")
+    if name_group.kind is None or not linked.nouns:
+        return False
+    if linked.kind != types.ORGANIZATION and not (is_historical and name_group.definition):
         return False
     claims = [Claim(noun, "text") for noun in name_group.definition]
     stated = fitting_nouns(claims, name_group.kind, knowledge.nouns)

@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from kbcoref.english.attributes import THIRD
-from kbcoref.mentions.candidate import BARE, NAME, PRONOUN, QUANTIFIED, CandidateMention
+from kbcoref.mentions.candidate import BARE, INDEFINITE, NAME, PRONOUN, QUANTIFIED, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 from kbcoref.rewriting import grammar
@@ -96,7 +96,9 @@ class Labeller:
             return None
         if last - first > _LONGEST_DESCRIPTION:
             last = head.index
-        if head.tag not in deps.NOUN_TAGS or last - first > _LONGEST_DESCRIPTION:
+        # The parser takes "a flat" for an adjective.
+        is_noun = head.tag in deps.NOUN_TAGS or (head.tag == "JJ" and mention.definiteness == INDEFINITE)
+        if not is_noun or last - first > _LONGEST_DESCRIPTION:
             return None
         start = self._after_determiners(first, head)
         words = self._words(start, last, mention, other_voice, depth)

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from kbcoref.clusters.agreement import clash
+from kbcoref.clusters.agreement import clash, is_third_person_pronoun
 from kbcoref.clusters.binding import subject_over
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
@@ -42,6 +42,7 @@ def discourse(context: Context) -> Iterator[Match]:
     yield from voices.addressees()
     voices.separate_speeches()
     yield from _reflexives(context)
+    yield from _dislocations(context)
     _separate_groups(context)
 
 
@@ -261,6 +262,31 @@ def _reflexives(context: Context) -> Iterator[Match]:
             context.clusters.keep_apart(mention, subject, only_pronouns=True)
         elif not clash(context.clusters[mention], context.clusters[subject]):
             yield _match(mention, subject, "reflexive", f'{_quote(subject)} is the subject of "{verb.text}"')
+
+
+def _dislocations(context: Context) -> Iterator[Match]:
+    """ "The parcel I ordered, it never came" has one subject twice."""
+    for pronoun in filter(is_third_person_pronoun, context.mentions):
+        word, start = pronoun.head, context.parse.sentences[pronoun.sentence].first
+        if (
+            word.dep not in deps.SUBJECTS
+            or word.index == start
+            or context.parse.tokens[word.index - 1].text != ","
+        ):
+            continue
+        for other in context.by_sentence[pronoun.sentence]:
+            is_subject = (
+                other.head.dep in deps.SUBJECTS and other.head.head is word.head and not other.pronoun
+            )
+            if (
+                is_subject
+                and other.first == start
+                and not clash(context.clusters[pronoun], context.clusters[other])
+            ):
+                yield _match(
+                    pronoun, other, "dislocation", f"{_quote(other)} is the subject of the same verb"
+                )
+                break
 
 
 def _base(mention: CandidateMention) -> str:

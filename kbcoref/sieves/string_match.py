@@ -13,7 +13,7 @@ from kbcoref.clusters.context import Context
 from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, may_refer_back, possessor
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
-from kbcoref.english.names import squeezed
+from kbcoref.english.names import spelling_key
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.names import named_place
 from kbcoref.parsing import deps
@@ -115,7 +115,7 @@ def _same_name(context: Context) -> Iterator[Match]:
 
 def _name_key(mention: CandidateMention) -> tuple[str, str] | None:
     """None where other words may make it another thing: "northern Italy", "a Ford", "Ann's Ford"."""
-    name, key = mention.name.lower(), squeezed(mention.name)
+    name, key = mention.name.lower(), spelling_key(mention.name)
     if mention.person_name is not None and mention.is_person:
         return ("" if mention.person_name.given else mention.title), key
     if named_place(mention.head):

@@ -8,7 +8,7 @@ from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
-from kbcoref.english.names import squeezed
+from kbcoref.english.names import spelling_key
 from kbcoref.errors import ModelError
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.sieves.confidence import confidence
@@ -31,6 +31,7 @@ _FAMILIES = {
 # A rule's ground is its namesake in that family. A rule that is renamed, or new, names its ground here.
 _OTHER_GROUNDS: dict[tuple[str, str], str] = {
     ("alias", "defined-term"): "alias/stated",
+    ("discourse", "dislocation"): "speaker/same-speech",
     ("discourse", "speaking-firm"): "speaker/labelled-speaker",
 }
 
@@ -78,9 +79,9 @@ def _is_sure(match: Match, ground: Ground) -> bool:
         return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)
     # One misplaced link must not cut a character of a novel in two.
     is_one_person = mention.person_name is not None and antecedent.person_name is not None
-    is_respelt = mention.name.lower() != antecedent.name.lower() and squeezed(mention.name) == squeezed(
-        antecedent.name
-    )
+    is_respelt = mention.name.lower() != antecedent.name.lower() and spelling_key(
+        mention.name
+    ) == spelling_key(antecedent.name)
     return is_one_person or is_respelt or bool(mention.name_group and mention.name_group.is_from_lexicon)
 
 

@@ -1,0 +1,94 @@
+"""`kbcoref entities`."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any
+
+from kbcoref.cli import common, reading
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.loading import file_stamps, load_pipeline
+from kbcoref.options import Options, make_options
+
+if TYPE_CHECKING:
+    from kbcoref.entities.sightings import Sighting
+    from kbcoref.pipeline import Pipeline
+
+OutputFormat = Annotated[
+    str | None,
+    common.option("--to", "FORMAT", None, "pretty (default), json, csv, parquet, sqlite, turtle or graphml."),
+]
+OutputPath = Annotated[
+    str | None, common.option("--output/-o", "PATH", None, "Write to this file. Its suffix sets --to.")
+]
+
+
+class _Sight:
+    """Loads the models only if a document needs them."""
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+
+    @cached_property
+    def _pipeline(self) -> Pipeline:
+        return load_pipeline(self._options)
+
+    def __call__(self, document: InputDocument) -> tuple[list[Sighting], tuple[str, ...]]:
+        from kbcoref.entities.sightings import sightings
+        from kbcoref.formats.stored_results import is_resolved, stored_result
+
+        result = stored_result(document) if is_resolved(document) else self._pipeline(document)
+        return sightings(result), result.warnings
+
+
+@common.with_options
+def entities(
+    settings: dict[str, Any],
+    paths: reading.Paths = None,
+    text: reading.Text = None,
+    input_format: common.InputFormat = None,
+    text_field: reading.TextField = None,
+    id_field: reading.IdField = None,
+    output_format: OutputFormat = None,
+    output: OutputPath = None,
+    workers: common.Workers = 1,
+    scheduler: common.Scheduler = None,
+) -> None:
+    """List the people, firms and places of a collection, each once, with all their mentions.
+
+    It reads texts, or the JSON that `kbcoref resolve --singletons` wrote.
+
+    For example: kbcoref entities articles/ -o graph.ttl
+    """
+    from kbcoref.batch import destinations, map_documents
+    from kbcoref.batch.collection import Outcome
+    from kbcoref.entities import export
+    from kbcoref.entities.collection import entities_of
+
+    options = replace(make_options(**settings), singletons=True)
+    output = None if output == "-" else output
+    output_format = export.chosen_format(output_format, output)
+    files, read = reading.inputs(paths or [], text, input_format, text_field, id_field)
+    destinations.check_file(output, [*(file.path for file in files), *map(str, file_stamps(options))])
+
+    found: list[Sighting] = []
+    seen: set[str] = set()
+    documents = (document for file in files for document in read(file))
+    with reading.reporter(reading.count(files), to_terminal=False) as report:
+        for document, result in map_documents(
+            _Sight, options, documents, workers=workers, scheduler=scheduler
+        ):
+            if isinstance(result, Failure):
+                report(Outcome(document.id, result.message))
+                continue
+            repeated = ("an earlier document has this id, so their mentions cannot be told apart.",)
+            report(Outcome(document.id, None, result[1] + repeated * (document.id in seen)))
+            seen.add(document.id)
+            found += result[0]
+    if output is None:
+        sys.stdout.writelines(export.pieces(entities_of(found), output_format))
+    elif seen or not report.failed:
+        export.write_entities(entities_of(found), output, output_format)
+    report.exit_if_any_failed()

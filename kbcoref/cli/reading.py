@@ -1,0 +1,117 @@
+"""What `resolve` and `entities` share: their inputs, and how they report on each document."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kbcoref.cli import common
+from kbcoref.errors import UsageError
+from kbcoref.inputs import Failure, InputDocument
+
+if TYPE_CHECKING:
+    from kbcoref.batch.collection import Outcome
+    from kbcoref.formats.reading import InputFile
+
+Read = Callable[["InputFile"], Iterable[InputDocument | Failure]]
+
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="PATH", help="Files, folders, or - for standard input.", show_default=False),
+]
+Text = Annotated[str | None, common.option("--text", "TEXT", None, "Resolve this text.")]
+TextField = Annotated[
+    str | None, common.option("--text-field", "NAME", common.COLLECTIONS, "A table's column of texts.")
+]
+IdField = Annotated[
+    str | None, common.option("--id-field", "NAME", common.COLLECTIONS, "A table's column of ids.")
+]
+
+
+def inputs(
+    paths: list[str],
+    text: str | None,
+    input_format: str | None,
+    text_field: str | None,
+    id_field: str | None,
+    trees: Path | None = None,
+) -> tuple[list[InputFile], Read]:
+    """The files, and what reads one."""
+    from kbcoref.formats.reading import check_format, read_file
+    from kbcoref.formats.tables import Fields
+
+    check_format(input_format)
+    files = _input_files(paths, text, input_format)
+    if text is not None:
+        return files, partial(_given_text, text)
+    fields = Fields(text_field, id_field)
+    return files, partial(read_file, format=input_format, tree_folder=trees, labels=False, fields=fields)
+
+
+def _given_text(text: str, _: InputFile) -> list[InputDocument]:
+    """Bytes that the locale could not decode are read as a file's would be."""
+    from kbcoref.formats.decoding import OR_WINDOWS_1252
+
+    if re.search("[\udc80-\udcff]", text):
+        text = os.fsencode(text).decode("utf-8", OR_WINDOWS_1252)
+    return [InputDocument("text", text)]
+
+
+def _input_files(paths: list[str], text: str | None, input_format: str | None) -> list[InputFile]:
+    from kbcoref.formats.reading import InputFile, input_files
+
+    if text is not None:
+        if paths or input_format not in (None, "text"):
+            raise UsageError("--text is plain text, and takes the place of files. Give one or the other.")
+        return [InputFile("", "text")]
+    if not paths and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError('Nothing to resolve. Give a file, a folder, or --text "Ann left. She was late."')
+    files = []
+    for path in paths or ["-"]:
+        found = input_files(path)
+        if not found:
+            common.warn(f"{path}: this folder holds no files.")
+        files += found
+    return files
+
+
+def count(files: list[InputFile]) -> int | None:
+    return len(files) if all(file.name.endswith((".txt", ".md")) for file in files) else None
+
+
+class Report:
+    """Tells the user about each document as it is done."""
+
+    def __init__(self, advance: Callable[[], None]) -> None:
+        self._advance = advance
+        self.seen = self.failed = 0
+
+    def __call__(self, outcome: Outcome) -> None:
+        self.seen += 1
+        if outcome.problem is not None:
+            self.failed += 1
+            common.complain(outcome.problem)
+        for warning in outcome.warnings:
+            common.warn(f"{outcome.id}: {warning}")
+        self._advance()
+
+    def exit_if_any_failed(self) -> None:
+        if self.failed:
+            if self.seen > 1:
+                common.say(f"{self.failed} of {self.seen} documents failed.")
+            raise typer.Exit(common.FAILED)
+
+
+@contextmanager
+def reporter(total: int | None, to_terminal: bool) -> Iterator[Report]:
+    # Results that scroll past show the progress themselves, and a bar would tear them.
+    with common.progress("Resolving", total, shown=not to_terminal) as advance:
+        yield Report(advance)

@@ -1,0 +1,1 @@
+"""One entity for each named thing in a collection, and its tables and graphs."""

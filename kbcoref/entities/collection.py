@@ -1,0 +1,59 @@
+"""From the results of many documents to their entities."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable
+
+from kbcoref.document import Document
+from kbcoref.entities.merging import Thing, merged
+from kbcoref.entities.model import CollectionEntity, Merge
+from kbcoref.entities.names import keys_of
+from kbcoref.entities.sightings import Sighting, sightings
+
+
+def find_entities(results: Iterable[Document]) -> list[CollectionEntity]:
+    """One entity for each named thing, the most mentioned first.
+
+    Resolve with `singletons=True`, or a name that a document has only once is missed.
+    """
+    return entities_of(sighting for result in results for sighting in sightings(result))
+
+
+def entities_of(found: Iterable[Sighting]) -> list[CollectionEntity]:
+    taken: set[str] = set()
+    things = sorted(merged(found), key=lambda thing: thing.first.mentions[0])
+    entities = [_entity(thing, _id(thing, taken)) for thing in things]
+    return sorted(entities, key=lambda entity: (-len(entity.mentions), entity.id))
+
+
+def _id(thing: Thing, taken: set[str]) -> str:
+    """Of namesakes, the one in the first document has the plain id, and the others add where they begin."""
+    if thing.first.known_id:
+        return thing.first.known_id
+    chosen = f"local:{'-'.join(thing.keys.words)}"
+    while chosen in taken:
+        chosen += (
+            "~" + hashlib.blake2b(repr(tuple(thing.first.mentions[0])).encode(), digest_size=4).hexdigest()
+        )
+    taken.add(chosen)
+    return chosen
+
+
+def _entity(thing: Thing, entity_id: str) -> CollectionEntity:
+    every = [thing.first, *(sighting for sighting, _ in thing.joined)]
+    kinds = Counter(one.type for one in every if one.type)
+    kind = thing.type or max(kinds, key=kinds.__getitem__, default=None)
+    uses = Counter(name for one in every for name in one.names)
+    # The fullest, and of those the most used.
+    names = sorted(uses, key=lambda name: (-len(keys_of(name, kind == "person").words), -uses[name], name))
+    name = thing.first.known_label or names[0]
+    return CollectionEntity(
+        entity_id,
+        name,
+        tuple(other for other in names if other != name),
+        kind,
+        tuple(sorted(mention for one in every for mention in one.mentions)),
+        tuple(sorted(Merge(*one.mentions[0][:2], one.names[0], reason) for one, reason in thing.joined)),
+    )

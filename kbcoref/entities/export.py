@@ -1,0 +1,66 @@
+"""Write entities to a file, whole or not at all."""
+
+from __future__ import annotations
+
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from kbcoref.entities import graphs, tables
+from kbcoref.entities.model import CollectionEntity
+from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.options import StrPath
+
+_AS_TEXT = {
+    "pretty": tables.pretty_pieces,
+    "json": tables.json_pieces,
+    "csv": tables.csv_pieces,
+    "turtle": graphs.turtle_pieces,
+    "graphml": graphs.graphml_pieces,
+}
+_AS_FILE = {"parquet": tables.write_parquet, "sqlite": tables.write_sqlite}
+FORMAT_OF_SUFFIX = {
+    **dict.fromkeys((".json", ".jsonl"), "json"),
+    ".csv": "csv",
+    ".parquet": "parquet",
+    **dict.fromkeys((".db", ".sqlite", ".sqlite3"), "sqlite"),
+    ".ttl": "turtle",
+    ".graphml": "graphml",
+}
+
+
+def chosen_format(format: str | None, path: StrPath | None) -> str:
+    format = format or FORMAT_OF_SUFFIX.get(Path(path or "").suffix.lower(), "pretty")
+    if format not in _AS_TEXT | _AS_FILE:
+        choices = ", ".join(_AS_TEXT | _AS_FILE)
+        raise UsageError(f"Entities have no format {format!r}. Choose from: {choices}.")
+    if format in _AS_FILE and path is None:
+        raise UsageError(f"The format {format} is no text, so it needs a file. Name one with -o.")
+    return format
+
+
+def pieces(entities: tables.Entities, format: str) -> Iterator[str]:
+    return _AS_TEXT[format](entities)
+
+
+def write_entities(entities: Iterable[CollectionEntity], path: StrPath, format: str | None = None) -> None:
+    """The format is json, csv, parquet, sqlite, turtle, graphml or pretty. By default, the suffix tells."""
+    format, listed, target = chosen_format(format, path), list(entities), Path(path).resolve()
+    try:
+        with tempfile.TemporaryDirectory(prefix=".kbcoref-", dir=target.parent) as folder:
+            draft = Path(folder, "entities")
+            if format in _AS_FILE:
+                _AS_FILE[format](listed, draft)
+            else:
+                with draft.open("w", encoding="utf-8", newline="") as stream:
+                    stream.writelines(pieces(listed, format))
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except (OSError, sqlite3.Error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise KbcorefError(
+            f"{path}: cannot be written ({cause}). Free some space, or choose another."
+        ) from error

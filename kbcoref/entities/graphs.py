@@ -1,0 +1,100 @@
+"""Entities as RDF and as a network."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+from urllib.parse import quote
+
+from kbcoref.english import entity_types as types
+from kbcoref.entities.model import CollectionEntity
+from kbcoref.entities.tables import Entities, as_row
+
+_SCHEMA = "https://schema.org/"
+_NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#"
+_ITS = "http://www.w3.org/2005/11/its/rdf#"
+_WIKIDATA = "http://www.wikidata.org/entity/"
+_CLASSES = {
+    types.PERSON: "Person",
+    types.ORGANIZATION: "Organization",
+    types.PLACE: "Place",
+    types.FACILITY: "Place",
+    types.EVENT: "Event",
+    types.WORK: "CreativeWork",
+    types.PRODUCT: "Product",
+    types.LANGUAGE: "Language",
+}
+# rdflib holds a graph in memory, so a file is several, end to end.
+_MOST_TRIPLES = 50_000
+# Two mentions co-occur if they start within so many characters, and so many mentions, of each other.
+_NEAR_CHARACTERS, _NEAR_MENTIONS = 300, 20
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def turtle_pieces(entities: Entities) -> Iterator[str]:
+    from rdflib import Graph
+
+    triples = (triple for entity in entities for triple in _triples(entity))
+    while batch := list(islice(triples, _MOST_TRIPLES)):
+        graph = Graph()
+        for prefix, address in (("schema", _SCHEMA), ("nif", _NIF), ("itsrdf", _ITS), ("wd", _WIKIDATA)):
+            graph.bind(prefix, address)
+        for triple in batch:
+            graph.add(triple)
+        yield graph.serialize(format="turtle")
+
+
+def _triples(entity: CollectionEntity) -> Iterator[tuple[Any, Any, Any]]:
+    from rdflib import OWL, RDF, RDFS, SKOS, Literal, URIRef
+
+    node = URIRef(f"urn:kbcoref:entity:{quote(entity.id, safe=':')}")
+    yield node, RDF.type, URIRef(_SCHEMA + _CLASSES.get(entity.type or "", "Thing"))
+    yield node, RDFS.label, Literal(entity.name)
+    yield node, URIRef(_SCHEMA + "identifier"), Literal(entity.id)
+    yield from ((node, SKOS.altLabel, Literal(name)) for name in entity.other_names)
+    if item := re.fullmatch(r"wikidata:(Q\d+)", entity.id):
+        yield node, OWL.sameAs, URIRef(_WIKIDATA + item[1])
+    for name, start, end, text in entity.mentions:
+        document = URIRef(f"urn:kbcoref:document:{quote(name, safe='')}")
+        mention = URIRef(f"{document}#char={start},{end}")
+        yield document, URIRef(_SCHEMA + "identifier"), Literal(name)
+        yield document, URIRef(_SCHEMA + "mentions"), node
+        yield mention, URIRef(_NIF + "referenceContext"), document
+        yield mention, URIRef(_ITS + "taIdentRef"), node
+        for predicate, value in (("anchorOf", text), ("beginIndex", start), ("endIndex", end)):
+            yield mention, URIRef(_NIF + predicate), Literal(value)
+
+
+def graphml_pieces(entities: Entities) -> Iterator[str]:
+    import networkx
+
+    graph = networkx.Graph()
+    for entity in entities:
+        row = {key: _as_xml(value) for key, value in as_row(entity).items() if value is not None}
+        # Gephi and Cytoscape show "label".
+        graph.add_node(row.pop("id"), label=row["name"], **row)
+    for (one, other), weight in sorted(_co_occurrences(entities).items()):
+        graph.add_edge(_as_xml(entities[one].id), _as_xml(entities[other].id), weight=weight)
+    yield '<?xml version="1.0" encoding="utf-8"?>\n'
+    yield from (line + "\n" for line in networkx.generate_graphml(graph, named_key_ids=True))
+
+
+def _as_xml(value: Any) -> Any:
+    return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value
+
+
+def _co_occurrences(entities: Entities) -> Counter[tuple[int, int]]:
+    places = defaultdict(list)
+    for number, entity in enumerate(entities):
+        for mention in entity.mentions:
+            places[mention.document].append((mention.start, number))
+    pairs: Counter[tuple[int, int]] = Counter()
+    for found in map(sorted, places.values()):
+        for place, (start, one) in enumerate(found):
+            before = found[max(0, place - _NEAR_MENTIONS) : place]
+            near = {other for earlier, other in before if start - earlier <= _NEAR_CHARACTERS} - {one}
+            pairs.update((min(one, other), max(one, other)) for other in near)
+    return pairs

@@ -1,0 +1,37 @@
+"""What `kbcoref entities` gives: plain data."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Occurrence(NamedTuple):
+    """A mention, with the id of its document."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+class Merge(NamedTuple):
+    """Why the chain that begins at `start` in `document` belongs to its entity."""
+
+    document: str
+    start: int
+    name: str
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class CollectionEntity:
+    """A thing, across documents. `id` is the knowledge base's or the lexicon's, or else `local:NAME`."""
+
+    id: str
+    name: str
+    other_names: tuple[str, ...]
+    type: str | None
+    mentions: tuple[Occurrence, ...]
+    # One for each of its chains but the first.
+    merges: tuple[Merge, ...]

@@ -1,0 +1,158 @@
+"""Tables as collections: one document a row of CSV, TSV, Parquet or JSON lines."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, NamedTuple
+
+from kbcoref.errors import InputError
+from kbcoref.formats.records import shown
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.limits import DOCUMENT_CHARACTERS
+
+_TEXT_COLUMNS = "text body content article document message transcript abstract description".split()
+_ID_COLUMNS = "id doc_id document_id".split()
+_SEPARATORS = ",;\t"
+_PARQUET_ROWS = 256
+_MOST_LISTED = 20
+
+Row = Mapping[str, Any]
+
+
+class Fields(NamedTuple):
+    """The columns that hold a row's text and its id. None is the obvious one."""
+
+    text: str | None = None
+    id: str | None = None
+
+    def found_in(self, columns: Sequence[str], *, required: bool = True) -> Fields:
+        """Raises InputError if one that is named, or a required text, is not among the columns."""
+        text, id = _column(self.text, _TEXT_COLUMNS, columns), _column(self.id, _ID_COLUMNS, columns)
+        text = text or (columns[0] if len(columns) == 1 and required and not self.text else None)
+        listed = ", ".join(map(shown, columns[:_MOST_LISTED]))
+        for option, named, found in (("--text-field", self.text, text), ("--id-field", self.id, id)):
+            if named and not found:
+                raise InputError(f"there is no column {shown(named)}. Give {option} one of: {listed}.")
+        if required and not text:
+            raise InputError(f"no column is plainly the text. Give --text-field one of: {listed}.")
+        return Fields(text, id)
+
+
+def _column(named: str | None, obvious: list[str], columns: Sequence[str]) -> str | None:
+    if named in columns:
+        return named
+    by_plain_name = {_plain(column): column for column in reversed(columns)}
+    wanted = [_plain(named)] if named else obvious
+    return next((by_plain_name[name] for name in wanted if name in by_plain_name), None)
+
+
+def _plain(column: str) -> str:
+    return re.sub(r"[\s-]+", "_", column.strip().casefold())
+
+
+def read_separated(
+    file: str, name: str, lines: Iterator[str], fields: Fields, separator: str | None
+) -> Iterator[InputDocument | Failure]:
+    """`file` is for messages, and `name` for ids. Without a separator, the headings show which is used."""
+    csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS))
+    skipped = 0
+    # Excel may begin a file with "sep=;".
+    while re.fullmatch(r"(?i)sep=.\s*|[\s,;]+", heading := next(lines, "")):
+        skipped += 1
+    if not heading:
+        return
+    separator = separator or max(_SEPARATORS, key=heading.count)
+    # Most TSV is unquoted, and a text in it may well begin with a quotation mark.
+    is_quoted = separator != "\t" or '"' in heading
+    records = csv.reader(chain([heading], lines), delimiter=separator, strict=True) if is_quoted else None
+    rows = _quoted_rows(records) if records else _tab_rows(chain([heading], lines))
+    _, columns = next(rows)
+    if isinstance(columns, str):
+        raise InputError(f"{file}, line {skipped + 1}: {columns}")
+    fields = _checked(file, fields, columns)
+    filled = ((line, cells) for line, cells in rows if "".join(cells).strip())
+    for number, (line, cells) in enumerate(filled, 1):
+        place, default_id = f"{file}, line {line + skipped}", f"{name}:{number}"
+        if isinstance(cells, str):
+            yield Failure(default_id, f"{place}: document {shown(default_id)}: {cells}")
+            continue
+        row = dict(zip(columns, cells, strict=False))
+        too_many = "it has more cells than there are headings. Put quotation marks round its text."
+        yield _document(place, default_id, row, fields, too_many if any(cells[len(columns) :]) else None)
+
+
+def _quoted_rows(records: Any) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line, with its cells or with what is wrong."""
+    while True:
+        line = records.line_num + 1
+        try:
+            yield line, next(records)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            yield line, f"this is not valid CSV ({error}). Check its quotation marks."
+
+
+def _tab_rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str] | str]]:
+    """A cell is quoted only if it is so as a spreadsheet writes it, perhaps over several lines."""
+    number = 1
+    for line in lines:
+        first, number = number, number + 1
+        while _OPEN_CELL.search(line) and len(line) < DOCUMENT_CHARACTERS and (more := next(lines, "")):
+            line, number = line + more, number + 1
+        cells = (found[1] for found in _TAB_CELL.finditer(line.rstrip("\r\n") + "\t"))
+        yield first, [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
+
+
+_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
+_TAB_CELL = re.compile(rf"({_QUOTED.pattern}|[^\t]*)\t")
+_OPEN_CELL = re.compile(r'(?:^|\t)"(?:[^"]|"")*+\Z')
+
+
+def read_parquet(path: str, name: str, fields: Fields) -> Iterator[InputDocument | Failure]:
+    import pyarrow
+    from pyarrow import parquet
+
+    try:
+        with parquet.ParquetFile(path) as table:
+            fields = _checked(path, fields, table.schema_arrow.names)
+            rows = (row for batch in table.iter_batches(_PARQUET_ROWS) for row in batch.to_pylist())
+            for number, row in enumerate(rows, 1):
+                yield _document(f"{path}, row {number}", f"{name}:{number}", row, fields)
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file. Check the path.") from None
+    except (OSError, pyarrow.ArrowException) as error:
+        raise InputError(
+            f"{path}: this is no whole Parquet file ({error}). Save or fetch it again."
+        ) from None
+
+
+def _checked(file: str, fields: Fields, columns: Sequence[str]) -> Fields:
+    try:
+        return fields.found_in(columns)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def _document(
+    place: str, default_id: str, row: Row, fields: Fields, problem: str | None = None
+) -> InputDocument | Failure:
+    renamed = _as_json_fields(row, fields)
+    document_id = default_id if renamed.get("id") is None else str(renamed["id"])
+    if problem or not isinstance(renamed.get("text"), str):
+        problem = problem or f"it has no text in the column {shown(fields.text)}."
+        return Failure(document_id, f"{place}: document {shown(document_id)}: {problem}")
+    return InputDocument(document_id, renamed["text"], format="json", original=renamed)
+
+
+def _as_json_fields(row: Row, fields: Fields) -> dict[str, Any]:
+    """The row with its text under "text" and its id under "id"."""
+    renamed = {column: value for column, value in row.items() if column != fields.text}
+    if fields.text:
+        renamed["text"] = row.get(fields.text)
+    if fields.id:
+        renamed["id"] = None if row.get(fields.id) == "" else row.get(fields.id)
+    return renamed
