@@ -11,6 +11,7 @@ import bz2
 import gzip
 import json
 import os
+import random
 import re
 import subprocess
 import sys
@@ -37,6 +38,7 @@ START_TARGETS = {"sieves": 1.3, "hybrid": 1.3}
 GIGABYTE_TARGETS = {"sieves": 1.3, "hybrid": 1.3, "accurate": 2}
 SPACY_LIMIT = 1_000_000
 DOCUMENT_WORDS = 500
+MENTIONS = 1_000_000
 DUMP_BYTES = 600_000_000
 # One item in so many has this many sitelinks.
 WANTED, SITELINKS = 30, 5
@@ -228,6 +230,15 @@ class Benchmark:
         cores = f"{built.cpu / built.wall:.1f} of {os.cpu_count()} cores busy"
         yield Row("a quarter of it as bzip2", built.cpu, built.megabytes, cores)
 
+    def merging(self) -> Iterator[Row]:
+        runs = []
+        for mentions in (MENTIONS // 10, MENTIONS):
+            with (path := self.folder / "chains.jsonl").open("w", encoding="utf-8") as file:
+                file.writelines(json.dumps(result) + "\n" for result in made_up_results(mentions))
+            runs.append(run(*KBCOREF, "entities", path, "-o", self.folder / "entities.jsonl"))
+        yield memory_row(f"entities from the JSON of {MENTIONS:,} mentions", runs[1], 1)
+        yield ratio_row("over a tenth of that", runs[1], runs[0], 12)
+
     def _build(self, dump: Path) -> Run:
         cache = self.folder / "cache.db"
         cache.unlink(missing_ok=True)
@@ -251,6 +262,7 @@ MEASURES = {
     "million": Benchmark.million,
     "workers": Benchmark.workers,
     "dump": Benchmark.dump,
+    "entities": Benchmark.merging,
 }
 
 
@@ -271,6 +283,25 @@ def wikidata_dump(sample: Path) -> bytes:
         item = next(others if number % WANTED else wanted) | {"id": f"Q{number}"}
         dump += json.dumps(item, separators=(",", ":")).encode() + b",\n"
     return bytes(dump[:-2] + b"\n]\n")
+
+
+def made_up_results(mentions: int) -> Iterator[dict]:
+    """Twenty people a document, with two mentions each. A few are in many documents, and most in one."""
+    chance, letters = random.Random(0), str.maketrans("0123456789", "abdeiklmno")
+    for number in range(mentions // 40):
+        text, chains = "", []
+        for person in (int(mentions ** chance.random()) for _ in range(20)):
+            surname = f"S{person // 3}".translate(letters)
+            name = surname if chance.random() < 0.2 else f"G{person % 499} {surname}".translate(letters)
+            gender = {"name": "gender", "value": ("male", "female")[person % 2], "source": "grammar"}
+            found = []
+            for words, kind in ((name, "name"), (("he", "she")[person % 2], "pronoun")):
+                found.append(
+                    {"start": len(text), "end": len(text + words), "kind": kind, "attributes": [gender]}
+                )
+                text += words + " said so. "
+            chains.append({"name": name, "type": "person", "mentions": found})
+        yield {"id": str(number), "text": text, "chains": chains}
 
 
 def word_count(text: str) -> int:

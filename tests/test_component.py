@@ -100,3 +100,9 @@ def test_the_accurate_engine_works_in_workers_forked_after_it_has_run():
         print([doc._.coref_names for doc in nlp.pipe([{TEXT!r}] * 2, n_process=2, batch_size=1)])"""
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=300)
     assert done.stdout == "[['Ann'], ['Ann']]\n", done.stderr
+
+
+def test_a_span_as_a_doc_keeps_the_chains_inside_it(nlp):
+    part = nlp("Tom slept. Ann lost her hat. He woke.")[3:8].as_doc(copy_user_data=True)
+    assert (offsets(part), part._.coref_names) == ([[(0, 3), (9, 12)]], ["Ann"])
+    assert part._.resolved_text.strip() == "Ann lost Ann's hat."

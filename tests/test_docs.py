@@ -93,7 +93,7 @@ def test_shell_examples(page, capsys):
             command, rest = command.commands[rest[0]], rest[1:]
         options = {"--help", *(name for parameter in command.params for name in parameter.opts)}
         assert {word for word in rest if word.startswith("--")} <= options, arguments
-        if arguments[0] == "resolve" and NOT_RUN.isdisjoint(arguments):
+        if arguments[0] in ("resolve", "entities") and NOT_RUN.isdisjoint(arguments):
             with pytest.raises(SystemExit) as exit:
                 main(arguments)
             printed = capsys.readouterr()

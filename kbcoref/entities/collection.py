@@ -46,8 +46,10 @@ def _entity(thing: Thing, entity_id: str) -> CollectionEntity:
     kinds = Counter(one.type for one in every if one.type)
     kind = thing.type or max(kinds, key=kinds.__getitem__, default=None)
     uses = Counter(name for one in every for name in one.names)
-    # The fullest, and of those the most used.
-    names = sorted(uses, key=lambda name: (-len(keys_of(name, kind == "person").words), -uses[name], name))
+    # Of the spellings of its full name, the most used comes first.
+    names = sorted(
+        uses, key=lambda name: (keys_of(name, thing.first.is_person).key != thing.keys.key, -uses[name], name)
+    )
     name = thing.first.known_label or names[0]
     return CollectionEntity(
         entity_id,

@@ -9,11 +9,12 @@ from dataclasses import dataclass, field
 from kbcoref.english import entity_types as types
 from kbcoref.entities.names import Keys, keys_of
 from kbcoref.entities.sightings import Sighting
+from kbcoref.entities.usage import by_usual_names
 
 # A name is compared with this many of its bearers. A short form with more than these is nobody's.
 _MOST_BEARERS = 40
 _MOST_NEIGHBOURS = 96
-# Shared neighbours that outweigh two different occupations: the minister is also "the lawyer".
+# With so many other names in common, one wrong pronoun or label does not part two uses of a full name.
 _SAME_STORY = 2
 
 
@@ -59,17 +60,27 @@ class Thing:
         ours, theirs = self.middle_initials, other.middle_initials
         if not (ours.startswith(theirs) or theirs.startswith(ours)):
             return True
-        if any(a and b and a != b for a, b in ((self.gender, other.gender), (self.born, other.born))):
+        if self.born and other.born and self.born != other.born:
+            return True
+        if (
+            len(self.keys.words) > 1
+            and self.keys.key == other.keys.key
+            and len(self.shared(other)) >= _SAME_STORY
+        ):
+            return False
+        if self.gender and other.gender and self.gender != other.gender:
             return True
         if self.type and other.type and (self.type == types.PERSON) != (other.type == types.PERSON):
             return True
         work_differs = self.nouns and other.nouns and set(self.nouns).isdisjoint(other.nouns)
-        return bool(work_differs and self.first.is_person and len(self.shared(other)) < _SAME_STORY)
+        # In one story, the minister may also be "the lawyer".
+        return bool(work_differs and self.first.is_person and not self.shared(other))
 
 
 def merged(sightings: Iterable[Sighting]) -> list[Thing]:
     """The same things, whatever the order of the sightings."""
     ordered = sorted(sightings, key=lambda one: (one.mentions[0], one.names, one.known_id or ""))
+    ordered = list(by_usual_names(ordered))
     merger = _Merger()
     for sighting in ordered:
         if sighting.known_id:
@@ -97,7 +108,7 @@ class _Merger:
         self._index(thing, sighting)
 
     def add_unknown(self, new: Thing) -> None:
-        if found := self._namesake(new) or self._longer_name(new):
+        if found := self._namesake(new) or self._longer_name(new) or self._other_given_name(new):
             found[0].absorb(new, found[1])
         else:
             self.things.append(new)
@@ -108,13 +119,14 @@ class _Merger:
         keys = [keys_of(name, sighting.is_person) for name in sighting.names]
         # A person's other names are mostly a bare surname, which is not theirs alone.
         own = [keys[0], *(one for one in keys[1:] if len(one.words) > 1 or not sighting.is_person)]
-        entries = [(self._by_key, one.key) for one in own]
+        entries = [(self._by_key, key) for one in own for key in one.every_key]
         for index, key in [*entries, *((self._by_short_form, short) for short in keys[0].short_forms)]:
             if len(bearers := index[key]) <= _MOST_BEARERS and thing not in bearers:
                 bearers.append(thing)
 
     def _namesake(self, new: Thing) -> tuple[Thing, str] | None:
-        fitting = [thing for thing in self._by_key.get(new.keys.key, ()) if not thing.clashes(new)]
+        bearers = dict.fromkeys(thing for key in new.keys.every_key for thing in self._by_key.get(key, ()))
+        fitting = [thing for thing in bearers if not thing.clashes(new)]
         if not fitting:
             return None
         best = max(
@@ -138,10 +150,25 @@ class _Merger:
         if not fitting or (len(fitting) > 1 and len(fitting[0].shared(new)) == len(fitting[1].shared(new))):
             return None
         best = fitting[0]
-        is_given_name = best.first.is_person and new.keys.key != best.keys.words[-1]
-        if (is_given_name or best.first.known_id) and not best.shared(new):
+        # A surname may stand alone anywhere, but a given name or the "Chiefs" of a team only in its story.
+        is_last_word = new.keys.key == best.keys.words[-1]
+        if (is_last_word != best.first.is_person or best.first.known_id) and not best.shared(new):
             return None
         return best, _with_context(f"{new.first.names[0]} is short for {best.first.names[0]}", best, new)
+
+    def _other_given_name(self, new: Thing) -> tuple[Thing, str] | None:
+        """ "Fred Hill" and "Frederick Hill", or "F. Hill", in one story."""
+        if not new.first.is_person or len(new.keys.words) != 2:
+            return None
+        given, surname = new.keys.words
+        for thing in self._by_short_form.get(surname, ()):
+            short, full = sorted((given, thing.keys.words[0]), key=len)
+            is_short = full.startswith(short) or (len(short) == 2 and full[0] == short[0])
+            if is_short and thing.first.is_person and thing.shared(new) and not thing.clashes(new):
+                return thing, _with_context(
+                    f"{new.first.names[0]} is a form of {thing.first.names[0]}", thing, new
+                )
+        return None
 
 
 def _with_context(reason: str, one: Thing, other: Thing) -> str:

@@ -12,6 +12,8 @@ from kbcoref.english.short_forms import acronyms_of
 from kbcoref.english.titles import INSEPARABLE_TITLES, TITLE_GENDERS
 
 _WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*[+#]*|&")
+_NICKNAME = re.compile(r" [\"'“‘][^\"'”’]+[\"'”’] ")
+_SPELT_OUT = {"&": "and", "mt": "mount", "st": "saint", "center": "centre", "univ": "university"}
 _SHORTEST_ACRONYM = 3
 
 
@@ -22,16 +24,23 @@ class Keys(NamedTuple):
     middle_initials: str
     # The keys of the names that may be short for it.
     short_forms: tuple[str, ...]
+    # With a person's middle names, in case it is no person's.
+    whole: str = ""
 
     @property
     def key(self) -> str:
         return "".join(self.words)
 
+    @property
+    def every_key(self) -> tuple[str, ...]:
+        return (self.key, self.whole) if self.middle_initials else (self.key,)
+
 
 @lru_cache(maxsize=1 << 16)
 def keys_of(name: str, is_person: bool) -> Keys:
-    written = _WORD.findall(re.sub(r"['’]s$", "", without_honours(name)))
-    words = [re.sub(r"['’.]", "", squeezed(word)).replace("&", "and") for word in written] or [name]
+    written = _WORD.findall(re.sub(r"['’]s$", "", _NICKNAME.sub(" ", without_honours(name))))
+    words = [re.sub(r"['’.]", "", squeezed(word)) for word in written] or [name]
+    words = [_SPELT_OUT.get(word, word) for word in words]
     if len(words) > 1 and words[0] == "the":
         del words[0]
     return _of_person(words) if is_person else _of_thing(words, name)
@@ -48,8 +57,12 @@ def _of_person(words: list[str]) -> Keys:
     generation = [words.pop()] if len(words) > 1 and words[-1] in GENERATIONS else []
     if len(words) == 1:
         return Keys((*words, *generation), "", ())
+    if len(words) > 2 and len(words[0]) == 1 < len(words[1]):
+        del words[0]  # "W. Mark Felt" goes by Mark.
     middles = "".join(word[0] for word in words[1:-1])
-    return Keys((words[0], words[-1], *generation), middles, (words[-1], words[0]))
+    return Keys(
+        (words[0], words[-1], *generation), middles, (words[-1], words[0]), "".join(words + generation)
+    )
 
 
 def _of_thing(words: list[str], name: str) -> Keys:
@@ -58,4 +71,6 @@ def _of_thing(words: list[str], name: str) -> Keys:
     short = [letters.lower() for letters in sorted(acronyms_of(name)) if len(letters) >= _SHORTEST_ACRONYM]
     if len(words) > 1 and words[-1] in INSTITUTIONS:
         short.append("".join(words[:-1]))
+    elif len(words) > 1 and "of" not in words:
+        short.append(words[-1])
     return Keys(tuple(words), "", tuple(short))

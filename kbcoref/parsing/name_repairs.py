@@ -38,18 +38,21 @@ def _is_honour(word: Token) -> bool:
 def _honoured(words: list[Token]) -> Iterator[tuple[list[Token], list[Token], str]]:
     """A person's name, and the letters after it."""
     for place in (place for place, word in enumerate(words[2:], 2) if _is_honour(word)):
-        start, stop = place, place + 1
+        stop = place + 1
+        # After a comma, only a person's name will do: "Baltimore, MD".
+        is_set_off = words[place - 1].text == ","
+        start = end = place - is_set_off
         while start and place - start < _LONGEST and _is_name_word(words[start - 1]):
             start -= 1
         while stop < len(words) and _is_honour(words[stop]):
             stop += 1
-        name = words[start:place]
+        name = words[start:end]
         people = [word.entity for word in name if word.entity and word.entity.type == entity_types.PERSON]
         # "The Scottish Labour MP" and "Leeds West MP Ann Hill" are offices.
         is_office = words[stop - 1].dep in deps.PREMODIFIERS or words[stop - 1].child(deps.DETERMINER)
-        if len(name) > 1 and not is_office and (people or words[place].text in HONOURS):
+        if len(name) > 1 and not is_office and (people or (words[place].text in HONOURS and not is_set_off)):
             first = max(people[-1].first, name[0].index) if people else name[0].index
-            yield name[first - name[0].index :], words[place:stop], entity_types.PERSON
+            yield name[first - name[0].index :], words[end:stop], entity_types.PERSON
 
 
 def _is_name_word(word: Token) -> bool:
@@ -88,7 +91,8 @@ def _flatten(words: list[Token], phrase: list[Token], head: Token) -> None:
     for word in words:
         if word in phrase:
             word.head = head
-            word.dep = deps.COMPOUND if word.index < head.index and word.text[0].isupper() else deps.NUMBER
+            is_before = word.index < head.index and word.text[0].isupper()
+            word.dep = deps.COMPOUND if is_before else deps.PUNCTUATION if word.text == "," else deps.NUMBER
         elif word.head in phrase:
             word.head = head
     head.head, head.dep = place
@@ -105,4 +109,4 @@ def _label(parse: Parse, name: list[Token], letters: list[Token], kind: str) -> 
         word.entity = entity
         word.tag = "NNP" if word.text[0].isupper() else "CD" if word.text[0].isdecimal() else word.tag
     for word in letters:
-        word.tag = "SYM"
+        word.tag = "SYM" if _is_honour(word) else word.tag

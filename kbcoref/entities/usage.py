@@ -1,0 +1,40 @@
+"""Which of a chain's names the collection knows it by. Its fullest may be a headline: "Lohan Checks In"."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kbcoref.entities.names import keys_of
+from kbcoref.entities.sightings import Sighting
+
+
+def by_usual_names(sightings: list[Sighting]) -> Iterator[Sighting]:
+    """Each with its usual name first."""
+    uses = Counter(
+        key for one in sightings for key in {keys_of(name, one.is_person).key for name in one.names}
+    )
+    established = (keys_of(one.names[0], one.is_person) for one in sightings)
+    endings = {keys.words[-1] for keys in established if len(keys.words) > 1 and uses[keys.key] > 1}
+    for sighting in sightings:
+        usual = _usual_name(sighting, uses, endings)
+        others = (name for name in sighting.names if name != usual)
+        yield sighting if usual == sighting.names[0] else sighting._replace(names=(usual, *others))
+
+
+def _usual_name(sighting: Sighting, uses: Counter[str], endings: set[str]) -> str:
+    keys = {name: keys_of(name, sighting.is_person) for name in sighting.names}
+    fullest = sighting.names[0]
+    full = max(keys, key=lambda name: uses[keys[name].key] * (len(keys[name].words) > 1))
+    if uses[keys[full].key] > 1:
+        return full
+    words = fullest.split()
+    if sighting.is_person and len(words) > 2:
+        pairs = (" ".join(words[first : first + 2]) for first in range(len(words) - 1))
+        if inner := next(
+            (pair for pair in pairs if uses[keys_of(pair, True).key] > 1 and keys_of(pair, True).short_forms),
+            None,
+        ):
+            return inner
+    short = (name for name, one in keys.items() if one.key in endings and one.key != keys[fullest].words[-1])
+    return next(short, fullest)

@@ -1,0 +1,137 @@
+"""`kbcoref entities`. Each export is read back by its usual library."""
+
+import csv
+import json
+from contextlib import closing
+from pathlib import Path
+
+import networkx
+import pytest
+import rdflib
+import sqlite_utils
+from pyarrow import parquet
+
+import kbcoref
+from kbcoref.cli import main
+from kbcoref.entities import export
+from kbcoref.entities.model import Occurrence
+from kbcoref.pipeline import Pipeline
+
+IDS = {"local:ilse-brandt", "local:quorvex", "wikidata:Q145"}
+AWKWARD = '=HYPERLINK("x") <&> \x01 \\ """'
+
+
+@pytest.fixture
+def run(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("news").mkdir()
+    Path("news/a.txt").write_text("Dr Ilse Brandt joined Quorvex Ltd in Britain. She runs the lab.")
+    Path("news/b c.txt").write_text("Quorvex Limited thanked Brandt.")
+
+    def call(*arguments, command="entities", code=0):
+        with pytest.raises(SystemExit) as exit:
+            main([command, "--engine", "sieves", *arguments])
+        printed = capsys.readouterr()
+        assert exit.value.code == code, printed.err
+        return printed.err if code else printed.out
+
+    return call
+
+
+def test_json(run):
+    first, *others = map(json.loads, run("news", "--to", "json").splitlines())
+    assert {entity["id"] for entity in (first, *others)} == IDS
+    assert (first["name"], first["other_names"], first["type"]) == ("Ilse Brandt", ["Brandt"], "person")
+    assert first["mentions"][-1] == {"document": "b c.txt", "start": 24, "end": 30, "text": "Brandt"}
+    assert "3 mentions in 2 documents" in run("news")
+
+
+def test_workers_and_stored_results_give_the_same(run, monkeypatch):
+    direct = run("news", "--to", "json")
+    assert run("news", "--to", "json", "--workers", "2") == direct
+    run("news", "--singletons", "-o", "chains.jsonl", command="resolve")
+    monkeypatch.delattr(Pipeline, "__call__")
+    assert run("chains.jsonl", "--to", "json") == direct
+
+
+def test_csv_and_parquet(run):
+    run("news", "-o", "e.csv")
+    with Path("e.csv").open(newline="") as table:
+        rows = {row["id"]: row for row in csv.DictReader(table)}
+    assert rows.keys() == IDS and rows["local:quorvex"]["documents"] == "2"
+    run("news", "-o", "e.parquet")
+    assert parquet.read_table("e.parquet").to_pylist() == list(
+        map(json.loads, run("news", "--to", "json").splitlines())
+    )
+
+
+def test_sqlite_has_keys_and_is_searchable(run):
+    for _ in range(2):
+        run("news", "-o", "e.db")
+    with closing(sqlite_utils.Database("e.db")) as database:
+        assert [row["id"] for row in database["entities"].search("brandt")] == ["local:ilse-brandt"]
+        assert [row["entity"] for row in database["mentions"].search("she")] == ["local:ilse-brandt"]
+        assert {key.other_table for key in database["mentions"].foreign_keys} == {"entities", "documents"}
+        assert not list(database.query("PRAGMA foreign_key_check")) and database["merges"].count == 2
+
+
+def test_turtle_answers_a_query(run):
+    run("news", "-o", "e.ttl")
+    query = """
+        PREFIX schema: <https://schema.org/>
+        SELECT ?name WHERE {
+            ?document schema:mentions [owl:sameAs <http://www.wikidata.org/entity/Q145>], ?person .
+            ?person a schema:Person; rdfs:label ?name
+        }"""
+    assert [str(row.name) for row in rdflib.Graph().parse("e.ttl").query(query)] == ["Ilse Brandt"]
+
+
+def test_graphml_joins_what_is_mentioned_together(run):
+    Path("news/c.txt").write_text("France voted." + " The count was slow." * 20 + " Britain waited.")
+    run("news", "-o", "e.graphml")
+    graph = networkx.read_graphml("e.graphml")
+    assert graph.edges["local:ilse-brandt", "local:quorvex"]["weight"] == 3
+    assert graph.degree["wikidata:Q142"] == 0 and graph.nodes["local:quorvex"]["type"] == "organization"
+
+
+def test_a_users_text_stays_text(tmp_path):
+    entity = kbcoref.CollectionEntity("a b>", AWKWARD, (), None, (Occurrence("<d> #1", 0, 1, AWKWARD),), ())
+    for suffix in export.FORMAT_OF_SUFFIX:
+        kbcoref.write_entities([entity], tmp_path / f"e{suffix}")
+        kbcoref.write_entities([], tmp_path / f"none{suffix}")
+    assert list(csv.reader((tmp_path / "e.csv").read_text().splitlines()))[1][1] == f"'{AWKWARD}"
+    assert list(map(str, rdflib.Graph().parse(tmp_path / "e.ttl").objects(None, rdflib.RDFS.label))) == [
+        AWKWARD
+    ]
+    assert networkx.read_graphml(tmp_path / "e.graphml").nodes["a b>"]["name"] == AWKWARD.replace(
+        "\x01", "\ufffd"
+    )
+    assert "\x01" not in "".join(export.pieces([entity], "pretty"))
+
+
+def test_a_bad_row_is_named_and_the_rest_go_on(run):
+    rows = [{"id": "good", "text": "Britain voted."}, {"id": "bad", "text": "x", "chains": [{"name": "x"}]}]
+    Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    assert "bad: its" in run("rows.jsonl", "-o", "e.json", code=1)
+    assert json.loads(Path("e.json").read_text())["id"] == "wikidata:Q145"
+
+
+def test_a_failed_write_leaves_the_old_file(run, monkeypatch):
+    def full_disk(entities, format):
+        yield "half"
+        raise OSError(28, "No space left on device")
+
+    Path("e.ttl").write_text("old")
+    monkeypatch.setattr(export, "pieces", full_disk)
+    assert "No space left" in run("news", "-o", "e.ttl", code=1)
+    assert Path("e.ttl").read_text() == "old" and {path.name for path in Path().iterdir()} == {
+        "news",
+        "e.ttl",
+    }
+
+
+@pytest.mark.parametrize(
+    "wrong", [["--to", "sqlite"], ["--to", "conll"], ["-o", "news/a.txt"], ["-o", "news"]]
+)
+def test_a_wrong_call(run, wrong):
+    assert run("news", *wrong, code=2).startswith("error: ")

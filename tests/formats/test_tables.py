@@ -1,0 +1,103 @@
+import csv
+import datetime
+import io
+import json
+from pathlib import Path
+
+import pyarrow
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyarrow import parquet
+
+import kbcoref
+from kbcoref.cli import main
+from kbcoref.formats.tables import Fields, read_separated
+from kbcoref.inputs import Failure
+
+TEXT = 'Mary said, "Hello."\nShe was tired.'
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def read(name, content=None, **fields):
+    if content is not None:
+        Path(name).write_text(content, newline="")
+    return [
+        d.message if isinstance(d, Failure) else (d.id, d.text)
+        for d in kbcoref.read_documents(name, **fields)
+    ]
+
+
+def saved(rows, **how):
+    csv.writer(stream := io.StringIO(), **how).writerows(rows)
+    return stream.getvalue()
+
+
+def resolve(*arguments):
+    with pytest.raises(SystemExit) as exit:
+        main(["resolve", "--engine", "sieves", *arguments])
+    return exit.value.code
+
+
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
+def test_a_row_is_a_document(name, separator):
+    rows = [["ID", "title", " Body "], ["7", "x", TEXT], [], ["", "y", "Two."]]
+    assert read(name, saved(rows, delimiter=separator)) == [("7", TEXT), (f"{name}:2", "Two.")]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.text('a ,;"\t\r\né', max_size=8), max_size=4), st.sampled_from(",;\t"))
+def test_whatever_a_spreadsheet_saves_is_read_back(texts, separator):
+    lines = io.StringIO(saved([("id", "text"), *enumerate(texts)], delimiter=separator), newline="")
+    assert [document.text for document in read_separated("f", "f", lines, Fields(), None)] == texts
+
+
+def test_unquoted_tsv_may_begin_a_text_with_a_quotation():
+    assert read("a.tsv", 'id\ttext\n1\t"Go," she said.\n2\tNo.\n') == [("1", '"Go," she said.'), ("2", "No.")]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl", "a.parquet"])
+def test_columns_are_named_or_listed(name):
+    row = {"key": "k", "story": TEXT, "note": "n"}
+    Path(name).write_text(saved([row, row.values()]) if name == "a.csv" else json.dumps(row), newline="")
+    if name == "a.parquet":
+        parquet.write_table(pyarrow.Table.from_pylist([row]), name)
+    assert read(name, text_field="story", id_field="key") == [("k", TEXT)]
+    assert "--text-field one of: 'key', 'story', 'note'" in read(name)[0]
+    assert "no column 'nr'. Give --id-field" in read(name, text_field="story", id_field="nr")[0]
+
+
+def test_a_bad_row_is_named_and_the_rest_go_on():
+    one, two, three, four = read("a.csv", 'id,text\na,One, two.\nb\nc,"x"y\nd,Fine.\n')
+    assert one.startswith("a.csv, line 2: document 'a': it has more cells")
+    assert two.startswith("a.csv, line 3: document 'b': it has no text")
+    assert "line 4" in three and four == ("d", "Fine.")
+    assert "no whole Parquet file" in read("a.parquet", "PAR1")[0]
+
+
+def test_other_columns_reach_the_json(capsys):
+    parquet.write_table(pyarrow.table({"text": [TEXT], "day": [datetime.date(2024, 5, 6)]}), "a.parquet")
+    assert resolve("a.parquet", "--to", "json") == 0
+    assert json.loads(capsys.readouterr().out)["day"] == "2024-05-06"
+
+
+def test_a_row_for_each_mention():
+    Path("a.jsonl").write_text(json.dumps({"id": "=1+1", "text": TEXT}))
+    assert [resolve("a.jsonl", "-o", f"out.{suffix}") for suffix in ("csv", "parquet", "txt")] == [0, 0, 0]
+    rows = list(csv.DictReader(Path("out.csv").read_text().splitlines()))
+    assert [(row["document"], row["name"], row["text"]) for row in rows] == [
+        ("'=1+1", "Mary", "Mary"),
+        ("'=1+1", "Mary", "She"),
+    ]
+    typed = parquet.read_table("out.parquet").to_pylist()
+    assert [(row["document"], row["start"], row["antecedent_start"]) for row in typed] == [
+        ("=1+1", 0, None),
+        ("=1+1", 20, 0),
+    ]
+    assert Path("out.txt").read_text() == TEXT.replace("She", "Mary")
+    assert {path.name for path in Path().iterdir()} == {"a.jsonl", "out.csv", "out.parquet", "out.txt"}
+    assert resolve("a.jsonl", "--to", "parquet") == resolve("a.jsonl", "-o", "out.ttl") == 2
