@@ -9,6 +9,7 @@ from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import FEMALE, MALE, NONBINARY, PARSER_LABEL, SINGULAR
+from kbcoref.english.words import CALENDAR_NAMES
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import BARE, DEFINITE, NAME, NOUN, QUANTIFIED, CandidateMention
 from kbcoref.parsing import deps
@@ -137,6 +138,7 @@ def _kind(mention: CandidateMention, knowledge: Knowledge) -> str | None:
     is_doubtful = mention.kind == NAME and (
         not mention.entity_type or mention.entity_type.rank <= PARSER_LABEL
     )
+    is_doubtful = is_doubtful and mention.name.lower() not in CALENDAR_NAMES
     if is_doubtful and mention.definiteness == BARE and knowledge.is_given_name(mention.name):
         return entity_types.PERSON
     if mention.is_person:

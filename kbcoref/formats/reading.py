@@ -65,8 +65,8 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "gap": (gap.split, gap.parse),
     "ptb": (trees.split, trees.parse),
 }
-_SEPARATORS = {"csv": None, "tsv": "\t"}
-INPUT_FORMATS = (*_READERS, *_SEPARATORS, "parquet")
+_SEPARATED = ("csv", "tsv")
+INPUT_FORMATS = (*_READERS, *_SEPARATED, "parquet")
 
 
 def read_corpus(
@@ -124,8 +124,8 @@ def read_file(
             return
         lines = read_lines(file.path)
         found, lines = (format, lines) if format else detect(file.name, lines)
-        if found in _SEPARATORS:
-            yield from tables.read_separated(name_of(file.path), file.name, lines, fields, _SEPARATORS[found])
+        if found in _SEPARATED:
+            yield from tables.read_separated(name_of(file.path), file.name, lines, fields)
             return
         split, parse = _READERS[found]
         if found == "json" and format is None:

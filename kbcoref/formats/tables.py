@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from kbcoref.errors import InputError
@@ -15,7 +15,10 @@ from kbcoref.limits import DOCUMENT_CHARACTERS
 
 _TEXT_COLUMNS = "text body content article document message transcript abstract description".split()
 _ID_COLUMNS = "id doc_id document_id".split()
-_SEPARATORS = ",;\t"
+# With only one column there is none, and its texts may hold commas.
+_SEPARATORS = "\t,;"
+_HEADING = re.compile(r"[\w#-]+(?: [\w()-]+){0,2}")
+_MOST_TITLE_LINES = 10
 _PARQUET_ROWS = 256
 _MOST_LISTED = 20
 
@@ -31,7 +34,13 @@ class Fields(NamedTuple):
     def found_in(self, columns: Sequence[str], *, required: bool = True) -> Fields:
         """Raises InputError if one that is named, or a required text, is not among the columns."""
         text, id = _column(self.text, _TEXT_COLUMNS, columns), _column(self.id, _ID_COLUMNS, columns)
-        text = text or (columns[0] if len(columns) == 1 and required and not self.text else None)
+        if (
+            required
+            and not (text or id or self.text)
+            and len(columns) == 1
+            and _HEADING.fullmatch(columns[0])
+        ):
+            text = columns[0]
         listed = ", ".join(map(shown, columns[:_MOST_LISTED]))
         for option, named, found in (("--text-field", self.text, text), ("--id-field", self.id, id)):
             if named and not found:
@@ -54,21 +63,20 @@ def _plain(column: str) -> str:
 
 
 def read_separated(
-    file: str, name: str, lines: Iterator[str], fields: Fields, separator: str | None
+    file: str, name: str, lines: Iterator[str], fields: Fields
 ) -> Iterator[InputDocument | Failure]:
-    """`file` is for messages, and `name` for ids. Without a separator, the headings show which is used."""
+    """`file` is for messages, and `name` for ids."""
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS))
-    skipped = 0
-    # Excel may begin a file with "sep=;".
-    while re.fullmatch(r"(?i)sep=.\s*|[\s,;]+", heading := next(lines, "")):
-        skipped += 1
-    if not heading:
+    start = list(islice(lines, _MOST_TITLE_LINES))
+    if (skipped := _lines_before_headings(start, fields)) is None:
         return
-    separator = separator or max(_SEPARATORS, key=heading.count)
+    heading, lines = start[skipped], chain(start[skipped:], lines)
+    separator = max(_SEPARATORS, key=heading.count)
     # Most TSV is unquoted, and a text in it may well begin with a quotation mark.
-    is_quoted = separator != "\t" or '"' in heading
-    records = csv.reader(chain([heading], lines), delimiter=separator, strict=True) if is_quoted else None
-    rows = _quoted_rows(records) if records else _tab_rows(chain([heading], lines))
+    if separator == "\t" and '"' not in heading:
+        rows = _tab_rows(lines)
+    else:
+        rows = _quoted_rows(csv.reader(lines, delimiter=separator, strict=True))
     _, columns = next(rows)
     if isinstance(columns, str):
         raise InputError(f"{file}, line {skipped + 1}: {columns}")
@@ -82,6 +90,20 @@ def read_separated(
         row = dict(zip(columns, cells, strict=False))
         too_many = "it has more cells than there are headings. Put quotation marks round its text."
         yield _document(place, default_id, row, fields, too_many if any(cells[len(columns) :]) else None)
+
+
+def _lines_before_headings(lines: list[str], fields: Fields) -> int | None:
+    """A title, or Excel's "sep=;", may come first. None if there is nothing but such lines."""
+    filled = {n: line for n, line in enumerate(lines) if not re.fullmatch(r"(?i)sep=.\s*|[\s,;]*", line)}
+    for number, line in filled.items():
+        cells = [cell.strip('" \r\n') for cell in re.split(f"[{_SEPARATORS}]", line)]
+        if (
+            len(cells) > 1
+            and all(map(_HEADING.fullmatch, filter(None, cells)))
+            and _column(fields.text, _TEXT_COLUMNS, cells)
+        ):
+            return number
+    return next(iter(filled), None)
 
 
 def _quoted_rows(records: Any) -> Iterator[tuple[int, list[str] | str]]:

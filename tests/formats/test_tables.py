@@ -53,7 +53,20 @@ def test_a_row_is_a_document(name, separator):
 @given(st.lists(st.text('a ,;"\t\r\né', max_size=8), max_size=4), st.sampled_from(",;\t"))
 def test_whatever_a_spreadsheet_saves_is_read_back(texts, separator):
     lines = io.StringIO(saved([("id", "text"), *enumerate(texts)], delimiter=separator), newline="")
-    assert [document.text for document in read_separated("f", "f", lines, Fields(), None)] == texts
+    assert [document.text for document in read_separated("f", "f", lines, Fields())] == texts
+
+
+@pytest.mark.parametrize("before", ["Export of May,,\n,,\n", "sep=,\n", "Made by: Ann\n"])
+def test_a_title_is_passed_over(before):
+    assert read("a.csv", f"{before}id,text\na,One.\n") == [("a", "One.")]
+
+
+def test_one_column_is_the_text_unless_its_heading_is_missing():
+    assert read("a.csv", 'review\nGood, but slow.\n"Bad, and slow."\n') == [
+        ("a.csv:1", "Good, but slow."),
+        ("a.csv:2", "Bad, and slow."),
+    ]
+    assert "--text-field" in read("a.csv", "Ann left.\nBob stayed.\n")[0]
 
 
 def test_unquoted_tsv_may_begin_a_text_with_a_quotation():
