@@ -19,7 +19,9 @@ from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
 
 # An entity this likely lends its facts to the sieves, even if its id is too doubtful to show.
-_LIKELY = 0.4
+_LIKELY = 0.5
+# Less will do for a thing's own name, which no surname or nickname is.
+_LIKELY_BY_LABEL = 0.4
 
 
 def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
@@ -81,7 +83,8 @@ class Linker:
             built_in = likeliest(readings(name, clues, self._company, starter, knowledge))
             if built_in and built_in[1] > best[1] and name not in self._initials:
                 best = built_in
-        if best and best[1] >= min(_LIKELY, knowledge.options.min_entity_confidence):
+        likely = _LIKELY_BY_LABEL if best and best[0].candidate.how == facts.LABEL else _LIKELY
+        if best and best[1] >= min(likely, knowledge.options.min_entity_confidence):
             self._take(name_group, *best)
         return found
 

@@ -8,7 +8,6 @@ from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
-from kbcoref.english.names import spelling_key
 from kbcoref.errors import ModelError
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.sieves.confidence import confidence
@@ -79,10 +78,8 @@ def _is_sure(match: Match, ground: Ground) -> bool:
         return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)
     # One misplaced link must not cut a character of a novel in two.
     is_one_person = mention.person_name is not None and antecedent.person_name is not None
-    is_respelt = mention.name.lower() != antecedent.name.lower() and spelling_key(
-        mention.name
-    ) == spelling_key(antecedent.name)
-    return is_one_person or is_respelt or bool(mention.name_group and mention.name_group.is_from_lexicon)
+    is_one_name = ground.name in ("same-text/name", "same-name/name")
+    return is_one_person or is_one_name or bool(mention.name_group and mention.name_group.is_from_lexicon)
 
 
 def _forms_of_one_name(context: Context) -> Iterator[Match]:

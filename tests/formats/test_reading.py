@@ -130,7 +130,7 @@ def test_a_bad_line_spoils_no_other(tmp_path, lines):
     ("sample", "old", "new", "message"),
     [
         ("json", "1999}", "1999", "line 1: this is not valid JSON"),
-        ("json", '"text"', '"body"', "line 1: document 'yard'.*needs \"text\""),
+        ("json", '"text"', '"note"', "line 1: document 'yard'.*needs \"text\""),
         ("json", '"year": 1999', '"turns": ["Hello."]', "turn 1 must be"),
         ("json", "1999", "[" * 100_000, "nested too deeply"),
         ("e2e", '"dog"', "7", "lists of words"),

@@ -34,7 +34,8 @@ def test_a_rule_too_rare_to_be_measured_has_a_ground_too():
     sources = [*Path(table.__file__).parent.glob("*.py"), Path(salience.__file__)]
     written = {name for path in sources for name in re.findall(r'"([a-z]+(?:-[a-z]+)+)"', path.read_text())}
     rules = written - {*SIEVE_NAMES, *PRONOUN_ALGORITHMS, *FAMILIES}
-    assert rules - {name.partition("/")[2] for name in GROUNDS} == set()
+    renamed = {rule for _, rule in verdicts._OTHER_GROUNDS}
+    assert rules - renamed - {name.partition("/")[2] for name in GROUNDS} == set()
 
 
 def test_measuring_the_rules_again_does_not_change_the_rankers_input(monkeypatch):
