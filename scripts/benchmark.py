@@ -214,18 +214,18 @@ class Benchmark:
         yield Row("two workers (by the clock)", two.wall, two.megabytes, figure, "at least 1.7", gain >= 1.7)
 
     def dump(self) -> Iterator[Row]:
-        data = wikidata_dump(self.entities)
-        packed = self.folder / "dump.json.gz"
-        packed.write_bytes(gzip.compress(data, 6))
+        # A line at a time, because a child's peak memory is at least its parent's.
+        with gzip.open(packed := self.folder / "dump.json.gz", "wb", 6) as file:
+            file.writelines(wikidata_dump(self.entities, DUMP_BYTES))
         bare = self._least(partial(run, "-c", BARE_DUMP, packed))
         yield Row(
-            f"unpacking and json.loads, {len(data) / 1e6:,.0f} MB of Wikidata", bare.cpu, bare.megabytes
+            f"unpacking and json.loads, {DUMP_BYTES / 1e6:,.0f} MB of Wikidata", bare.cpu, bare.megabytes
         )
         built = self._least(partial(self._build, packed))
         yield ratio_row("a cache from that gzip file", built, bare, 0.6)
         yield memory_row("the same build", built, 0.5)
-        packed = self.folder / "dump.json.bz2"
-        packed.write_bytes(bz2.compress(data[: data.index(b"\n", len(data) // 4) + 1]))
+        with bz2.open(packed := self.folder / "dump.json.bz2", "wb") as quarter:
+            quarter.writelines(wikidata_dump(self.entities, DUMP_BYTES // 4))
         built = self._build(packed)
         cores = f"{built.cpu / built.wall:.1f} of {os.cpu_count()} cores busy"
         yield Row("a quarter of it as bzip2", built.cpu, built.megabytes, cores)
@@ -266,7 +266,7 @@ MEASURES = {
 }
 
 
-def wikidata_dump(sample: Path) -> bytes:
+def wikidata_dump(sample: Path, size: int) -> Iterator[bytes]:
     """Real items over and over under new ids. The unwanted ones keep too few sitelinks."""
     if not sample.is_file():
         raise RunError(f"there is no {sample}; give --entities a bzip2 file of Wikidata's JSON")
@@ -276,13 +276,13 @@ def wikidata_dump(sample: Path) -> bytes:
     others = cycle(
         [item | {"sitelinks": dict(list(item["sitelinks"].items())[: SITELINKS - 1])} for item in items]
     )
-    dump = bytearray(b"[\n")
+    yield b"[\n"
     number = 0
-    while len(dump) < DUMP_BYTES:
+    while size > 0:
         number += 1
         item = next(others if number % WANTED else wanted) | {"id": f"Q{number}"}
-        dump += json.dumps(item, separators=(",", ":")).encode() + b",\n"
-    return bytes(dump[:-2] + b"\n]\n")
+        size -= len(line := json.dumps(item, separators=(",", ":")).encode())
+        yield line + (b",\n" if size > 0 else b"\n]\n")
 
 
 def made_up_results(mentions: int) -> Iterator[dict]:
