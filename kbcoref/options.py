@@ -51,7 +51,7 @@ class Options:
     parser: StrPath | None = None
     weights: StrPath | None = None
     encoder: StrPath | None = None
-    min_confidence: float = 0.5
+    min_confidence: float = 0.55
     min_entity_confidence: float = 0.7
     descriptions: bool = False
     without_sources: frozenset[str] = frozenset()

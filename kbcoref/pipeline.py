@@ -11,6 +11,7 @@ from kbcoref.clusters.entities import link_clusters, link_listed_names
 from kbcoref.clusters.lone_names import with_lone_names
 from kbcoref.clusters.namesakes import mark_namesakes
 from kbcoref.clusters.scheme import apply_scheme
+from kbcoref.collector import paused_collector
 from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Document, Span
 from kbcoref.inputs import InputDocument
@@ -25,7 +26,6 @@ from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
 from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
 from kbcoref.sieves.verdicts import verdicts_of
-from kbcoref.spacy_model.loading import paused_collector
 
 if TYPE_CHECKING:
     from kbcoref.ranker.engine import Ranker

@@ -70,7 +70,7 @@ FILLINGS = 8
 # The share of each corpus that one epoch sees.
 GOLD = dict.fromkeys(list(CORPORA)[:10], 1 / 3) | {"ontogum": 1, "gap": 0.5, "litbank": 0.25}
 TEACHER = GOLD | {"tne": 0.25, "litbank": 0.15, "craft": 0.25}
-HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2, "written": 0.25}
+HEADS = GOLD | {"ontogum": 1.5, "tne": 0.2, "written": 0.5}
 # The second round leans to the scheme that the engines resolve in.
 TEACHER_AGAIN = dict.fromkeys(GOLD, 0.12) | {"ontogum": 1, "gap": 0.4, "winogrande": 0.25, "written": 0.25}
 TAUGHT = dict.fromkeys(CORPORA, 0.5) | {"ontogum": 1, "written": 0.3}

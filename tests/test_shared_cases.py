@@ -5,8 +5,9 @@ import runpy
 
 import pytest
 
-from kbcoref.inputs import InputDocument
-from tests.support import pipeline
+from kbcoref.options import DEFAULT_ENGINE
+from tests.conftest import SHARED
+from tests.support import resolve
 
 DUMPS = {
     "knowledge": "wikidata-slice/slice.nt.gz",
@@ -14,19 +15,32 @@ DUMPS = {
 }
 
 
-@pytest.mark.parametrize("engine", ["sieves", "hybrid"])
-@pytest.mark.parametrize("name", ["constructions", "reports", "rewrite", "full-scheme", "modern", *DUMPS])
-def test_cases(shared, cache_from, name, engine):
-    checker = runpy.run_path(str(shared / "tools" / "check_cases.py"))
-    lines = (shared / "cases" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    cases = [checker["parse_case"](line) for line in lines if line and not line.startswith("#")]
-    assert cases
+CASES = SHARED / "cases"
+ENGINES = {"sieves": "sieves", "default": DEFAULT_ENGINE}
+
+
+def every_case():
+    for name in ("constructions", "reports", "rewrite", "full-scheme", "modern", "everyday", *DUMPS):
+        path = CASES / f"{name}.txt"
+        # Without the folder, one test for each file says that it is missing.
+        lines = path.read_text(encoding="utf-8").splitlines() if path.exists() else ["all"]
+        # The everyday cases are for the learned engines.
+        for label in ["default"] if name == "everyday" else ENGINES:
+            for line in (line for line in lines if line and not line.startswith("#")):
+                yield pytest.param(name, line, ENGINES[label], id=f"{label}-{name}-{line.split()[0]}")
+
+
+@pytest.fixture(scope="module")
+def checker(shared):
+    return runpy.run_path(str(shared / "tools" / "check_cases.py"))
+
+
+@pytest.mark.parametrize(("name", "line", "engine"), list(every_case()))
+def test_case(checker, cache_from, name, line, engine):
+    case = checker["parse_case"](line)
     scheme = "full" if name == "full-scheme" else "ontonotes"
-    resolve = pipeline(engine=engine, scheme=scheme, cache=cache_from(DUMPS[name]) if name in DUMPS else None)
-    faults = {}
-    for case in cases:
-        result = resolve(InputDocument(case.name, case.text))
-        faults[case.name] = checker["faults"](
-            case, {**dataclasses.asdict(result), "resolved_text": result.resolved_text}
-        )
-    assert {name: wrong for name, wrong in faults.items() if wrong} == {}
+    cache = cache_from(DUMPS[name]) if name in DUMPS else None
+    result = resolve(case.text, engine=engine, scheme=scheme, cache=cache)
+    assert (
+        checker["faults"](case, {**dataclasses.asdict(result), "resolved_text": result.resolved_text}) == []
+    )

@@ -6,6 +6,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 
+from kbcoref.collector import paused_collector
 from kbcoref.document import Document
 from kbcoref.entities.merging import Thing, merged
 from kbcoref.entities.model import CollectionEntity, Merge
@@ -23,8 +24,10 @@ def find_entities(results: Iterable[Document]) -> list[CollectionEntity]:
 
 def entities_of(found: Iterable[Sighting]) -> list[CollectionEntity]:
     taken: set[str] = set()
-    things = sorted(merged(found), key=lambda thing: thing.first.mentions[0])
-    entities = [_entity(thing, _id(thing, taken)) for thing in things]
+    listed = list(found)
+    with paused_collector():
+        things = sorted(merged(listed), key=lambda thing: thing.first.mentions[0])
+        entities = [_entity(thing, _id(thing, taken)) for thing in things]
     return sorted(entities, key=lambda entity: (-len(entity.mentions), entity.id))
 
 

@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from kbcoref.collector import paused_collector
 from kbcoref.inputs import InputDocument
 from kbcoref.limits import check_length
 from kbcoref.options import StrPath
@@ -15,7 +16,7 @@ from kbcoref.parsing.pieces import Piece, given_pieces, raw_pieces
 from kbcoref.parsing.repairs import repair
 from kbcoref.parsing.states import join_states, states_of
 from kbcoref.parsing.tree import Parse
-from kbcoref.spacy_model.loading import default_model, load_model, one_thread, paused_collector
+from kbcoref.spacy_model.loading import default_model, load_model, one_thread
 from kbcoref.text.blocks import blocks
 from kbcoref.text.casing import CaseRecovery, is_caseless
 from kbcoref.text.language import language_warnings

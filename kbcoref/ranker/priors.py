@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.wording import modifiers, places_differ
+from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.roles import SUBJECT
 from kbcoref.ranker.facts import Facts
@@ -34,6 +35,7 @@ class Priors:
     other_name: float = 1
     unrelated: float = 1
     contrast: float = 1
+    other_gender: float = 1
     filtered: float = 1
     # Added to the score of the boundary that the rules chose.
     ruled_boundary: float = 0
@@ -56,7 +58,11 @@ class Priors:
                 and mention.voice == antecedent.voice
             ):
                 return self.contrast
-            return self.he_or_she if mention.pronoun.base in ("he", "she") else self.other_pronoun
+            if mention.pronoun.base not in ("he", "she"):
+                return self.other_pronoun
+            gender = chain.attributes.gender
+            is_other = gender and mention.gender and gender.values == {MALE, FEMALE} - {mention.gender.value}
+            return self.he_or_she * (self.other_gender if is_other else 1)
         if facts.cluster[mention.index] == facts.cluster[antecedent.index]:
             return self.supported
         other = chain.attributes.representative if antecedent.kind == PRONOUN else antecedent
@@ -75,8 +81,16 @@ class Priors:
         return self.unrelated if mention.kind == other.kind else self.other_name
 
 
-# Only those that raise the mean of the dev sets. Some training corpora link nouns more freely than OntoNotes.
-PRIORS = Priors(other_pronoun=0.7, related=0.5, other_name=0.5, unrelated=0.5, contrast=0.2, filtered=0.2)
+# Only those that pay on the dev sets: the first in right replacements, and the rest in mean F1.
+PRIORS = Priors(
+    other_gender=0.1,
+    other_pronoun=0.7,
+    related=0.5,
+    other_name=0.5,
+    unrelated=0.5,
+    contrast=0.2,
+    filtered=0.2,
+)
 
 # For weights of format 1, and those trained from them. The better network needs less guidance.
 GUIDED_PRIORS = {

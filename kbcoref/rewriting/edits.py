@@ -70,10 +70,22 @@ class Rewriter:
             part = [root]
             for mention in part:
                 part += followers.get(mention, ())
-            if len(part) > 1:
-                part.sort(key=lambda mention: mention.index)
+            part.sort(key=lambda mention: mention.index)
+            if len(part) > 1 and (fitting := self._naming_of_part(part, naming)):
                 doubtful = root if root.pronoun and root in chain.matches else None
-                yield [mention for mention in part if mention is not doubtful], self._namer.choose(part)
+                yield [mention for mention in part if mention is not doubtful], fitting
+
+    def _naming_of_part(self, part: list[CandidateMention], whole: Naming) -> Naming | None:
+        """The chain's own, if the part holds a form of its name; or else another name that it holds."""
+        if whole.mention is None:
+            return whole
+        own = self._namer.choose(part)
+        if not whole.names:
+            return whole if any(mention.head.lemma == whole.mention.head.lemma for mention in part) else None
+        words = set(whole.names[0].text.lower().split())
+        if any(words.issuperset(name.text.lower().split()) for name in own.names):
+            return whole
+        return own if own.names else None
 
     def _chain_edits(self, mentions: list[CandidateMention], naming: Naming) -> Iterator[Edit]:
         pronouns = [mention for mention in mentions if self._is_replaceable(mention)]

@@ -78,7 +78,7 @@ def _is_sure(match: Match, ground: Ground) -> bool:
         return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)
     # One misplaced link must not cut a character of a novel in two.
     is_one_person = mention.person_name is not None and antecedent.person_name is not None
-    is_one_name = ground.name in ("same-text/name", "same-name/name")
+    is_one_name = ground.name in ("same-text/name", "same-name/name", "construct/acronym")
     return is_one_person or is_one_name or bool(mention.name_group and mention.name_group.is_from_lexicon)
 
 

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import gc
 import importlib.util
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kbcoref.collector import paused_collector
 from kbcoref.errors import ModelError
 from kbcoref.options import StrPath
 from kbcoref.spacy_model.fetch import DEFAULT_MODEL, MODEL_SERIES, fetched_model
@@ -109,15 +108,3 @@ def _thread_pools() -> Any:
     from threadpoolctl import ThreadpoolController
 
     return ThreadpoolController()
-
-
-@contextmanager
-def paused_collector() -> Iterator[None]:
-    """For work that makes many lasting objects and no garbage, which the collector would scan in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

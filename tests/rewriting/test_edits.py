@@ -100,7 +100,7 @@ def test_a_description_that_explains_the_name_stays():
         ((0.9, 0.9, 0.9), "Ann Hill spoke. The mayor sat. Ann Hill smiled. Ann Hill left."),
         ((0.9, 0.9, 0.3), "Ann Hill spoke. The mayor sat. Ann Hill smiled. She left."),
         ((0.9, 0.3, 0.9), "Ann Hill spoke. The mayor sat. She smiled. She left."),
-        ((0.3, 0.9, 0.9), "Ann Hill spoke. The mayor sat. The mayor smiled. The mayor left."),
+        ((0.3, 0.9, 0.9), "Ann Hill spoke. The mayor sat. She smiled. She left."),
     ],
 )
 def test_no_name_crosses_a_weak_link(confidences, expected):

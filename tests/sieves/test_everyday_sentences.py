@@ -2,6 +2,7 @@
 
 import pytest
 
+from kbcoref.options import DEFAULT_ENGINE
 from tests.knowledge.world import write_world
 from tests.support import check, parse, resolve
 
@@ -77,10 +78,13 @@ UNSOLVED = {
 
 
 def cases(texts):
-    def marks(kind):
-        return pytest.mark.xfail(reason=UNSOLVED[kind], raises=AssertionError, strict=True)
-
-    return [pytest.param(kind, marks=marks(kind)) if kind in UNSOLVED else kind for kind in texts]
+    """The default engine's errors are listed in default_engine_errors.txt."""
+    for kind in texts:
+        unsolved = pytest.mark.xfail(
+            kind in UNSOLVED, reason=UNSOLVED.get(kind, ""), raises=AssertionError, strict=True
+        )
+        yield pytest.param(kind, "sieves", marks=unsolved, id=f"sieves-{kind}")
+        yield pytest.param(kind, DEFAULT_ENGINE, id=f"default-{kind}")
 
 
 @pytest.fixture(scope="module")
@@ -88,12 +92,12 @@ def cache(tmp_path_factory):
     return write_world(tmp_path_factory.mktemp("world") / "world.db")
 
 
-@pytest.mark.parametrize("kind", cases(WITH_THE_STARTER))
+@pytest.mark.parametrize(("kind", "engine"), list(cases(WITH_THE_STARTER)))
 def test_with_the_starter_cache(kind, engine):
     check(WITH_THE_STARTER[kind], engine=engine)
 
 
-@pytest.mark.parametrize("kind", cases(WITH_A_CACHE))
+@pytest.mark.parametrize(("kind", "engine"), list(cases(WITH_A_CACHE)))
 def test_with_a_users_cache(kind, cache, engine):
     check(WITH_A_CACHE[kind], cache=cache, engine=engine)
 
