@@ -11,7 +11,7 @@ from typing import Any
 
 from kbcoref.document import Document
 from kbcoref.errors import UsageError
-from kbcoref.formats import conll, conllu, e2e, gap, json_lines, mention_rows
+from kbcoref.formats import conll, conllu, e2e, gap, json_lines, json_results, mention_rows
 from kbcoref.formats.chunks import CHUNK_WORDS, check_chunk_words, chunks
 from kbcoref.inputs import InputDocument
 
@@ -29,7 +29,7 @@ OUTPUT_FORMATS = {
     "parquet": ".parquet",
     "chunks": ".chunks.jsonl",
 }
-_PLAIN_WRITERS = {"json": json_lines.write, "e2e": e2e.write, "conll": conll.write, "gap": gap.write}
+_PLAIN_WRITERS = {"json": json_results.write, "e2e": e2e.write, "conll": conll.write, "gap": gap.write}
 
 
 @dataclass(frozen=True, slots=True)

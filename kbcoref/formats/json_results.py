@@ -1,0 +1,62 @@
+"""A result as one line of JSON."""
+
+from __future__ import annotations
+
+from dataclasses import asdict
+from typing import Any
+
+from kbcoref.document import Document, Link, Mention
+from kbcoref.formats.json_lines import dump
+from kbcoref.inputs import InputDocument
+
+
+def write(source: InputDocument, result: Document) -> str:
+    given = source.original if source.format == "json" else {}
+    fields = {
+        "id": result.id if given.get("id") is None else given["id"],  # a number stays a number
+        "text": result.text,
+        "resolved_text": result.resolved_text,
+        "chains": [
+            {
+                "name": found.name,
+                "type": found.type,
+                "other_names": found.other_names,
+                "entity": found.entity and asdict(found.entity),
+                "mentions": [_mention(mention) for mention in found.mentions],
+            }
+            for found in result.chains
+        ],
+        "groups": [asdict(group) for group in result.groups],
+        "events": [asdict(event) for event in result.events],
+        "edits": [{"start": e.start, "end": e.end, "replacement": e.replacement} for e in result.edits],
+        "warnings": result.warnings,
+    }
+    return dump(fields | {name: value for name, value in given.items() if name not in fields})
+
+
+def _mention(mention: Mention) -> dict[str, Any]:
+    return {
+        "start": mention.start,
+        "end": mention.end,
+        "text": mention.text,
+        "kind": mention.kind,
+        "head": mention.head._asdict(),
+        "attributes": [{"name": a.name, "value": a.value, "source": a.source} for a in mention.attributes],
+        "link": mention.link and _link(mention.link),
+    }
+
+
+def _link(link: Link) -> dict[str, Any]:
+    second = link.runner_up
+    return {
+        "antecedent": link.antecedent._asdict(),
+        "sieve": link.sieve,
+        "rule": link.rule,
+        "confidence": float(link.confidence),
+        "evidence": [{"source": item.source, "fact": item.fact} for item in link.evidence],
+        "runner_up": second
+        and {
+            "antecedent": second.antecedent and second.antecedent._asdict(),
+            "confidence": float(second.confidence),
+        },
+    }
