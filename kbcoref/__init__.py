@@ -12,8 +12,10 @@ from kbcoref.document import (
     Group,
     Link,
     Mention,
+    Quotation,
     RunnerUp,
     Span,
+    Speaker,
 )
 from kbcoref.entities.collection import find_entities
 from kbcoref.entities.export import write_entities
@@ -39,9 +41,11 @@ __all__ = [
     "KbcorefError",
     "Link",
     "Mention",
+    "Quotation",
     "Resolver",
     "RunnerUp",
     "Span",
+    "Speaker",
     "chunks",
     "find_entities",
     "read_documents",

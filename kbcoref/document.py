@@ -92,6 +92,8 @@ class Chain:
     other_names: tuple[str, ...] = ()
     # "person", "organization", "place" and so on, where it is known.
     type: str | None = None
+    # "female", "male" or "nonbinary", for a person or animal whose mentions show it.
+    gender: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,6 +126,37 @@ class Event:
 
 
 @dataclass(frozen=True, slots=True)
+class Speaker:
+    """Someone who speaks or is spoken to. `chain` is an index into the chains, if they are in one."""
+
+    name: str
+    chain: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Quotation:
+    """Quoted speech with its marks, or a turn of a transcript."""
+
+    start: int
+    end: int
+    speaker: Speaker | None
+    addressee: Speaker | None
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """The user's word: these mentions are the "same" or "different", or this one's chain has a "name"."""
+
+    kind: str
+    mentions: tuple[Excerpt, ...]
+    name: str = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Edit:
     """One replacement on the way from `text` to `resolved_text`."""
 
@@ -145,6 +178,9 @@ class Document:
     warnings: tuple[str, ...] = ()
     groups: tuple[Group, ...] = ()
     events: tuple[Event, ...] = ()
+    quotations: tuple[Quotation, ...] = ()
+    # Those that it was resolved under.
+    corrections: tuple[Correction, ...] = field(default=(), repr=False)
 
     @property
     def resolved_text(self) -> str:
