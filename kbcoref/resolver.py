@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import os
 import threading
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -11,12 +10,13 @@ from typing import Any, Literal, overload
 
 from kbcoref.document import Document
 from kbcoref.errors import InputError, KbcorefError
-from kbcoref.inputs import Failure, InputDocument
+from kbcoref.formats.python_values import NotTextError, as_document, as_documents
+from kbcoref.inputs import Failure
 from kbcoref.loading import file_stamps, load_pipeline
 from kbcoref.options import Options, StrPath, make_options, settings_from
 
-# A text; a dialogue's turns, each {"speaker": ..., "text": ...} or (speaker, text); or a mapping with
-# "text" or "turns", and perhaps an "id".
+# A text; a dialogue's turns, each {"speaker": ..., "text": ...}, {"role": ..., "content": ...} or
+# (speaker, text); or a mapping with "text", "turns" or "messages", and perhaps an "id".
 Input = str | Sequence[Mapping[str, Any] | tuple[str, str]] | Mapping[str, Any]
 
 
@@ -55,7 +55,7 @@ class Resolver:
 
     def resolve(self, text: Input) -> Document:
         """The chains of a text, or of a dialogue given as a list of turns."""
-        return self._pipeline(_document(text, "text"))
+        return self._pipeline(as_document(text, "text"))
 
     __call__ = resolve
 
@@ -94,13 +94,13 @@ class Resolver:
         from kbcoref.batch import map_documents
 
         if isinstance(texts, str | bytes | Mapping) or not isinstance(texts, Iterable):
-            raise _NotTextError("pipe() takes a list or another iterable of texts. For one, use resolve().")
+            raise NotTextError("pipe() takes a list or another iterable of texts. For one, use resolve().")
         if workers is None and scheduler is None:
             workers, scheduler = self._workers, self._scheduler
         results = map_documents(
             load_pipeline,
             self._options,
-            _documents(texts),
+            as_documents(texts),
             workers=1 if workers is None else workers,
             scheduler=scheduler,
             loaded=self._pipeline,
@@ -122,7 +122,7 @@ _loading = threading.Lock()
 
 def resolve(text: Input, **options: Any) -> Document:
     """The chains of a text. The keywords are Resolver's, and the last resolver is kept for the next call."""
-    document = _document(text, "text")
+    document = as_document(text, "text")
     with _loading:
         if not _last or _last[0][0] != (options, file_stamps(_last[0][1]._options)):
             resolver = Resolver(**options)
@@ -148,46 +148,6 @@ def _snapshot(options: dict[str, Any]) -> object:
         return copy.deepcopy(options)
     except TypeError:  # a generator or a read-only view, which cannot be compared later
         return None
-
-
-class _NotTextError(InputError, TypeError):
-    """Something of the wrong type where a text should be."""
-
-
-def _document(given: Any, document_id: str) -> InputDocument:
-    if isinstance(given, InputDocument):
-        return given
-    if isinstance(given, Failure):
-        raise InputError(given.message)
-    if isinstance(given, Mapping):
-        if not {"text", "turns"} & given.keys():
-            raise _NotTextError('A document given as a mapping needs "text" or "turns".')
-        document_id = document_id if given.get("id") is None else str(given["id"])
-        given = given.get("text") if given.get("turns") is None else given["turns"]
-    if isinstance(given, str):
-        return InputDocument(document_id, str(given))
-    if isinstance(given, list | tuple):
-        from kbcoref.formats.json_lines import from_turns
-
-        try:
-            return from_turns(document_id, given)
-        except InputError as error:
-            raise _NotTextError(f"A list is a dialogue, so {error} For several texts, use pipe().") from None
-    if isinstance(given, bytes | bytearray):
-        raise _NotTextError('Expected a text, not bytes. Decode them first, as with .decode("utf-8").')
-    if isinstance(given, os.PathLike):
-        raise _NotTextError("Expected a text, not a path. Read the file first, as with .read_text().")
-    what = "None" if given is None else type(given).__name__
-    raise _NotTextError(f"Expected a text (str) or a list of turns, not {what}.")
-
-
-def _documents(texts: Iterable[Any]) -> Iterator[InputDocument | Failure]:
-    for index, text in enumerate(texts):
-        try:
-            yield text if isinstance(text, Failure) else _document(text, str(index))
-        except InputError as error:
-            name = str(text.get("id", index) if isinstance(text, Mapping) else index)
-            yield Failure(name, f"{name}: {error}")
 
 
 def _delivered(

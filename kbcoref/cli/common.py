@@ -121,7 +121,8 @@ InputFormat = Annotated[
         "--from",
         "FORMAT",
         None,
-        "text, json, csv, tsv, parquet, e2e, conll, conllu, gap or ptb. Detected by default.",
+        "text, html, email, srt, vtt, docx, pdf, json, csv, tsv, parquet, e2e, conll, conllu, gap or ptb. "
+        "Detected by default.",
     ),
 ]
 Trees = Annotated[
