@@ -1,5 +1,9 @@
 """What can go wrong. Each message names the file, the place and the remedy."""
 
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class KbcorefError(Exception):
     """The base of every error that kbcoref raises on purpose."""
@@ -19,3 +23,28 @@ class CacheError(KbcorefError):
 
 class ModelError(KbcorefError):
     """A parser, an encoder or a file of weights that cannot be loaded."""
+
+
+def is_disk_full(error: BaseException) -> bool:
+    """SQLite, Arrow and other compiled libraries say so only in their own words."""
+    if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+        return True
+    return any(words in str(error) for words in ("disk is full", "No space left", "quota exceeded"))
+
+
+def cannot_write(place: object, error: BaseException, then: str = "run the command again") -> str:
+    cause = getattr(error, "strerror", None) or error
+    if is_disk_full(error):
+        return f"{place}: cannot be written, as the disk is full ({cause}). Free some space, and {then}."
+    return f"{place}: cannot be written ({cause}). Mend that or choose another place, and {then}."
+
+
+@contextmanager
+def writing(place: object, then: str = "run the command again") -> Iterator[None]:
+    """Turn a failure to write into an error with its cause and its remedy."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise KbcorefError(cannot_write(place, error, then)) from error

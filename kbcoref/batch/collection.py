@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from kbcoref.batch import digests
 from kbcoref.batch.mapping import map_documents
 from kbcoref.batch.outputs import Output
 from kbcoref.errors import UsageError
@@ -18,8 +18,12 @@ from kbcoref.inputs import Failure, InputDocument
 from kbcoref.loading import load_pipeline
 from kbcoref.options import Options
 
-# An output, and the documents that go to it.
-Section = tuple[Output, Iterable[InputDocument | Failure]]
+
+class Section(NamedTuple):
+    """An output, and the documents that go to it."""
+
+    output: Output
+    documents: Iterable[InputDocument | Failure]
 
 
 class Outcome(NamedTuple):
@@ -28,6 +32,27 @@ class Outcome(NamedTuple):
     id: str
     problem: str | None = None
     warnings: tuple[str, ...] = ()
+
+
+class Kept(NamedTuple):
+    """The documents of an output that an earlier run finished."""
+
+    outcomes: list[Outcome]
+
+
+def noting_repeated_ids(report: Callable[[Outcome], None]) -> Callable[[Outcome], None]:
+    """The same report, with a warning for each result whose id an earlier one has."""
+    seen: set[str] = set()
+
+    def noting(outcome: Outcome) -> None:
+        if outcome.problem is None:
+            if outcome.id in seen:
+                repeated = "an earlier document has this id too. Give each its own, to tell them apart."
+                outcome = outcome._replace(warnings=(*outcome.warnings, f"duplicate id: {repeated}"))
+            seen.add(outcome.id)
+        report(outcome)
+
+    return noting
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +82,7 @@ class _ResolveAndWrite:
 
 
 def resolve_collection(
-    sections: Iterable[Section],
+    sections: Iterable[Section | Kept],
     options: Options,
     writer: Writer,
     report: Callable[[Outcome], None],
@@ -65,12 +90,18 @@ def resolve_collection(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> None:
+    report = noting_repeated_ids(report)
     # Reading runs ahead of writing. These hold what it has opened, and where each job's result belongs.
     outputs: deque[Output] = deque()
     places: deque[tuple[Output, str]] = deque()
 
     def jobs() -> Iterator[_Job | Failure]:
-        for output, documents in sections:
+        for section in sections:
+            if isinstance(section, Kept):
+                for outcome in section.outcomes:
+                    report(outcome)
+                continue
+            output, documents = section
             outputs.append(output)
             for digest, job in _unfinished(output, documents, writer, report):
                 places.append((output, digest))
@@ -86,7 +117,7 @@ def resolve_collection(
                 while outputs[0] is not output:
                     outputs.popleft().finish()
                 if isinstance(result, Failure):
-                    output.add(digest, "", result.message)
+                    output.add(digest, "", result.message, readable=isinstance(job, _Job))
                     report(Outcome(job.id, result.message))
                 else:
                     output.add(digest, result.piece)
@@ -106,9 +137,9 @@ def _unfinished(
 ) -> Iterator[tuple[str, _Job | Failure]]:
     number = 0
     for document in documents:
-        digest = hashlib.blake2b(repr(document).encode(errors="backslashreplace"), digest_size=12).hexdigest()
+        digest = digests.of_value(document)
         number += isinstance(document, InputDocument)
-        if entry := output.recall(digest):
+        if entry := output.recall(digest, readable=isinstance(document, InputDocument)):
             report(Outcome(document.id, entry.problem))
         elif isinstance(document, Failure):
             yield digest, document

@@ -7,45 +7,97 @@ import stat
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO
 
-from kbcoref.batch.outputs import FileOutput, Output, StreamOutput, header, read_header
-from kbcoref.errors import UsageError
+from kbcoref.batch import digests
+from kbcoref.batch.collection import Kept, Section
+from kbcoref.batch.folders import Read, folder_sections
+from kbcoref.batch.locks import claimed
+from kbcoref.batch.outputs import FileOutput, Output, StreamOutput, hidden_beside
+from kbcoref.errors import KbcorefError, UsageError, cannot_write, is_disk_full
 from kbcoref.formats.decoding import STANDARD_INPUT
 from kbcoref.formats.reading import InputFile
 from kbcoref.formats.writing import OUTPUT_FORMATS, Writer
+from kbcoref.loading import file_stamps
+from kbcoref.options import Options
 
-# Stands in an output folder while a run is unfinished.
-_MARKER = ".kbcoref-unfinished"
+
+@contextmanager
+def sections(
+    output: str | None,
+    paths: Sequence[str],
+    files: Sequence[InputFile],
+    read: Read,
+    writer: Writer,
+    options: Options,
+    *,
+    resume: bool,
+    warn: Callable[[str], None],
+    also_read: Iterable[str | Path] = (),
+) -> Iterator[Iterable[Section | Kept]]:
+    """Each output with its documents, held against other runs. None is standard output."""
+    protected = [*_read_files(files, options), *also_read]
+    settings = "" if output is None else digests.of_settings(options, writer)
+    if output is not None and _is_folder(output, paths):
+        names = _names_in_folder(Path(output), paths, files, protected, writer)
+        with folder_sections(Path(output), names, read, writer, settings, resume, warn) as found:
+            yield found
+        return
+    target = _one_place(output, writer, protected, settings, resume)
+    try:
+        yield [Section(target, chain.from_iterable(map(read, files)))]
+    finally:
+        target.abandon()
 
 
-def is_folder(output: str, paths: Sequence[str]) -> bool:
+@contextmanager
+def reserved(
+    output: str | None, files: Sequence[InputFile], options: Options, also_read: Iterable[str | Path] = ()
+) -> Iterator[None]:
+    """Hold a file that will be written in one go at the end. None is standard output."""
+    _check_file(output, [*_read_files(files, options), *also_read])
+    if output is None:
+        yield
+        return
+    target = Path(output).resolve()
+    with claimed(target, hidden_beside(target, "lock")):
+        yield
+
+
+def _read_files(files: Sequence[InputFile], options: Options) -> list[str | Path]:
+    return [*(file.path for file in files), *file_stamps(options)]
+
+
+def _is_folder(output: str, paths: Sequence[str]) -> bool:
     """A folder is one that exists, ends in a slash, or has no suffix while the input is a folder."""
     if Path(output).exists():
         return Path(output).is_dir()
     return output.endswith(("/", os.sep)) or (not Path(output).suffix and any(map(os.path.isdir, paths)))
 
 
-def to_one_place(
+def _one_place(
     output: str | None, writer: Writer, protected: Iterable[str | Path], settings: str, resume: bool
 ) -> Output:
     target = None if output is None else Path(output)
     if target and not (target.exists() and _identity(target) in (None, _identity_of_stream(sys.stdout))):
-        check_file(output, protected)
-        return FileOutput(writer, target, settings, resume)
+        _check_file(output, protected)
+        file = FileOutput(writer, target, settings, resume)
+        file.claim()
+        return file
     if writer.format == "parquet":
         raise UsageError("Parquet is no text, so it needs a file. Name one with -o.")
     if target:
         _check_targets([target], protected)
     else:
-        check_file(None, protected)
+        _check_file(None, protected)
     return StreamOutput(writer, target)
 
 
-def check_file(output: str | None, protected: Iterable[str | Path]) -> None:
+def _check_file(output: str | None, protected: Iterable[str | Path]) -> None:
     """Refuse a file that cannot be replaced, or must not be. None is standard output."""
     if output is None:
         if _identity_of_stream(sys.stdout) in _identities(protected):  # it would be read as it grew
@@ -58,41 +110,22 @@ def check_file(output: str | None, protected: Iterable[str | Path]) -> None:
     _prepare(target.resolve().parent, target)
 
 
-def to_folder(
+def _names_in_folder(
     folder: Path,
     paths: Sequence[str],
     files: Sequence[InputFile],
     protected: Iterable[str | Path],
     writer: Writer,
-    settings: str,
-    resume: bool,
-) -> list[tuple[InputFile, Path]]:
-    """The files that are still to do, each with its target."""
+) -> dict[str, InputFile]:
     for path in paths:
         if Path(path).is_dir() and folder.resolve().is_relative_to(Path(path).resolve()):
             raise UsageError(
                 f"The results in {folder} would mix with the inputs in {path}. Put them outside it."
             )
-    targets = [folder / name for name in _target_names(files, OUTPUT_FORMATS[writer.format])]
-    _check_targets(targets, protected)
-    since = _begin(folder, settings, resume)
-    pairs = zip(files, targets, strict=True)
-    return [(file, target) for file, target in pairs if not (resume and _is_done(file, target, since))]
-
-
-def finish_folder(folder: Path) -> None:
-    (folder / _MARKER).unlink(missing_ok=True)
-
-
-def _begin(folder: Path, settings: str, resume: bool) -> int:
-    """Mark the folder, and return the time before which its files are not this run's."""
-    marker = folder / _MARKER
-    if resume and marker.is_file() and (fields := read_header(marker.read_bytes(), settings, folder)):
-        return 0 if fields.get("adding") else marker.stat().st_mtime_ns
-    adding = resume and not marker.exists()  # to the results of a run that finished
+    names = dict(zip(_target_names(files, OUTPUT_FORMATS[writer.format]), files, strict=True))
+    _check_targets((folder / name for name in names), protected)
     _prepare(folder, folder)
-    marker.write_text(header(settings, adding=adding), encoding="utf-8")
-    return 0 if adding else marker.stat().st_mtime_ns
+    return names
 
 
 def _prepare(folder: Path, output: Path) -> None:
@@ -101,14 +134,9 @@ def _prepare(folder: Path, output: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
+        if is_disk_full(error):
+            raise KbcorefError(cannot_write(output, error)) from None
         raise UsageError(f"{output}: cannot be written ({error.strerror}). Choose another -o.") from None
-
-
-def _is_done(file: InputFile, target: Path, since: int) -> bool:
-    try:
-        return target.stat().st_mtime_ns >= max(since, Path(file.path).stat().st_mtime_ns)
-    except OSError:
-        return False
 
 
 def _target_names(files: Sequence[InputFile], suffix: str) -> Iterator[str]:

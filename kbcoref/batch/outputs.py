@@ -7,14 +7,16 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import IO, Any, NamedTuple, Protocol
+from typing import IO, NamedTuple, Protocol
 
-from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.batch.locks import claimed
+from kbcoref.errors import UsageError, writing
 from kbcoref.formats.writing import Writer
 
-JOURNAL_VERSION = 1
+JOURNAL_VERSION = 2
+_CARRY_ON = "carry on with --resume"
 
 
 class Entry(NamedTuple):
@@ -26,10 +28,10 @@ class Entry(NamedTuple):
 
 
 class Output(Protocol):
-    def recall(self, digest: str) -> Entry | None:
+    def recall(self, digest: str, readable: bool) -> Entry | None:
         """Whether an earlier run dealt with the next document. Call it for each, in order."""
 
-    def add(self, digest: str, piece: str, problem: str | None = None) -> None: ...
+    def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None: ...
 
     def finish(self) -> None: ...
 
@@ -42,6 +44,7 @@ class StreamOutput:
     def __init__(self, writer: Writer, device: Path | None = None) -> None:
         self._writer, self._open = writer, ExitStack()
         self._stream: IO[str] = sys.stdout
+        self._name = device or "standard output"
         if device is not None:
             self._stream = self._open.enter_context(
                 device.open("w", encoding="utf-8", errors="replace", newline="")
@@ -49,10 +52,10 @@ class StreamOutput:
         self._last: str | None = None
         self._failed = False
 
-    def recall(self, digest: str) -> Entry | None:
+    def recall(self, digest: str, readable: bool) -> Entry | None:
         return None
 
-    def add(self, digest: str, piece: str, problem: str | None = None) -> None:
+    def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None:
         if problem is None:
             self._write(piece)
         else:
@@ -66,11 +69,13 @@ class StreamOutput:
         self._open.close()
 
     def abandon(self) -> None:
-        self._open.close()
+        with suppress(OSError):  # closing tries the failed write again
+            self._open.close()
 
     def _write(self, piece: str) -> None:
-        self._stream.write(self._writer.opening() + piece if self._last is None else piece)
-        self._stream.flush()
+        with writing(self._name):
+            self._stream.write(self._writer.opening() + piece if self._last is None else piece)
+            self._stream.flush()
         self._last = piece[-1:] or self._last or ""
 
 
@@ -80,27 +85,34 @@ class FileOutput:
     def __init__(self, writer: Writer, target: Path, settings: str, resume: bool) -> None:
         self._writer, self._settings = writer, settings
         self._target = target.resolve()  # a symbolic link stays one
-        stem = os.fsdecode(os.fsencode(self._target.name)[:240])
-        self._partial_path = self._target.with_name(f".{stem}.partial")
-        self._journal_path = self._target.with_name(f".{stem}.journal")
+        self._partial_path = hidden_beside(self._target, "partial")
+        self._journal_path = hidden_beside(self._target, "journal")
         self._earlier = self._read_journal() if resume else iter(())
         # What is kept of the earlier run: the sizes of the two files.
         self._kept = self._kept_journal = 0
         self._succeeded = self._failed = False
         self._open = ExitStack()
         self._files: tuple[IO[bytes], IO[bytes]] | None = None
+        self._claimed = False
 
-    def recall(self, digest: str) -> Entry | None:
+    def claim(self) -> None:
+        """Keep other runs away, until this one finishes or abandons the file."""
+        if not self._claimed:
+            self._target.parent.mkdir(parents=True, exist_ok=True)
+            self._open.enter_context(claimed(self._target, hidden_beside(self._target, "lock")))
+            self._claimed = True
+
+    def recall(self, digest: str, readable: bool) -> Entry | None:
         entry, position = next(self._earlier, (None, 0))
-        if entry is None or entry.digest != digest:
-            self._earlier = iter(())  # the input differs from here on
+        if entry is None or entry.digest != digest or not self._is_kept(entry, readable):
+            self._earlier = iter(())  # all is done again from here on
             return None
         self._kept, self._kept_journal = entry.size, position
         self._count(entry.problem)
         return entry
 
-    def add(self, digest: str, piece: str, problem: str | None = None) -> None:
-        with self._reporting():
+    def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None:
+        with writing(self._target, _CARRY_ON):
             partial, journal = self._opened()
             _append(partial, piece)
             _append(journal, json.dumps(Entry(digest, partial.tell(), problem)) + "\n")
@@ -108,22 +120,31 @@ class FileOutput:
 
     def finish(self) -> None:
         """If every document failed, whatever stood at the target stays."""
-        with self._reporting(), self._open:
-            partial, _ = self._opened()
+        with writing(self._target, _CARRY_ON), self._open:
+            partial, journal = self._opened()
             _append(partial, self._writer.closing())
             os.fsync(partial.fileno())
             partial.close()
-            if self._succeeded or not self._failed:
+            if self._replaces_target:
                 with self._writer.finished(self._partial_path) as whole:
                     if self._target.exists():
                         shutil.copymode(self._target, whole)
                     whole.replace(self._target)
             self._partial_path.unlink(missing_ok=True)
-        self._journal_path.unlink(missing_ok=True)
+            journal.close()
+            self._journal_path.unlink(missing_ok=True)
 
     def abandon(self) -> None:
         """Leave what is done for --resume."""
-        self._open.close()
+        with suppress(OSError):  # closing tries the failed write again
+            self._open.close()
+
+    @property
+    def _replaces_target(self) -> bool:
+        return self._succeeded or not self._failed
+
+    def _is_kept(self, entry: Entry, readable: bool) -> bool:
+        return True
 
     def _count(self, problem: str | None) -> None:
         self._succeeded |= problem is None
@@ -131,9 +152,8 @@ class FileOutput:
 
     def _opened(self) -> tuple[IO[bytes], IO[bytes]]:
         if self._files is None:
-            self._target.parent.mkdir(parents=True, exist_ok=True)
+            self.claim()
             journal = self._open.enter_context(self._journal_path.open("ab"))
-            _lock(journal, self._target)
             partial = self._open.enter_context(self._partial_path.open("ab"))
             for stream, size in ((journal, self._kept_journal), (partial, self._kept)):
                 stream.truncate(size)
@@ -150,7 +170,7 @@ class FileOutput:
             return
         size = self._partial_path.stat().st_size
         with self._journal_path.open("rb") as journal:
-            if read_header(journal.readline(), self._settings, self._target) is None:
+            if not can_carry_on(journal.readline(), self._settings, self._target):
                 return
             while (line := journal.readline()).endswith(b"\n"):
                 try:
@@ -161,46 +181,32 @@ class FileOutput:
                     return
                 yield entry, journal.tell()
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise KbcorefError(f"{self._target}: cannot be written ({error.strerror or error}).") from error
+
+def hidden_beside(target: Path, suffix: str) -> Path:
+    stem = os.fsdecode(os.fsencode(target.name)[:240])
+    return target.with_name(f".{stem}.{suffix}")
 
 
-def header(settings: str, **others: Any) -> str:
-    return json.dumps({"version": JOURNAL_VERSION, "settings": settings, **others})
+def header(settings: str) -> str:
+    return json.dumps({"version": JOURNAL_VERSION, "settings": settings})
 
 
-def read_header(line: bytes, settings: str, target: Path) -> dict[str, Any] | None:
-    """None if a kill cut it short. Results made in two ways must not be mixed."""
+def can_carry_on(header: bytes, settings: str, target: Path) -> bool:
+    """False if a kill cut the header short, or it is of an older kind. Other settings are refused."""
     try:
-        fields = dict(json.loads(line))
+        fields = dict(json.loads(header))
     except (ValueError, TypeError):
-        return None
-    if (fields.get("version"), fields.get("settings")) != (JOURNAL_VERSION, settings):
+        return False
+    if fields.get("version") != JOURNAL_VERSION:
+        return False
+    if fields.get("settings") != settings:
         raise UsageError(
             f"{target} was begun with other options, knowledge or another version of kbcoref. "
             "Give the same ones, or leave out --resume to start again."
         )
-    return fields
+    return True
 
 
 def _append(stream: IO[bytes], text: str) -> None:
     stream.write(text.encode("utf-8", "replace"))
     stream.flush()
-
-
-def _lock(journal: IO[bytes], target: Path) -> None:
-    """This kind of lock dies with its process, and forked workers do not inherit it."""
-    if sys.platform == "win32":
-        return
-    import fcntl
-
-    try:
-        fcntl.lockf(journal, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except (BlockingIOError, PermissionError):
-        raise KbcorefError(f"{target} is being written by another run. Wait for it, or stop it.") from None
-    except OSError:
-        pass  # some network file systems have no locks

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from kbcoref.cli import common, reading
 from kbcoref.inputs import Failure, InputDocument
-from kbcoref.loading import file_stamps, load_pipeline
+from kbcoref.loading import load_pipeline
 from kbcoref.options import Options, make_options
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def entities(
     For example: kbcoref entities articles/ -o graph.ttl
     """
     from kbcoref.batch import destinations, map_documents
-    from kbcoref.batch.collection import Outcome
+    from kbcoref.batch.collection import Outcome, noting_repeated_ids
     from kbcoref.entities import export
     from kbcoref.entities.collection import entities_of
 
@@ -71,24 +71,22 @@ def entities(
     output = None if output == "-" else output
     output_format = export.chosen_format(output_format, output)
     files, read = reading.inputs(paths or [], text, input_format, text_field, id_field)
-    destinations.check_file(output, [*(file.path for file in files), *map(str, file_stamps(options))])
 
     found: list[Sighting] = []
-    seen: set[str] = set()
     documents = (document for file in files for document in read(file))
-    with reading.reporter(reading.count(files), to_terminal=False) as report:
-        for document, result in map_documents(
-            _Sight, options, documents, workers=workers, scheduler=scheduler
-        ):
-            if isinstance(result, Failure):
-                report(Outcome(document.id, result.message))
-                continue
-            repeated = ("an earlier document has this id, so their mentions cannot be told apart.",)
-            report(Outcome(document.id, None, result[1] + repeated * (document.id in seen)))
-            seen.add(document.id)
-            found += result[0]
-    if output is None:
-        sys.stdout.writelines(export.pieces(entities_of(found), output_format))
-    elif seen or not report.failed:
-        export.write_entities(entities_of(found), output, output_format)
+    with destinations.reserved(output, files, options):
+        with reading.reporter(reading.count(files), to_terminal=False) as report:
+            tell = noting_repeated_ids(report)
+            for document, result in map_documents(
+                _Sight, options, documents, workers=workers, scheduler=scheduler
+            ):
+                if isinstance(result, Failure):
+                    tell(Outcome(document.id, result.message))
+                else:
+                    tell(Outcome(document.id, None, result[1]))
+                    found += result[0]
+        if output is None:
+            sys.stdout.writelines(export.pieces(entities_of(found), output_format))
+        elif report.failed < report.seen or not report.failed:
+            export.write_entities(entities_of(found), output, output_format)
     report.exit_if_any_failed()

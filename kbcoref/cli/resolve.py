@@ -3,22 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from kbcoref.cli import common, reading
 from kbcoref.errors import UsageError
-from kbcoref.loading import file_stamps
 from kbcoref.options import Options, make_options
-from kbcoref.version import __version__
 
 if TYPE_CHECKING:
-    from kbcoref.batch.collection import Section
-    from kbcoref.formats.reading import InputFile
     from kbcoref.formats.writing import Writer
 
 _FORMAT_OF_SUFFIX = {
@@ -57,7 +50,7 @@ Descriptions = Annotated[
 ]
 Resume = Annotated[
     bool,
-    common.option("--resume", None, common.COLLECTIONS, "Carry on where a run with the same -o stopped."),
+    common.option("--resume", None, common.COLLECTIONS, "Keep what is done in -o, and do the rest."),
 ]
 
 
@@ -84,6 +77,7 @@ def resolve(
 
     For example: kbcoref resolve --text "Britain voted. The country is calm." --explain
     """
+    from kbcoref.batch import destinations
     from kbcoref.batch.collection import resolve_collection
     from kbcoref.batch.mapping import check_workers
 
@@ -104,8 +98,10 @@ def resolve(
         options = replace(options, singletons=True)
 
     with (
-        _sections(paths, files, read, output, writer, options, resume) as (sections, total),
-        reading.reporter(total, to_terminal=output is None and sys.stdout.isatty()) as report,
+        destinations.sections(
+            output, paths, files, read, writer, options, resume=resume, warn=common.warn
+        ) as sections,
+        reading.reporter(reading.count(files), to_terminal=output is None and sys.stdout.isatty()) as report,
     ):
         resolve_collection(sections, options, writer, report, workers=workers, scheduler=scheduler)
     report.exit_if_any_failed()
@@ -133,30 +129,3 @@ def _writer(
         return writer
     screen = common.console()
     return replace(writer, colours=None if screen.no_color else screen.color_system, width=screen.width)
-
-
-@contextmanager
-def _sections(
-    paths: list[str],
-    files: list[InputFile],
-    read: reading.Read,
-    output: str | None,
-    writer: Writer,
-    options: Options,
-    resume: bool,
-) -> Iterator[tuple[Iterable[Section], int | None]]:
-    """Each output with its documents, and the number of documents if the files' names tell it."""
-    from kbcoref.batch import destinations
-    from kbcoref.batch.outputs import FileOutput
-
-    stamps = file_stamps(options)
-    protected = [*(file.path for file in files), *map(str, stamps)]
-    settings = f"{__version__} {options} {writer} {stamps}"
-    if output is None or not destinations.is_folder(output, paths):
-        target = destinations.to_one_place(output, writer, protected, settings, resume)
-        yield [(target, chain.from_iterable(map(read, files)))], reading.count(files)
-        return
-    to_do = destinations.to_folder(Path(output), paths, files, protected, writer, settings, resume)
-    sections = ((FileOutput(writer, path, settings, resume), read(file)) for file, path in to_do)
-    yield sections, reading.count([file for file, _ in to_do])
-    destinations.finish_folder(Path(output))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kbcoref.entities import graphs, tables
 from kbcoref.entities.model import CollectionEntity
-from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.errors import KbcorefError, UsageError, cannot_write
 from kbcoref.options import StrPath
 
 _AS_TEXT = {
@@ -60,7 +60,4 @@ def write_entities(entities: Iterable[CollectionEntity], path: StrPath, format: 
                 shutil.copymode(target, draft)
             draft.replace(target)
     except (OSError, sqlite3.Error) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise KbcorefError(
-            f"{path}: cannot be written ({cause}). Free some space, or choose another."
-        ) from error
+        raise KbcorefError(cannot_write(path, error)) from error

@@ -218,7 +218,7 @@ def test_a_folder_gets_a_file_for_each_input(run, tmp_path):
 
 @pytest.mark.parametrize("format", ["json", "html", "conllu"])
 def test_resuming_a_file_does_only_the_rest(run, tmp_path, watch, format):
-    save(tmp_path, {"in.jsonl": stories(4).replace('"s1", "text"', '"s1", "body"'), "out": "earlier"})
+    save(tmp_path, {"in.jsonl": stories(4).replace('"s1", "text"', '"s1", "words"'), "out": "earlier"})
     whole = run("in.jsonl", "--to", format)
     watch.stop_at = "s3"
     assert run("in.jsonl", "--to", format, "-o", "out").code == 130

@@ -1,0 +1,41 @@
+"""What a result was made from, told by content and not by names or times."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+from collections.abc import Set
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from kbcoref.formats.writing import Writer
+from kbcoref.loading import file_stamps
+from kbcoref.options import Options
+from kbcoref.version import __version__
+
+# To read a larger cache would hold up the start of every run, so its size and time stand for it.
+_MOST_BYTES_READ = 256 << 20
+
+
+def of_value(value: object) -> str:
+    return hashlib.blake2b(repr(value).encode(errors="backslashreplace"), digest_size=12).hexdigest()
+
+
+def of_file(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()[:24]
+
+
+def of_settings(options: Options, writer: Writer) -> str:
+    """All but the documents that decides what is written."""
+    files = [
+        of_file(path) if path.is_file() and size <= _MOST_BYTES_READ else (size, time)
+        for path, (size, time) in file_stamps(options).items()
+    ]
+    others = replace(options, cache=None, lexicon=None, weights=None)
+    return of_value(json.dumps([__version__, asdict(others), asdict(writer), files], default=_plain))
+
+
+def _plain(value: object) -> object:
+    """A set's own order differs from run to run."""
+    return sorted(map(repr, value)) if isinstance(value, Set) else repr(value)

@@ -1,0 +1,135 @@
+"""An output folder: a file for each input, and a ledger of what each was made from."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from kbcoref.batch import digests
+from kbcoref.batch.collection import Kept, Outcome, Section
+from kbcoref.batch.locks import claimed
+from kbcoref.batch.outputs import Entry, FileOutput, can_carry_on, header, hidden_beside
+from kbcoref.errors import writing
+from kbcoref.formats.reading import InputFile
+from kbcoref.formats.writing import Writer
+from kbcoref.inputs import Failure, InputDocument
+
+Read = Callable[[InputFile], Iterable[InputDocument | Failure]]
+
+# Stands in the folder while a run is unfinished.
+_MARKER = ".kbcoref-unfinished"
+
+
+class Ledger:
+    """A line for each finished file: its name, and the digests of what it was made from and of itself."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._path = folder, _ledger_path(folder.resolve())
+        self._lines: dict[str, tuple[str, str]] = {}
+        for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
+            with suppress(ValueError, TypeError):  # a kill cut it short
+                name, source, content = json.loads(line)
+                if (folder / name).is_file():
+                    self._lines[name] = source, content
+        draft = self._path.with_suffix(".draft")
+        with writing(self._path):
+            draft.write_text("".join(map(self._line, self._lines)), encoding="ascii")
+            draft.replace(self._path)
+
+    def source_of(self, name: str) -> str | None:
+        """None unless the file is still as it was written."""
+        with suppress(KeyError, OSError):
+            source, content = self._lines[name]
+            return source if digests.of_file(self._folder / name) == content else None
+        return None
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._lines
+
+    def record(self, name: str, source: str) -> None:
+        with writing(self._path), self._path.open("a", encoding="ascii") as stream:
+            self._lines[name] = source, digests.of_file(self._folder / name)
+            stream.write(self._line(name))
+
+    def _line(self, name: str) -> str:
+        return json.dumps([name, *self._lines[name]]) + "\n"
+
+
+def _ledger_path(folder: Path) -> Path:
+    """Beside the folder if it can be, so that a program may take every file within for a result."""
+    if os.path.ismount(folder) or not os.access(folder.parent, os.W_OK):
+        return folder / ".kbcoref.ledger"
+    return hidden_beside(folder, "ledger")
+
+
+class _RecordedOutput(FileOutput):
+    """One of a folder's files. It enters the ledger unless a document must be tried again."""
+
+    def __init__(
+        self, writer: Writer, target: Path, settings: str, resume: bool, record: Callable[[str], None]
+    ) -> None:
+        super().__init__(writer, target, settings, resume)
+        self._record, self._source, self._complete = record, settings, True
+
+    def recall(self, digest: str, readable: bool) -> Entry | None:
+        self._source = digests.of_value((self._source, digest))
+        return super().recall(digest, readable)
+
+    def _is_kept(self, entry: Entry, readable: bool) -> bool:
+        return entry.problem is None or not readable
+
+    def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None:
+        self._complete &= problem is None or not readable
+        super().add(digest, piece, problem)
+
+    def finish(self) -> None:
+        super().finish()
+        if self._complete and self._replaces_target:
+            self._record(self._source)
+
+
+@contextmanager
+def folder_sections(
+    folder: Path,
+    names: dict[str, InputFile],
+    read: Read,
+    writer: Writer,
+    settings: str,
+    resume: bool,
+    warn: Callable[[str], None],
+) -> Iterator[Iterator[Section | Kept]]:
+    """`names` gives each file to be written, with its input."""
+
+    def sections() -> Iterator[Section | Kept]:
+        for name, file in names.items():
+            # A pipe can be read only once.
+            source = ledger.source_of(name) if resume and Path(file.path).is_file() else None
+            if source and (kept := _unchanged(read(file), settings, source)):
+                yield kept
+            else:
+                record = partial(ledger.record, name)
+                yield Section(_RecordedOutput(writer, folder / name, settings, resume, record), read(file))
+
+    marker = folder / _MARKER
+    with claimed(folder, folder / ".kbcoref.lock"):
+        if resume and marker.is_file():
+            can_carry_on(marker.read_bytes(), settings, folder)
+        ledger = Ledger(folder)
+        if resume and (unknown := sum(name not in ledger and (folder / name).exists() for name in names)):
+            warn(f"{folder}: {unknown} of its files are not on record as whole, so they are made again.")
+        with writing(folder):
+            marker.write_text(header(settings), encoding="utf-8")
+        yield sections()
+        marker.unlink(missing_ok=True)
+
+
+def _unchanged(documents: Iterable[InputDocument | Failure], settings: str, source: str) -> Kept | None:
+    outcomes, found = [], settings
+    for document in documents:
+        found = digests.of_value((found, digests.of_value(document)))
+        outcomes.append(Outcome(document.id, document.message if isinstance(document, Failure) else None))
+    return Kept(outcomes) if found == source else None
