@@ -68,21 +68,24 @@ class Component:
     def __reduce__(self) -> tuple[type[Component], tuple[Options]]:
         return Component, (self._options,)
 
-    def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
+    def __call__(self, doc: Doc, resolve_text: bool = True, corrections: Any = None) -> Doc:
         """`resolve_text` is there for code written for fastcoref. The text is always resolved."""
-        annotate(doc, self.resolve(doc))
+        annotate(doc, self.resolve(doc, corrections))
         return doc
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 0, resolve_text: bool = True) -> Iterator[Doc]:
         return map(self, docs)
 
-    def resolve(self, doc: Doc) -> Document:
+    def resolve(self, doc: Doc, corrections: Any = None) -> Document:
         """The whole result, with the reason for each link. The Doc is not changed."""
         from kbcoref.batch.tasks import use_one_thread
+        from kbcoref.formats.corrections import corrected
+        from kbcoref.inputs import InputDocument
         from kbcoref.parsing.foreign import parse_from_doc
 
         if self._process != os.getpid():
             # This is a worker that spaCy has forked.
             use_one_thread()
             self._process = os.getpid()
-        return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned))
+        own = () if corrections is None else corrected(InputDocument("doc", ""), corrections).corrections
+        return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned), corrections=own)

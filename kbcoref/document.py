@@ -147,6 +147,9 @@ class Quotation:
         return Span(self.start, self.end)
 
 
+SAME, DIFFERENT, NAMED = "same", "different", "name"
+
+
 @dataclass(frozen=True, slots=True)
 class Correction:
     """The user's word: these mentions are the "same" or "different", or this one's chain has a "name"."""
@@ -154,6 +157,8 @@ class Correction:
     kind: str
     mentions: tuple[Excerpt, ...]
     name: str = ""
+    # What messages call it: its file and its number there.
+    origin: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from kbcoref.document import Span
+from kbcoref.document import Correction, Span
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +49,7 @@ class InputDocument:
     turns: list[Turn] = field(default_factory=list)
     # One bracketed constituency tree for each sentence.
     trees: list[str] | None = None
+    corrections: tuple[Correction, ...] = ()
 
     # Labels are for scoring and training. Resolving never reads them.
     gold: list[list[Span]] | None = None

@@ -10,6 +10,7 @@ from typing import Any, Literal, overload
 
 from kbcoref.document import Document
 from kbcoref.errors import InputError, KbcorefError
+from kbcoref.formats.corrections import Corrections, CorrectionsSource, corrected
 from kbcoref.formats.python_values import NotTextError, as_document, as_documents
 from kbcoref.inputs import Failure
 from kbcoref.loading import file_stamps, load_pipeline
@@ -43,6 +44,7 @@ class Resolver:
         min_confidence: float = Options.min_confidence,
         min_entity_confidence: float = Options.min_entity_confidence,
         descriptions: bool = False,
+        corrections: CorrectionsSource | None = None,
         workers: int = 1,
         scheduler: str | None = None,
     ) -> None:
@@ -51,11 +53,20 @@ class Resolver:
         check_workers(workers, scheduler)
         self._workers, self._scheduler = workers, scheduler
         self._options = make_options(**settings_from(locals()))
+        self._corrections = None if corrections is None else Corrections(corrections)
         self._pipeline = load_pipeline(self._options)
 
-    def resolve(self, text: Input) -> Document:
-        """The chains of a text, or of a dialogue given as a list of turns."""
-        return self._pipeline(as_document(text, "text"))
+    def resolve(self, text: Input, *, corrections: CorrectionsSource | None = None) -> Document:
+        """The chains of a text, or of a dialogue given as a list of turns.
+
+        `corrections`, a file or a list, take the place of the resolver's own.
+        """
+        document = as_document(text, "text")
+        if corrections is not None:
+            document = corrected(document, corrections)
+        elif self._corrections:
+            document = self._corrections.for_only(document)
+        return self._pipeline(document)
 
     __call__ = resolve
 
@@ -97,22 +108,24 @@ class Resolver:
             raise NotTextError("pipe() takes a list or another iterable of texts. For one, use resolve().")
         if workers is None and scheduler is None:
             workers, scheduler = self._workers, self._scheduler
+        documents = as_documents(texts)
         results = map_documents(
             load_pipeline,
             self._options,
-            as_documents(texts),
+            self._corrections.afresh().for_each(documents) if self._corrections else documents,
             workers=1 if workers is None else workers,
             scheduler=scheduler,
             loaded=self._pipeline,
         )
         return _delivered(results, return_errors)
 
-    def __getstate__(self) -> tuple[Options, int, str | None]:
+    def __getstate__(self) -> tuple[Any, ...]:
         """A pickled resolver is its options: the models are loaded again."""
-        return self._options, self._workers, self._scheduler
+        return self._options, self._workers, self._scheduler, self._corrections
 
-    def __setstate__(self, state: tuple[Options, int, str | None]) -> None:
-        self._options, self._workers, self._scheduler = state
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        self._options, self._workers, self._scheduler, *others = state
+        self._corrections = others[0] if others else None
         self._pipeline = load_pipeline(self._options)
 
 
@@ -123,6 +136,8 @@ _loading = threading.Lock()
 def resolve(text: Input, **options: Any) -> Document:
     """The chains of a text. The keywords are Resolver's, and the last resolver is kept for the next call."""
     document = as_document(text, "text")
+    if (corrections := options.pop("corrections", None)) is not None:
+        document = corrected(document, corrections)
     with _loading:
         if not _last or _last[0][0] != (options, file_stamps(_last[0][1]._options)):
             resolver = Resolver(**options)

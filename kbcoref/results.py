@@ -27,7 +27,7 @@ from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
 from kbcoref.rewriting.edits import Rewriter
 from kbcoref.rewriting.labels import Labeller
-from kbcoref.rewriting.naming import Namer, Naming, chain_type, name_of_pronouns
+from kbcoref.rewriting.naming import Namer, Naming, chain_gender, chain_type, name_of_pronouns
 
 # A book has a hundred thousand attributes, but only a few hundred different ones.
 _attribute = lru_cache(maxsize=4096)(Attribute)
@@ -62,6 +62,7 @@ def make_document(document_id: str, context: Context, found: list[FoundChain]) -
             Event(excerpt(mention.first, mention.last), excerpt(verb.index, verb.index))
             for mention, verb in find_events(context, found)
         ),
+        corrections=tuple(one.correction for one in context.corrected),
     )
 
 
@@ -74,7 +75,14 @@ def _chain(context: Context, chain: FoundChain, naming: Naming, labeller: Labell
     else:
         name = name_of_pronouns(context, chain.mentions)
     others = tuple([other.text for other in naming.names[1:]])
-    return Chain(name, mentions, _entity(context, chain), others, chain_type(chain.mentions))
+    return Chain(
+        name,
+        mentions,
+        _entity(context, chain),
+        others,
+        chain_type(chain.mentions),
+        chain_gender(chain.mentions),
+    )
 
 
 def _entity(context: Context, chain: FoundChain) -> Entity | None:

@@ -45,7 +45,7 @@ def test_only_linking_writes_a_mentions_attributes():
 def test_the_three_interfaces_offer_the_same_options():
     keywords = inspect.signature(kbcoref.Resolver).parameters
     assert {
-        name: keywords[name].default for name in keywords.keys() - {"workers", "scheduler"}
+        name: keywords[name].default for name in keywords.keys() - {"workers", "scheduler", "corrections"}
     } == USER_OPTIONS
     assert {
         name: default for name, (_, default, _) in common._OPTIONS.items()

@@ -39,7 +39,8 @@ class _Sight:
         from kbcoref.entities.sightings import sightings
         from kbcoref.formats.stored_results import is_resolved, stored_result
 
-        result = stored_result(document) if is_resolved(document) else self._pipeline(document)
+        is_done = is_resolved(document) and not document.corrections
+        result = stored_result(document) if is_done else self._pipeline(document)
         return sightings(result), result.warnings
 
 
@@ -53,6 +54,7 @@ def entities(
     id_field: reading.IdField = None,
     output_format: OutputFormat = None,
     output: OutputPath = None,
+    corrections: reading.CorrectionsFile = None,
     workers: common.Workers = 1,
     scheduler: common.Scheduler = None,
 ) -> None:
@@ -73,9 +75,12 @@ def entities(
     files, read = reading.inputs(paths or [], text, input_format, text_field, id_field)
 
     found: list[Sighting] = []
-    documents = (document for file in files for document in read(file))
-    with destinations.reserved(output, files, options):
-        with reading.reporter(reading.count(files), to_terminal=False) as report:
+    with destinations.reserved(output, files, options, also_read=filter(None, [corrections])):
+        with (
+            reading.correcting(corrections, files, read) as read,
+            reading.reporter(reading.count(files), to_terminal=False) as report,
+        ):
+            documents = (document for file in files for document in read(file))
             tell = noting_repeated_ids(report)
             for document, result in map_documents(
                 _Sight, options, documents, workers=workers, scheduler=scheduler

@@ -31,6 +31,9 @@ Text = Annotated[str | None, common.option("--text", "TEXT", None, "Resolve this
 TextField = Annotated[
     str | None, common.option("--text-field", "NAME", common.COLLECTIONS, "A table's column of texts.")
 ]
+CorrectionsFile = Annotated[
+    str | None, common.option("--corrections", "FILE", None, "Your corrections, which bind every engine.")
+]
 IdField = Annotated[
     str | None, common.option("--id-field", "NAME", common.COLLECTIONS, "A table's column of ids.")
 ]
@@ -54,6 +57,19 @@ def inputs(
         return files, partial(_given_text, text)
     fields = Fields(text_field, id_field)
     return files, partial(read_file, format=input_format, tree_folder=trees, labels=False, fields=fields)
+
+
+@contextmanager
+def correcting(path: str | None, files: list[InputFile], read: Read) -> Iterator[Read]:
+    """The same reader, with each document's corrections. In the end, names those that found no document."""
+    if path is None:
+        yield read
+        return
+    from kbcoref.formats.corrections import Corrections
+
+    corrections = Corrections(path)
+    yield lambda file: corrections.for_each(read(file), one_file=len(files) == 1)
+    corrections.check_used(common.warn)
 
 
 def _given_text(text: str, _: InputFile) -> list[InputDocument]:

@@ -39,6 +39,9 @@ OutputPath = Annotated[
     str | None, common.option("--output/-o", "PATH", None, "Write to a file, or to a folder/ file by file.")
 ]
 Explain = Annotated[bool, common.option("--explain", None, None, "Say why each link was made.")]
+NoReasons = Annotated[
+    bool, common.option("--no-reasons", None, None, "Leave links and attributes out of the JSON.")
+]
 ChunkWords = Annotated[
     int | None, common.option("--chunk-words", "N", None, "The most words in a chunk (default 200).")
 ]
@@ -65,6 +68,8 @@ def resolve(
     output_format: OutputFormat = None,
     output: OutputPath = None,
     explain: Explain = False,
+    no_reasons: NoReasons = False,
+    corrections: reading.CorrectionsFile = None,
     chunk_words: ChunkWords = None,
     trees: common.Trees = None,
     min_confidence: MinConfidence = Options.min_confidence,
@@ -93,13 +98,26 @@ def resolve(
     paths = paths or []
     files, read = reading.inputs(paths, text, input_format, text_field, id_field, trees)
     writer = _writer(output_format, output, explain, chunk_words, several=len(files) > 1)
+    if no_reasons:
+        if writer.format != "json":
+            raise UsageError("--no-reasons goes with --to json. Add that, or leave it out.")
+        writer = replace(writer, reasons=False)
     if writer.format == "chunks":
         # A chunk carries its names, even those that the document has only once.
         options = replace(options, singletons=True)
 
     with (
+        reading.correcting(corrections, files, read) as read,
         destinations.sections(
-            output, paths, files, read, writer, options, resume=resume, warn=common.warn
+            output,
+            paths,
+            files,
+            read,
+            writer,
+            options,
+            resume=resume,
+            warn=common.warn,
+            also_read=filter(None, [corrections]),
         ) as sections,
         reading.reporter(reading.count(files), to_terminal=output is None and sys.stdout.isatty()) as report,
     ):

@@ -39,7 +39,8 @@ def _joined(one: Pool | None, other: Pool | None) -> Pool | None:
     return one if other.values <= one.values else Pool(one.rank, one.values | other.values)
 
 
-def _standing(mention: CandidateMention) -> tuple[bool, int, int, int]:
+def standing(mention: CandidateMention) -> tuple[bool, int, int, int]:
+    """Least for the mention that best stands for a chain."""
     return mention.excluded is not None, _KIND_ORDER[mention.kind], -mention.name.count(" "), mention.index
 
 
@@ -92,6 +93,6 @@ class ClusterAttributes:
         if self.gender and self.gender.values.issuperset(_MALE_LEAD) and abs(self.male_lead) > 1:
             # Or else one stray "she" would open a man's chain to every later "she".
             self.gender = _pool(self.gender.rank, MALE if self.male_lead > 0 else FEMALE)
-        self.representative = min(self.representative, other.representative, key=_standing)
+        self.representative = min(self.representative, other.representative, key=standing)
         if other.names and len(self.names) < _MOST_NAMES:
             self.names = tuple(dict.fromkeys(self.names + other.names))

@@ -23,7 +23,11 @@ def are_both_named(one: Cluster, other: Cluster) -> bool:
 
 def names_conflict(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:
     """Whether they hold the names of two people: Mr. and Mrs. Hill, or Ann Hill and Eve Hill."""
-    return any(are_two_people(a, b, knowledge) for a in one.attributes.names for b in other.attributes.names)
+    ours, theirs = one.attributes.names, other.attributes.names
+    # A name that both hold is settled already: Miss Hill may be known to be Mrs. Lee.
+    return any(
+        a not in theirs and b not in ours and are_two_people(a, b, knowledge) for a in ours for b in theirs
+    )
 
 
 def names_differ(one: Cluster, other: Cluster, knowledge: Knowledge) -> bool:

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from kbcoref.clusters.attributes import ClusterAttributes
 from kbcoref.document import Entity, Evidence
-from kbcoref.mentions.candidate import PRONOUN, CandidateMention
+from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 
 # Opens the evidence in which a rule names its second choice.
 NEXT_BEST = "next best:"
+# Stands for the sieve in a match that the user made.
+CORRECTION = "correction"
 
 
 @dataclass(slots=True)
@@ -52,7 +54,13 @@ class Cluster:
     apart: set[Cluster] = field(default_factory=set)
     # The values of its mentions' marks, by kind.
     marks: dict[str, frozenset[str]] | None = None
+    # For each correction that parts it from other clusters, the side that it is on.
+    sides: dict[int, object] | None = None
+    is_corrected: bool = False
     _attributes: ClusterAttributes | None = None
+
+    def take_side(self, correction: int, side: object) -> None:
+        self.sides = (self.sides or {}) | {correction: side}
 
     @property
     def attributes(self) -> ClusterAttributes:
@@ -71,6 +79,8 @@ class Clustering:
         ]
         self.matches: list[Match] = []
         self.bans: list[Ban] = []
+        # The mentions whose antecedent the user has given.
+        self.settled: set[CandidateMention] = set()
 
     def __getitem__(self, mention: CandidateMention) -> Cluster:
         return self._clusters[mention.index]
@@ -92,12 +102,23 @@ class Clustering:
         a, b = self._clusters[one.index], self._clusters[other.index]
         if a is b or (b in a.apart and not despite_bans):
             return False
+        if a.sides and b.sides and any(a.sides[key] != b.sides[key] for key in a.sides.keys() & b.sides):
+            return False
+        if (a.is_corrected or b.is_corrected) and self._undoes_correction(one, other):
+            return False
         if a.entity is not None and b.entity is not None:
             return a.entity.id == b.entity.id
         ours, theirs = a.marks, b.marks
         return not (
             ours and theirs and any(ours[kind].isdisjoint(theirs[kind]) for kind in ours.keys() & theirs)
         )
+
+    def _undoes_correction(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
+        """The old links of a mention that the user has moved would join its new chain to its old one."""
+        if mention in self.settled:
+            return True
+        are_named = all(self[one].attributes.representative.kind == NAME for one in (mention, antecedent))
+        return are_named and not mention.kind == NAME == antecedent.kind
 
     def merge(self, match: Match) -> None:
         kept, absorbed = self[match.antecedent], self[match.mention]
@@ -116,6 +137,9 @@ class Clustering:
         kept.entity = kept.entity or absorbed.entity
         if absorbed.marks:
             kept.marks = absorbed.marks | (kept.marks or {})
+        if absorbed.sides:
+            kept.sides = absorbed.sides | (kept.sides or {})
+        kept.is_corrected |= absorbed.is_corrected
         kept.apart.discard(absorbed)
         absorbed.apart.discard(kept)
         for banned in absorbed.apart:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kbcoref.clusters.clustering import Clustering
+from kbcoref.clusters.corrections import corrected_clustering
 from kbcoref.dialogue.speakers import Dialogue
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.corrected import Corrected
 from kbcoref.options import Options
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
@@ -36,6 +38,7 @@ class Context:
     dialogue: Dialogue
     knowledge: Knowledge
     options: Options
+    corrected: Sequence[Corrected] = ()
     clusters: Clustering = field(init=False)
     # The mentions that no filter excluded, in `index` order.
     mentions: list[CandidateMention] = field(init=False)
@@ -43,7 +46,7 @@ class Context:
     by_sentence: list[list[CandidateMention]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.clusters = Clustering(self.candidates)
+        self.clusters = self.new_clustering()
         self.mentions = [candidate for candidate in self.candidates if candidate.excluded is None]
         self.by_sentence = [[] for _ in self.parse.sentences]
         for mention in self.mentions:
@@ -51,6 +54,10 @@ class Context:
         for mentions in self.by_sentence:
             if len(mentions) > 1:
                 mentions.sort(key=_depth)
+
+    def new_clustering(self) -> Clustering:
+        """With nothing joined or parted but what the user has."""
+        return corrected_clustering(self.candidates, self.corrected)
 
     def antecedents(self, mention: CandidateMention, sentences_back: int) -> Iterator[CandidateMention]:
         """Earlier mentions in Hobbs order: by sentence, nearest first, then breadth-first."""

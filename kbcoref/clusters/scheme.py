@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.document import Entity
+from kbcoref.document import NAMED, Entity
 from kbcoref.mentions.candidate import CandidateMention
 
 # OntoNotes does not mark the `mention` of a match by one of these precise constructs.
@@ -43,17 +43,20 @@ def apply_scheme(context: Context) -> list[FoundChain]:
     matches, singletons = context.clusters.matches, context.options.singletons
     is_full = context.options.scheme == "full"
     dropped = set() if is_full else {match.mention for match in matches if is_hidden(match)}
+    dropped -= {mention for one in context.corrected for mention in one.mentions}
+    named = {one.mentions[0] for one in context.corrected if one.correction.kind == NAMED}
     touching: dict[CandidateMention, list[Match]] = defaultdict(list)
     for match in matches:
         touching[match.mention].append(match)
         touching[match.antecedent].append(match)
     chains = []
     for cluster in context.clusters:
-        if len(cluster.mentions) > 1 or singletons:
+        may_stand_alone = singletons or cluster.first in named
+        if len(cluster.mentions) > 1 or may_stand_alone:
             kept = sorted(
                 [p for p in cluster.mentions if p not in dropped], key=lambda mention: mention.index
             )
-            if len(kept) > 1 or (kept and singletons and not kept[0].excluded):
+            if len(kept) > 1 or (kept and may_stand_alone and not kept[0].excluded):
                 chains.append(FoundChain(kept, _links(kept[0], touching, dropped), cluster.entity))
     return _without_appositives(context, chains) if is_full else chains
 

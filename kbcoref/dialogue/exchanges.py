@@ -53,6 +53,7 @@ class Speeches:
             if speech.basis == UNKNOWN:
                 self._infer_speaker(speech, parts)
             previous = speech
+            speech.parts = [(part.first, part.last) for part in parts]
             yield speech, parts
 
     def _goes_on(

@@ -76,6 +76,9 @@ class _Cast:
             if turn is None or turn.voice != voice:
                 turn = Utterance(sentence.first, sentence.last, False, LABEL, voice, previous=turn)
                 self.dialogue.utterances.append(turn)
+            if not sentence.is_speaker_label:
+                goes_on = turn.parts and turn.parts[-1][1] == sentence.first - 1
+                turn.parts.append((turn.parts.pop()[0] if goes_on else sentence.first, sentence.last))
             turn.last = sentence.last
             self._claim(sentence.first, sentence.last)
 

@@ -38,6 +38,8 @@ class Utterance:
     mentions: list[CandidateMention] = field(default_factory=list)
     # The utterance that it answers or follows in one exchange.
     previous: Utterance | None = None
+    # The first and last token of each stretch that is spoken. A title in quotation marks has none.
+    parts: list[tuple[int, int]] = field(default_factory=list)
 
 
 @dataclass(slots=True)

@@ -10,7 +10,7 @@ from kbcoref.formats.json_lines import dump
 from kbcoref.inputs import InputDocument
 
 
-def write(source: InputDocument, result: Document) -> str:
+def write(source: InputDocument, result: Document, *, reasons: bool = True) -> str:
     given = source.original if source.format == "json" else {}
     fields = {
         "id": result.id if given.get("id") is None else given["id"],  # a number stays a number
@@ -20,12 +20,14 @@ def write(source: InputDocument, result: Document) -> str:
             {
                 "name": found.name,
                 "type": found.type,
+                "gender": found.gender,
                 "other_names": found.other_names,
                 "entity": found.entity and asdict(found.entity),
-                "mentions": [_mention(mention) for mention in found.mentions],
+                "mentions": [_mention(mention, reasons) for mention in found.mentions],
             }
             for found in result.chains
         ],
+        "quotations": [asdict(quotation) for quotation in result.quotations],
         "groups": [asdict(group) for group in result.groups],
         "events": [asdict(event) for event in result.events],
         "edits": [{"start": e.start, "end": e.end, "replacement": e.replacement} for e in result.edits],
@@ -34,13 +36,17 @@ def write(source: InputDocument, result: Document) -> str:
     return dump(fields | {name: value for name, value in given.items() if name not in fields})
 
 
-def _mention(mention: Mention) -> dict[str, Any]:
-    return {
+def _mention(mention: Mention, reasons: bool) -> dict[str, Any]:
+    fields = {
         "start": mention.start,
         "end": mention.end,
         "text": mention.text,
         "kind": mention.kind,
         "head": mention.head._asdict(),
+    }
+    if not reasons:
+        return fields
+    return fields | {
         "attributes": [{"name": a.name, "value": a.value, "source": a.source} for a in mention.attributes],
         "link": mention.link and _link(mention.link),
     }

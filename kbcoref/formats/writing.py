@@ -29,7 +29,7 @@ OUTPUT_FORMATS = {
     "parquet": ".parquet",
     "chunks": ".chunks.jsonl",
 }
-_PLAIN_WRITERS = {"json": json_results.write, "e2e": e2e.write, "conll": conll.write, "gap": gap.write}
+_PLAIN_WRITERS = {"e2e": e2e.write, "conll": conll.write, "gap": gap.write}
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +44,8 @@ class Writer:
     width: int = 100
     # For "chunks".
     chunk_words: int = CHUNK_WORDS
+    # For "json".
+    reasons: bool = True
 
     def __post_init__(self) -> None:
         check_chunk_words(self.chunk_words)
@@ -86,6 +88,8 @@ class Writer:
         match self.format:
             case "pretty":
                 return gap_before + self._pretty(result, self.titles or source.format != "text")
+            case "json":
+                return json_results.write(source, result, reasons=self.reasons)
             case "text":
                 return gap_before + result.resolved_text
             case "html":

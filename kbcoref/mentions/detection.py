@@ -43,10 +43,14 @@ _LONGEST_TEXT = 120
 def find_candidates(parse: Parse, given: list[Span] | None = None) -> list[CandidateMention]:
     """Every candidate in `index` order, those that a filter excludes too; or else just the given spans."""
     mentions = _detected(parse) if given is None else _given(parse, given)
+    put_in_order(mentions)
+    return mentions
+
+
+def put_in_order(mentions: list[CandidateMention]) -> None:
     mentions.sort(key=lambda mention: (mention.first, -mention.last))
     for index, mention in enumerate(mentions):
         mention.index = index
-    return mentions
 
 
 def _detected(parse: Parse) -> list[CandidateMention]:
@@ -200,7 +204,7 @@ def _given(parse: Parse, spans: list[Span]) -> list[CandidateMention]:
     found = {(mention.first, mention.last): mention for mention in _detected(parse)}
     starts, ends = [token.start for token in parse.tokens], [token.end for token in parse.tokens]
     edges = {(bisect_right(ends, span.start), bisect_left(starts, span.end) - 1) for span in spans}
-    mentions = [found.get(edge) or _spanning(parse, *edge) for edge in sorted(edges) if edge[0] <= edge[1]]
+    mentions = [found.get(edge) or spanning(parse, *edge) for edge in sorted(edges) if edge[0] <= edge[1]]
     kept = set(mentions)
     for mention in mentions:
         mention.excluded = None
@@ -208,7 +212,7 @@ def _given(parse: Parse, spans: list[Span]) -> list[CandidateMention]:
     return mentions
 
 
-def _spanning(parse: Parse, first: int, last: int) -> CandidateMention:
+def spanning(parse: Parse, first: int, last: int) -> CandidateMention:
     tops = [t for t in parse.tokens[first : last + 1] if t.head is None or not first <= t.head.index <= last]
     nouns = [t for t in tops if t.tag in deps.NOUN_TAGS or t.tag.startswith("PRP")]
     head = next((t for t in nouns if t.dep not in deps.PREMODIFIERS), nouns[-1] if nouns else tops[0])

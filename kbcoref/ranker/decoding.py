@@ -21,6 +21,7 @@ from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.reasons import Reasons
 
 _NEGLIGIBLE = 0.004
+_LIKELY = 0.1
 
 
 @dataclass(slots=True)
@@ -37,11 +38,16 @@ class Decoder:
     def __init__(self, facts: Facts, priors: Priors, reasons: Reasons, eagerness: float) -> None:
         self._facts, self._priors, self._reasons, self._eagerness = facts, priors, reasons, eagerness
         self._sieved, self._ranked = facts.context, copy(facts.context)
-        self._clusters = self._ranked.clusters = Clustering(facts.mentions)
+        self._clusters = self._ranked.clusters = facts.context.new_clustering()
+        self._corrected = {mention for one in facts.context.corrected for mention in one.mentions}
+        # For a corrected pronoun, the antecedents that the network found likely.
+        self._overruled: dict[CandidateMention, list[CandidateMention]] = {}
 
     def decode(self, features: Features, prediction: Prediction) -> Context:
         settled = self._bind()
         for mention, candidates in _likely_pairs(self._facts, features, prediction):
+            if mention.pronoun and mention in self._corrected:
+                self._overruled[mention] = [c.antecedent for c in candidates if c.probability >= _LIKELY]
             if mention not in settled:
                 self._link(mention, candidates, float(prediction.new[mention.index]))
         return self._ranked
@@ -69,6 +75,8 @@ class Decoder:
 
     def _link(self, mention: CandidateMention, candidates: list[Choice], new: float) -> None:
         proposed = [Choice(match.antecedent, 0) for match in self._reasons.sieve_matches(mention)]
+        if mention.pronoun and self._overruled:
+            self._follow_corrections(mention, candidates)
         choices = _by_chain(self._clusters, candidates + proposed)
         own = choices.pop(self._clusters[mention], None)
         barred = {self._clusters[other] for other in disjoint_from(self._sieved, mention)}
@@ -93,6 +101,18 @@ class Decoder:
                 self._clusters, mention, best.antecedent, best.probability / total, (second, share / total)
             )
         )
+
+    def _follow_corrections(self, pronoun: CandidateMention, candidates: list[Choice]) -> None:
+        """What spoke for a corrected pronoun's other choices speaks for its chain, in later pronouns."""
+        for moved in (choice for choice in candidates if choice.antecedent in self._overruled):
+            earlier = moved.antecedent
+            if earlier.gender != pronoun.gender or moved.probability < _LIKELY:
+                continue
+            old = {self._clusters[antecedent] for antecedent in self._overruled[earlier]}
+            for choice in candidates:
+                if choice.antecedent.index < earlier.index and self._clusters[choice.antecedent] in old:
+                    moved.probability, choice.probability = moved.probability + choice.probability, 0
+        candidates.sort(key=lambda choice: -choice.probability)
 
     def _strength(self, mention: CandidateMention, choice: Choice) -> float:
         if match := self._reasons.support(self._clusters, mention, choice.antecedent):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from kbcoref.clusters.context import Context
@@ -22,6 +23,9 @@ from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.spacy_model.loading import one_thread
 
+# What has the last word on the clusters, before they become chains.
+Revise = Callable[[Context], Context]
+
 # A mention that the user gives is far likelier to be in a chain than a candidate is.
 _EAGERNESS_WHEN_GIVEN = 30.0
 
@@ -41,24 +45,34 @@ class Ranker:
         self._priors = GUIDED_PRIORS[weights.engine] if weights.guided else PRIORS
 
     def resolve(
-        self, context: Context, verdicts: Verdicts, *, given_mentions: bool = False
+        self,
+        context: Context,
+        verdicts: Verdicts,
+        *,
+        given_mentions: bool = False,
+        revise: Revise | None = None,
     ) -> list[FoundChain]:
         if not context.candidates:
             return []
         facts = Facts(context, verdicts)
         with one_thread():
             features = encoded(describe(facts, self.weights.vocabulary), self.encoder)
-        return self.link(facts, features, given_mentions=given_mentions)
+        return self.link(facts, features, given_mentions=given_mentions, revise=revise)
 
-    def link(self, facts: Facts, features: Features, *, given_mentions: bool = False) -> list[FoundChain]:
+    def link(
+        self, facts: Facts, features: Features, *, given_mentions: bool = False, revise: Revise | None = None
+    ) -> list[FoundChain]:
         with one_thread():
-            return self._link(facts, features, given_mentions)
+            return self._link(facts, features, given_mentions, revise)
 
-    def _link(self, facts: Facts, features: Features, given_mentions: bool) -> list[FoundChain]:
+    def _link(
+        self, facts: Facts, features: Features, given_mentions: bool, revise: Revise | None
+    ) -> list[FoundChain]:
         prediction = predict(self.network, features)
         reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
         ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
+        ranked = revise(ranked) if revise else ranked
         hidden = {match.mention for match, _ in facts.verdicts.links if is_hidden(match)}
         chains = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
         if given_mentions or not chains or not self.network.knows_boundaries:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kbcoref.clusters.context import Context
+from kbcoref.document import NAMED
 from kbcoref.english import entity_types
-from kbcoref.english.attributes import LEXICON, PARSER_LABEL
+from kbcoref.english.attributes import FEMALE, LEXICON, MALE, NONBINARY, PARSER_LABEL
 from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
@@ -17,6 +20,7 @@ _PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
 _RARE, _STRAY = 25, 5
 # Later nouns are rarely more informative, and a chain may have thousands.
 _MOST_NOUNS = 8
+_GENDERS = (FEMALE, MALE, NONBINARY)
 _ENOUGH_PRONOUNS = 4
 
 
@@ -27,7 +31,7 @@ class ProperName:
     text: str
     extent: Extent
     mentions: list[CandidateMention]
-    # False for the lexicon's name, where `mentions` use another.
+    # False for the user's name for it, where `mentions` use another.
     is_written: bool = True
 
 
@@ -43,6 +47,11 @@ class Namer:
     def __init__(self, context: Context) -> None:
         self._parse = context.parse
         self._vocatives = {mention.head for mention in context.dialogue.vocatives}
+        self._given = {
+            one.mentions[0].index: one.correction.name
+            for one in context.corrected
+            if one.correction.kind == NAMED
+        }
         # "My friend, Ann Hill" is one mention, but holds a name.
         self._appositives: dict[Token, CandidateMention] = {}
         for mention in context.candidates:
@@ -71,14 +80,22 @@ class Namer:
         self, mentions: list[CandidateMention], names: list[ProperName]
     ) -> list[ProperName]:
         """The user has said what to call it, even if the text never does."""
+        for mention, label in self._labels(mentions):
+            extent = Extent(mention.first, mention.first - 1)
+            unused = ProperName(label, extent, [mention], is_written=False)
+            listed = next((name for name in names if name.text == label), unused)
+            return [listed, *(name for name in names if name is not listed)]
+        return names
+
+    def _labels(self, mentions: list[CandidateMention]) -> Iterator[tuple[CandidateMention, str]]:
+        """A correction's name comes before the lexicon's."""
+        for mention in mentions if self._given else ():
+            if mention.index in self._given:
+                yield mention, self._given[mention.index]
         for mention in mentions:
             group = mention.name_group and (mention.name_group.fuller or mention.name_group)
             if group and group.linked and group.is_from_lexicon:
-                label = group.linked.entity.label
-                unused = ProperName(label, name_extent(self._parse, mention), [mention], is_written=False)
-                listed = next((name for name in names if name.text == label), unused)
-                return [listed, *(name for name in names if name is not listed)]
-        return names
+                yield mention, group.linked.entity.label
 
     def _proper_names(self, mentions: list[CandidateMention]) -> list[ProperName]:
         forms: dict[tuple[str, str], list[CandidateMention]] = {}
@@ -126,6 +143,13 @@ def chain_type(mentions: list[CandidateMention]) -> str | None:
     if human >= needed and human > bases.count("it") and not (best and best.rank == LEXICON):
         return entity_types.PERSON
     return best.value if best else None
+
+
+def chain_gender(mentions: list[CandidateMention]) -> str | None:
+    """By a majority of its mentions."""
+    votes = Counter(m.gender.value for m in mentions if m.gender and m.gender.value in _GENDERS)
+    leading = votes.most_common(2)
+    return leading[0][0] if leading and (len(leading) == 1 or leading[0][1] > leading[1][1]) else None
 
 
 def name_of_pronouns(context: Context, mentions: list[CandidateMention]) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.clustering import CORRECTION, Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
@@ -59,7 +59,8 @@ def ground_of(sieve: str, rule: str) -> Ground:
 
 def verdicts_of(context: Context) -> Verdicts:
     """Once the sieves have run."""
-    links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in context.clusters.matches]
+    matches = (match for match in context.clusters.matches if match.sieve != CORRECTION)
+    links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in matches]
     speakers = [match for match, ground in links if ground.name in _SURE_SPEAKERS]
     is_full = context.options.scheme == "full"
     sure = [match for match, ground in links if (is_full if is_hidden(match) else _is_sure(match, ground))]

@@ -1,0 +1,137 @@
+"""Read a user's corrections, and hand each document its own."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from kbcoref.document import DIFFERENT, NAMED, SAME, Correction, Excerpt
+from kbcoref.errors import InputError
+from kbcoref.formats.decoding import name_of, read_text
+from kbcoref.inputs import Failure, InputDocument
+from kbcoref.options import StrPath
+
+CorrectionsSource = StrPath | Sequence[Mapping[str, Any]]
+
+_FIELDS = {SAME: {SAME}, DIFFERENT: {DIFFERENT}, NAMED: {NAMED, "of"}}
+_NO_IDS = ("text", "doc", "stdin")
+_MENTION = '{"start": 0, "end": 3, "text": "Ann"}'
+
+
+class Corrections:
+    def __init__(self, source: CorrectionsSource) -> None:
+        is_file = isinstance(source, str | os.PathLike)
+        self.name = name_of(source) if isinstance(source, str | os.PathLike) else "corrections"
+        entries = _load(source, self.name) if is_file else source
+        if not isinstance(entries, list | tuple):
+            raise InputError(f"{self.name}: corrections are a list. Put [ and ] around them.")
+        # Those that name no document are under None.
+        self._by_document: defaultdict[str | None, list[Correction]] = defaultdict(list)
+        for number, entry in enumerate(entries, 1):
+            correction = _correction(entry, f"{self.name}, correction {number}")
+            document = entry.get("document")
+            self._by_document[None if document is None else str(document)].append(correction)
+        self._named = [name for name in self._by_document if name is not None]
+        self._used: set[str] = set()
+        self._first: str | None = None
+
+    def afresh(self) -> Corrections:
+        """The same, for another run."""
+        other = copy(self)
+        other._used, other._first = set(), None
+        return other
+
+    def for_only(self, document: InputDocument) -> InputDocument:
+        """The one document of a call."""
+        return self._attach(document, self._named_as(document.id))
+
+    def for_each(
+        self, documents: Iterable[InputDocument | Failure], *, one_file: bool = False
+    ) -> Iterator[InputDocument | Failure]:
+        for document in documents:
+            if isinstance(document, Failure):
+                self._used.add(document.id)
+                yield document
+                continue
+            if self._first is None:
+                self._first = document.id
+            if None in self._by_document and document.id != self._first:
+                raise InputError(
+                    f"{self._by_document[None][0].origin}: there are several documents. "
+                    'Say which it is for, with "document".'
+                )
+            yield self._attach(document, self._named_as(document.id) if one_file else document.id)
+
+    def check_used(self, warn: Callable[[str], None] | None = None) -> None:
+        """One file may serve a collection, of which a run takes a part. But it must fit some document."""
+        unused = [name for name in self._named if name not in self._used]
+        if not unused:
+            return
+        problem = f"{self.name}: no document is called {', '.join(map(repr, unused[:5]))}."
+        if len(unused) == len(self._by_document):
+            raise InputError(f'{problem} As "document", give the id that the output shows.')
+        if warn:
+            warn(f"{problem} Its corrections were not used.")
+
+    def _named_as(self, document_id: str) -> str:
+        """A file on its own is the same file in any folder, and a text without an id is the one named."""
+        if document_id in _NO_IDS and len(self._named) == 1:
+            return self._named[0]
+        alike = [name for name in self._named if PurePath(name).name == PurePath(document_id).name]
+        return alike[0] if len(alike) == 1 else document_id
+
+    def _attach(self, document: InputDocument, name: str) -> InputDocument:
+        self._used.add(name)
+        own = (*self._by_document.get(None, ()), *self._by_document.get(name, ()))
+        return replace(document, corrections=own) if own else document
+
+
+def corrected(document: InputDocument, source: CorrectionsSource) -> InputDocument:
+    """With corrections that were given for it alone."""
+    corrections = Corrections(source)
+    document = corrections.for_only(document)
+    corrections.check_used()
+    return document
+
+
+def _load(path: Any, name: str) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{name}, line {error.lineno}: this is not JSON ({error.msg}). "
+            "Mend it, or download the corrections from the page again."
+        ) from None
+    except RecursionError:
+        raise InputError(f"{name}: it is nested too deeply. Corrections are one flat list.") from None
+
+
+def _correction(entry: Any, origin: str) -> Correction:
+    fields = entry.keys() - {"document"} if isinstance(entry, Mapping) else None
+    kind = next((kind for kind, wanted in _FIELDS.items() if fields == wanted), None)
+    if kind is None:
+        raise InputError(
+            f'{origin}: give it "same", or "different", or "name" with "of", and beside that only "document".'
+        )
+    if kind == NAMED:
+        if not isinstance(entry[NAMED], str) or not entry[NAMED].strip():
+            raise InputError(f'{origin}: its "name" is empty or no text. Write the name in quotes.')
+        return Correction(kind, (_mention(entry["of"], origin),), " ".join(entry[NAMED].split()), origin)
+    if not isinstance(entry[kind], list | tuple) or len(entry[kind]) < 2:
+        raise InputError(f'{origin}: "{kind}" takes a list of two or more mentions, each like {_MENTION}.')
+    return Correction(kind, tuple(_mention(mention, origin) for mention in entry[kind]), origin=origin)
+
+
+def _mention(fields: Any, origin: str) -> Excerpt:
+    """Its text is empty where the offsets are to be trusted."""
+    if isinstance(fields, Mapping):
+        start, end, text = fields.get("start"), fields.get("end"), fields.get("text") or ""
+        if type(start) is int and type(end) is int and 0 <= start < end and isinstance(text, str):
+            return Excerpt(start, end, text)
+    raise InputError(f"{origin}: write each mention like {_MENTION}, with its start before its end.")
