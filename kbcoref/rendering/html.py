@@ -4,28 +4,30 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import Any
 
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from kbcoref.document import Document, Mention, Span
-from kbcoref.rendering.markup import OPEN, TEXT, marked_pieces, shorten
+from kbcoref.document import Chain, Document, Mention
+from kbcoref.rendering.chapters import heading_starts
+from kbcoref.rendering.markup import shorten
+from kbcoref.rendering.page_data import script_data
+from kbcoref.rendering.page_text import CHARACTERS_A_LINE, blocks, is_hard_wrapped
 
+_STYLES = ("page", "text", "panels", "dialogs", "media")
+# They share one scope, and each uses only those before it until the page has loaded.
+_SCRIPTS = """dom cast corrections edits history text places speech list mention_card entity_card review
+    dialogs overview view commands main""".split()
 _COLOURS = 10
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
-_BLANK_LINE = re.compile(r"\r?\n(?:[ \t]*\r?\n)+")
-_LINE_OR_SENTENCE_END = re.compile(r"\n|[.!?] ")
-# A browser lays out only the blocks in view, so no block may be much longer than this.
-_LONGEST_BLOCK = 6000
-_CHARACTERS_A_LINE = 70
-_LISTED_AT_FIRST = 200
+# A longer list of groups or events starts folded.
+_LONGEST_UNFOLDED = 5
 
 
 def page(documents: Iterable[Document]) -> Iterator[str]:
@@ -36,10 +38,12 @@ def page(documents: Iterable[Document]) -> Iterator[str]:
 
 
 def page_start() -> str:
-    script = _asset("page.js")
-    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    script = "\n".join(['"use strict";', *(_asset(f"script/{name}.js") for name in _SCRIPTS)])
     return _template("start.html").render(
-        style=Markup(_asset("page.css")), script=Markup(script), digest=digest
+        style=Markup("\n".join(_asset(f"style/{name}.css") for name in _STYLES)),
+        script=Markup(script),
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        controls=Markup(_template("controls.html").render()),
     )
 
 
@@ -48,35 +52,48 @@ def page_end() -> str:
 
 
 def section(document: Document) -> str:
-    mentions = sorted(
-        (mention for chain in document.chains for mention in chain.mentions),
-        key=lambda mention: (mention.start, -mention.end),
-    )
-    largest_first = sorted(enumerate(document.chains), key=lambda pair: -len(pair[1].mentions))
-    # The largest chains get colours of their own.
-    colours = {number: rank % _COLOURS for rank, (number, _) in enumerate(largest_first)}
+    document = _with_corrected_mentions(document)
+    colours = _colours(document.chains)
     rendered = _template("section.html").render(
         document=document,
-        chains=largest_first,
-        colours=colours,
         shorten=shorten,
-        listed=_LISTED_AT_FIRST,
-        mention_count=len(mentions),
-        reflow=_is_hard_wrapped(document.text),
-        blocks=_blocks(document, colours),
-        reasons=Markup(_reasons(document, mentions)),
+        unfolded=_LONGEST_UNFOLDED,
+        mention_count=sum(len(chain.mentions) for chain in document.chains),
+        reflow=is_hard_wrapped(document.text),
+        blocks=blocks(document, colours),
+        headings=heading_starts(document.text),
+        data=Markup(script_data(document, colours)),
     )
     return _UNPRINTABLE.sub("\ufffd", rendered)
 
 
 def notebook_frame(document: Document) -> str:
     """In a frame of its own, so that neither the notebook's styles nor the page's can disturb the other."""
-    height = min(640, 380 + 30 * (len(document.text) // _CHARACTERS_A_LINE))
+    height = min(720, 520 + 30 * (len(document.text) // CHARACTERS_A_LINE))
     source = escape("".join(page([document])))
     return (
-        f'<iframe title="Coreference chains" sandbox="allow-scripts" '
+        f'<iframe title="Coreference chains" sandbox="allow-scripts allow-downloads" '
         f'style="width:100%;height:{height}px;border:0" srcdoc="{source}"></iframe>'
     )
+
+
+def _with_corrected_mentions(document: Document) -> Document:
+    """A mention that a correction left alone gets a chain of its own, so that it can be corrected again."""
+    marked = {mention.span for chain in document.chains for mention in chain.mentions}
+    corrected = {one.span: one for correction in document.corrections for one in correction.mentions}
+    alone = [
+        Chain(shorten(one.text), [Mention(one.start, one.end, one.text, "noun", span)])
+        for span, one in sorted(corrected.items())
+        if span not in marked
+    ]
+    return replace(document, chains=[*document.chains, *alone])
+
+
+def _colours(chains: list[Chain]) -> list[int]:
+    """Each chain's colour. The largest chains get colours of their own."""
+    largest_first = sorted(range(len(chains)), key=lambda number: -len(chains[number].mentions))
+    ranks = {number: rank for rank, number in enumerate(largest_first)}
+    return [ranks[number] % _COLOURS for number in range(len(chains))]
 
 
 @cache
@@ -90,69 +107,3 @@ def _template(name: str) -> Template:
         autoescape=True, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
     )
     return environment.from_string(_asset(name))
-
-
-def _is_hard_wrapped(text: str) -> bool:
-    """Whether most lines end in the middle of a sentence, so that the browser should refill them."""
-    return len(re.findall(r"[\w,] *\r?\n *[a-z]", text)) * 3 > len(re.findall(r"\S *\r?\n *\S", text))
-
-
-def _blocks(document: Document, colours: dict[int, int]) -> Iterator[tuple[Markup, int]]:
-    """The text's paragraphs as markup, each with a guess at its number of lines."""
-    parts: list[str] = []
-    depth = length = 0
-    for kind, text, chain, _ in marked_pieces(document):
-        if kind == OPEN:
-            parts.append(f'<span class="m c{colours[chain]}" data-n="{chain + 1}">')
-            depth += 1
-        elif kind != TEXT:
-            parts.append("</span>")
-            depth -= 1
-        else:
-            position = 0
-            while not depth and (cut := _next_cut(text, position, length)):
-                parts.append(escape(text[position : cut[0]], quote=False))
-                yield Markup("".join(parts)), (length + cut[0] - position) // _CHARACTERS_A_LINE + 1
-                parts, length, position = [], 0, cut[1]
-            parts.append(escape(text[position:], quote=False))
-            length += len(text) - position
-    if length:
-        yield Markup("".join(parts)), length // _CHARACTERS_A_LINE + 1
-
-
-def _next_cut(text: str, position: int, length: int) -> tuple[int, int] | None:
-    """Where a block of this length, so far, ends, and where the next begins."""
-    limit = position + max(0, _LONGEST_BLOCK - length)
-    late = _LINE_OR_SENTENCE_END.search(text, limit)
-    if blank := _BLANK_LINE.search(text, position, late.end() + 80 if late else len(text)):
-        return blank.span()
-    return (late.end(), late.end()) if late else None
-
-
-def _reasons(document: Document, mentions: list[Mention]) -> str:
-    """JSON for the script. Mentions come in the order of the text, and what repeats is stored once."""
-    numbers = {mention.span: number for number, mention in enumerate(mentions)}
-    shared: dict[Any, int] = {}
-
-    def share(value: tuple[Any, ...]) -> int:
-        return shared.setdefault(value, len(shared))
-
-    def place(span: Span | None) -> int | str | None:
-        return span and numbers.get(span, shorten(document.text[span.start : span.end]))
-
-    rows = []
-    for mention in mentions:
-        row: list[Any] = [share(tuple([(a.name, a.value, a.source) for a in mention.attributes]))]
-        if link := mention.link:
-            facts = tuple([share((evidence.fact, evidence.source)) for evidence in link.evidence])
-            row += place(link.antecedent), round(link.confidence, 2), share((link.sieve, link.rule, facts))
-            if link.runner_up:
-                row += place(link.runner_up.antecedent), round(link.runner_up.confidence, 2)
-        rows.append(row)
-    chains = [
-        [chain.name, chain.other_names, chain.entity and f"{chain.entity.label} ({chain.entity.id})"]
-        for chain in document.chains
-    ]
-    data = json.dumps({"mentions": rows, "shared": list(shared), "chains": chains}, separators=(",", ":"))
-    # No text can then close the script element.
-    return data.replace("<", "\\u003c")

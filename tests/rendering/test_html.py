@@ -1,64 +1,26 @@
-"""The page, in a real browser."""
+"""Reading the page, in a real browser."""
 
-import importlib.util
-import shutil
+from dataclasses import replace
 
-import pytest
-
-from kbcoref.document import Chain, Document, Mention, Span
-from kbcoref.rendering import html
+from kbcoref.document import Chain, Document, Edit, Event, Excerpt, Group, Mention, Span
+from tests.rendering.browsing import listed, selected
 from tests.rendering.support import sample
-from tests.support import require
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    require(chromium and importlib.util.find_spec("playwright"), "needs chromium and playwright")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def show(browser, tmp_path):
-    """Opens a page, and afterwards checks that it made no request and reported no error."""
-    tab, problems = browser.new_page(), []
-    tab.on("pageerror", lambda error: problems.append(error))
-    tab.on("console", lambda message: problems.append(message.text))
-    tab.on("request", lambda request: request.url.startswith("file:") or problems.append(request.url))
-
-    def open_page(*documents, source=None):
-        path = tmp_path / "page.html"
-        path.write_text(source or "".join(html.page(documents)), encoding="utf-8")
-        tab.goto(path.as_uri())
-        return tab
-
-    yield open_page
-    tab.close()
-    assert problems == []
-
-
-def selected(tab):
-    return tab.locator(".selected").all_text_contents()
 
 
 def test_selecting_a_mention_shows_its_chain_and_its_reason(show):
     tab = show(sample())
-    assert tab.locator("li").all_text_contents() == ["1 Britain place 3", "2 its queen person 2"]
+    assert listed(tab) == ["1 Britain 3 place · also Albion", "2 its queen 2 person"]
     assert tab.locator(".m .m").all_text_contents() == ["its"]
     tab.locator(".m", has_text="The country").click()
     assert tab.locator(".in-chain").all_text_contents() == ["Britain", "The country", "its"]
     assert tab.locator(".antecedent").all_text_contents() == ["Britain"]
-    panel = tab.locator("dl").inner_text()
+    panel = tab.locator(".chosen").inner_text()
     for expected in ("lexical-chain", "hypernym", "0.70", "is a country wordnet", "nothing earlier", "Q145"):
         assert expected in panel
 
 
 def test_it_works_by_keyboard(show):
     tab = show(sample())
-    tab.keyboard.press("Tab")
     steps = [("ArrowRight", "Britain"), ("n", "The country"), ("ArrowRight", "its queen"), ("n", "she")]
     for key, words in [*steps, ("a", "its queen"), ("ArrowLeft", "The country"), ("p", "Britain")]:
         tab.keyboard.press(key)
@@ -94,7 +56,7 @@ def test_it_fits_a_narrow_screen(show):
     tab.set_viewport_size({"width": 320, "height": 600})
     tab.locator(".m", has_text="she").click()
     assert tab.evaluate("document.documentElement.scrollWidth") <= 320
-    panel, chosen = tab.locator(".chosen").bounding_box(), tab.locator(".selected").bounding_box()
+    panel, chosen = tab.locator(".detail").bounding_box(), tab.locator(".selected").bounding_box()
     assert 0 <= chosen["y"] < panel["y"] < panel["y"] + panel["height"] <= 601
 
 
@@ -104,6 +66,18 @@ def test_several_documents_share_a_page(show):
     tab.locator(".m", has_text="Norway").click()
     assert tab.locator(".in-chain").all_text_contents() == ["Norway", "The country", "its"]
     assert "No chains found" in tab.locator("section").nth(1).inner_text()
+
+
+def test_groups_events_and_rewritten_words_are_shown(show):
+    plain = sample()
+    she = plain.chains[1].mentions[1]
+    words = Excerpt(she.start, she.end, "she")
+    groups = (Group(words, (Excerpt(0, 7, "Britain"),)),)
+    events = (Event(words, Excerpt(8, 13, "voted")),)
+    tab = show(replace(plain, groups=groups, events=events, edits=[Edit(*she.span, "the queen")]))
+    assert tab.locator(".groups q").all_inner_texts() == ["she", "Britain", "she", "voted"]
+    tab.locator(".m", has_text="she").click()
+    assert "Rewritten\n“the queen”" in tab.locator("dl").inner_text()
 
 
 def test_a_long_text_is_cut_into_blocks_and_a_long_list_can_be_searched(show):
@@ -117,9 +91,11 @@ def test_a_long_text_is_cut_into_blocks_and_a_long_list_can_be_searched(show):
     blocks = tab.locator(".text p").all_text_contents()
     assert len(blocks) > 5
     assert "".join(blocks) == "".join(lines)
-    assert tab.locator("li:not([hidden])").count() == 200
-    tab.locator("input").fill("n299")
-    tab.locator("li:not([hidden]) button").click()
+    assert len(listed(tab)) == 100
+    tab.get_by_text("Show more (200)").click()
+    assert len(listed(tab)) == 300
+    tab.get_by_role("searchbox").fill("n299")
+    tab.locator(".entity").click()
     assert selected(tab) == ["N299"]
 
 
