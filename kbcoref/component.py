@@ -82,10 +82,17 @@ class Component:
         from kbcoref.formats.corrections import corrected
         from kbcoref.inputs import InputDocument
         from kbcoref.parsing.foreign import parse_from_doc
+        from kbcoref.text.transcripts import find_turns
 
         if self._process != os.getpid():
             # This is a worker that spaCy has forked.
             use_one_thread()
             self._process = os.getpid()
         own = () if corrections is None else corrected(InputDocument("doc", ""), corrections).corrections
-        return self._pipeline.resolve("doc", parse_from_doc(doc, states=self._is_learned), corrections=own)
+        text = doc.text
+        if turns := find_turns(text, self._pipeline.knowledge.is_given_name):
+            # The pipeline has parsed the labels as parts of sentences, and across turns.
+            parse = self._pipeline.parse(InputDocument("doc", text, turns=turns))
+        else:
+            parse = parse_from_doc(doc, states=self._is_learned)
+        return self._pipeline.resolve("doc", parse, corrections=own)

@@ -10,11 +10,12 @@ from kbcoref.document import Correction, Span
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """What one speaker says. `label` is where a typed transcript names them."""
+    """What one speaker says. A typed transcript has a `label` before it, which may hold their `name`."""
 
     speaker: str
     span: Span
     label: Span | None = None
+    name: Span | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,8 @@ class InputDocument:
     # One bracketed constituency tree for each sentence.
     trees: list[str] | None = None
     corrections: tuple[Correction, ...] = ()
+    # Only Markdown makes code of an indented paragraph.
+    is_markdown: bool = False
 
     # Labels are for scoring and training. Resolving never reads them.
     gold: list[list[Span]] | None = None

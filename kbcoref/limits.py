@@ -4,6 +4,19 @@ from kbcoref.errors import InputError
 
 # A longer document is refused: this is over twenty novels, and several gigabytes of memory.
 DOCUMENT_CHARACTERS = 20_000_000
+# One line, or the lines of one document with its labels and other fields, after any unpacking.
+RECORD_CHARACTERS = 100_000_000
+RECORD_LINES = 5_000_000
+# How far to look for the end of a line that is too long, in order to go on after it.
+SKIPPED_CHARACTERS = 1_000_000_000
+# A page, a message or subtitles as saved, and the XML of a Word file. Parsing takes many times as much.
+MARKUP_CHARACTERS = 50_000_000
+# A Word or PDF file with its pictures, both packed and unpacked, and Parquet that is packed or piped.
+UNPACKED_BYTES = 250_000_000
+PDF_PAGES = 10_000
+PDF_PAGE_BYTES = 10_000_000
+# Python copies nested values to a worker by recursion.
+JSON_DEPTH = 100
 
 # The rest are met by cutting, never by refusing. They keep time linear and memory flat.
 # A longer paragraph is parsed in parts, cut between sentences where it has any.

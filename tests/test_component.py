@@ -36,6 +36,15 @@ def test_it_sets_what_other_resolvers_set(nlp):
     assert nlp.get_pipe("kbcoref").resolve(doc).chains[0].mentions[1].link.confidence > 0
 
 
+@pytest.mark.parametrize("stamp", ["", "12/03/2024, 10:01 - "])
+def test_a_typed_transcript_has_speakers(nlp, stamp):
+    doc = nlp(f"{stamp}Ann: I sold my boat.\n{stamp}Tom: I bought my car.")
+    assert [[span.text for span in group] for group in doc.spans.values()] == [
+        ["Ann", "I", "my"],
+        ["Tom", "I", "my"],
+    ]
+
+
 def test_an_empty_doc_has_no_chains(nlp):
     doc = nlp("")
     assert (dict(doc.spans), doc._.coref_clusters, doc._.resolved_text) == ({}, [], "")

@@ -121,8 +121,8 @@ InputFormat = Annotated[
         "--from",
         "FORMAT",
         None,
-        "text, html, email, srt, vtt, docx, pdf, json, csv, tsv, parquet, e2e, conll, conllu, gap or ptb. "
-        "Detected by default.",
+        "text, markdown, html, email, srt, vtt, docx, pdf, json, csv, tsv, parquet, e2e, conll, conllu, "
+        "gap or ptb. Detected by default.",
     ),
 ]
 Trees = Annotated[

@@ -7,13 +7,27 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import PurePath
 
-from kbcoref.formats import conll, gap, trees
+from kbcoref.formats import conll, gap, mail, trees
+from kbcoref.formats.decoding import LongLine
+from kbcoref.formats.unpacking import unpacked_name
 
 _LINES_TO_SEE = 60
+_CHARACTERS_TO_SEE = 200_000
 _JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"(?:[^"\\]|\\.)*+"\s*+:')
 _CONLLU = re.compile(r"#\s*(?:newdoc\b|sent_id\s*=|global\.\w+\s*=)|\d+(?:-\d+)?(?:\t[^\t]+){9}$")
 _TREE = re.compile(r"\s*+\(\s*+(?:ROOT|TOP|S)?\s*+\([A-Z][-A-Z$=\d]*+\s")
+_PAGE = re.compile(r"(?is)(?:<\?xml[^>]*+>\s*+|<!--.*?-->\s*+)*+<(?:!doctype\s+html|html|head|body)[\s>]")
+_PART_OF_PAGE = re.compile(
+    r"(?i)<(?:p|div|h[1-6]|article|section|main|table|ul|meta|title|script|style)[\s>]"
+)
+_CUE = re.compile(r"\d+ \d+:\d\d?:\d\d?[,.]\d+\s*-->")
+_SIGNATURES = {b"%PDF-": "pdf", b"PK\x03\x04": "docx", b"PAR1\x15": "parquet"}
 _SUFFIXES = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".rmd", ".qmd"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".eml", ".mbox", ".mht", ".mhtml"), "email"),
+    ".srt": "srt",
+    ".vtt": "vtt",
     ".conllu": "conllu",
     ".conll": "conll",
     ".jsonl": "json",
@@ -26,17 +40,50 @@ _SUFFIXES = {
 }
 
 
+def detect_binary(name: str, head: bytes) -> str | None:
+    """The format, if it is not made of lines."""
+    found = next((format for mark, format in _SIGNATURES.items() if head.startswith(mark)), None)
+    suffix = _suffix(name)
+    if found is None and suffix == ".pdf" and b"%PDF-" in head[:1024]:
+        return "pdf"
+    return found or ("parquet" if suffix == ".parquet" else None)
+
+
 def detect(name: str, lines: Iterator[str]) -> tuple[str, Iterator[str]]:
     """The format, and the lines again from the start. A JSON stream is known without waiting for more."""
     seen: list[str] = []
     filled: list[str] = []
+    size = 0
     for line in lines:
         seen.append(line)
+        size += len(line)
         if line.strip():
             filled.append(line.strip())
-            if len(filled) == _LINES_TO_SEE or _JSON.match(filled[0]):
-                break
-    return _by_content(filled) or _by_name(name, filled), chain(seen, lines)
+        if size > _CHARACTERS_TO_SEE or isinstance(line, LongLine):
+            break
+        if len(filled) == _LINES_TO_SEE or (filled and _JSON.match(filled[0])):
+            break
+    suffix = _suffix(name)
+    found = _by_content(filled) or _marked_up(suffix, seen, filled) or _by_suffix(suffix, filled)
+    return found, chain(seen, lines)
+
+
+def _suffix(name: str) -> str:
+    return PurePath(unpacked_name(name)).suffix.lower()
+
+
+def _marked_up(suffix: str, seen: list[str], filled: list[str]) -> str | None:
+    """Markdown may begin with HTML or with headers."""
+    if not filled or _SUFFIXES.get(suffix) == "markdown":
+        return None
+    start = " ".join(line[:2000] for line in filled)
+    if _PAGE.match(start) or (suffix != ".txt" and _PART_OF_PAGE.match(start) and filled[-1].endswith(">")):
+        return "html"
+    if re.match(r"WEBVTT\b", start):
+        return "vtt"
+    if _CUE.match(start):
+        return "srt"
+    return "email" if mail.begins(seen) else None
 
 
 def _by_content(lines: list[str]) -> str | None:
@@ -59,8 +106,7 @@ def _by_content(lines: list[str]) -> str | None:
     return "ptb" if _TREE.match(start) else None
 
 
-def _by_name(name: str, lines: list[str]) -> str:
-    suffix = PurePath(name).suffix.lower()
+def _by_suffix(suffix: str, lines: list[str]) -> str:
     if suffix in (".tsv", ".csv") and lines and len(lines[0]) < 200 and gap.ANSWER_ROW.fullmatch(lines[0]):
         return "gap"
     return "conll" if suffix.endswith("_conll") else _SUFFIXES.get(suffix, "text")

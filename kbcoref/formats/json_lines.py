@@ -10,26 +10,45 @@ from typing import Any
 
 from kbcoref.document import Span
 from kbcoref.errors import InputError
+from kbcoref.formats.decoding import LongLine
 from kbcoref.formats.entity_labels import has_entity_labels, read_entity_labels
 from kbcoref.formats.records import Record, shown
 from kbcoref.formats.tables import Fields
-from kbcoref.inputs import InputDocument, Turn
+from kbcoref.formats.turns import from_turns, is_message, turns_in
+from kbcoref.inputs import InputDocument
+from kbcoref.limits import JSON_DEPTH
 
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]]*")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # str.splitlines() would cut a record at these
+_TOO_DEEP = f"this JSON is nested too deeply: the limit is {JSON_DEPTH} levels. Flatten or remove that field."
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     """One object a line. A list of objects, or objects spread over lines, are taken too, though whole."""
     numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     for number, line in numbered:
-        if line.lstrip().startswith("[") or line.rstrip().endswith(("{", "[", ",")):
-            yield from _spread_objects(number, "".join(chain([line], lines)))
+        spread = line.lstrip().startswith("[") or line.rstrip().endswith(("{", "[", ","))
+        if spread and not isinstance(line, LongLine):
+            text = "".join(chain([line], lines))
+            if _is_conversation(text):
+                yield number, [f'{{"messages": {text}}}']
+            else:
+                yield from _spread_objects(number, text)
             return
         yield number, [line]
         break
     yield from ((number, [line]) for number, line in numbered)
+
+
+def _is_conversation(text: str) -> bool:
+    """A list of messages is one document, where any other list is many."""
+    if not text.lstrip().startswith("[") or '"role"' not in text:
+        return False
+    try:
+        return all(map(is_message, json.loads(text, strict=False)))
+    except (ValueError, RecursionError):
+        return False
 
 
 def _spread_objects(number: int, text: str) -> Iterator[tuple[int, list[str]]]:
@@ -47,18 +66,33 @@ def _spread_objects(number: int, text: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def load(record: Record) -> dict[str, Any]:
+    [line] = record.lines
+    if isinstance(line, LongLine):
+        raise record.error(LongLine.PROBLEM)
     try:
-        fields = json.loads(record.lines[0].strip().removeprefix("\ufeff"), strict=False)
+        fields = json.loads(line.strip().removeprefix("\ufeff"), strict=False)
     except json.JSONDecodeError as error:
         problem = f"{error.msg.removesuffix(' at')} at column {error.colno}"
         raise record.error(
             f"this is not valid JSON ({problem}). Write one object a line.", error.lineno - 1
         ) from None
-    except (ValueError, RecursionError):
-        raise record.error("this JSON is nested too deeply, or has too long a number.") from None
+    except ValueError:
+        raise record.error("this JSON has too long a number. Put quotation marks round it.") from None
+    except RecursionError:
+        raise record.error(_TOO_DEEP) from None
+    if line.count("[") + line.count("{") > JSON_DEPTH and _is_too_deep(fields):
+        raise record.error(_TOO_DEEP)
     if not isinstance(fields, dict):
         raise record.error(f'expected an object such as {{"id": "a", "text": "…"}}, not {shown(fields)}.')
     return fields
+
+
+def _is_too_deep(value: Any) -> bool:
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(JSON_DEPTH):
+        inside = (one.values() if isinstance(one, dict) else one for one in level)
+        level = [one for one in chain.from_iterable(inside) if isinstance(one, dict | list)]
+    return bool(level)
 
 
 def parse(record: Record) -> InputDocument:
@@ -66,12 +100,14 @@ def parse(record: Record) -> InputDocument:
     given_id = fields.get("id")
     document_id = f"{record.name}:{record.number}" if given_id is None else str(given_id)
     try:
-        if fields.get("turns") is not None:
-            document = from_turns(document_id, fields["turns"])
+        if (turns := turns_in(fields)) is not None:
+            document = from_turns(document_id, turns)
         elif isinstance(fields.get("text"), str):
             document = InputDocument(document_id, fields["text"])
         else:
-            raise InputError('it needs "text" (a string) or "turns" (a list)' + _other_fields(fields))
+            raise InputError(
+                'it needs "text" (a string) or "turns" or "messages" (a list)' + _other_fields(fields)
+            )
     except InputError as error:
         raise record.error(f"document {shown(document_id)}: {error}") from None
     document.format, document.original = "json", fields
@@ -91,32 +127,14 @@ def _with_usual_names(record: Record, fields: dict[str, Any]) -> dict[str, Any]:
         raise record.error(f"document {shown(document_id)}: {error}") from None
     # An id is never guessed: the lines of earlier versions keep theirs.
     added = {"id": fields[id]} if id and record.id_field else {}
-    if text and (record.text_field or "turns" not in fields):
-        added |= {"text": fields[text]} | ({"turns": None} if "turns" in fields else {})
+    if text and (record.text_field or not turns_in(fields)):
+        added |= {"text": fields[text]} | ({"turns": None} if fields.get("turns") else {})
     return fields | added
 
 
 def _other_fields(fields: dict[str, Any]) -> str:
     others = [shown(name) for name, value in fields.items() if isinstance(value, str) and name != "id"]
     return f", or give --text-field one of: {', '.join(others)}." if others else "."
-
-
-def from_turns(document_id: str, turns: Any) -> InputDocument:
-    """A dialogue: the turns' words joined by line breaks. A turn is a mapping or a (speaker, text) pair."""
-    if not isinstance(turns, list | tuple):
-        raise InputError(f"its turns must be a list, not {shown(turns)}.")
-    document, texts, position = InputDocument(document_id, ""), [], 0
-    for number, turn in enumerate(turns, 1):
-        pair = (turn.get("speaker"), turn.get("text")) if isinstance(turn, Mapping) else turn
-        if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], str)):
-            raise InputError(f'turn {number} must be like {{"speaker": "Ann", "text": "Hello."}}.')
-        speaker, text = pair
-        if speaker is not None and str(speaker).strip():
-            document.turns.append(Turn(str(speaker).strip(), Span(position, position + len(text))))
-        texts.append(text)
-        position += len(text) + 1
-    document.text = "\n".join(texts)
-    return document
 
 
 def _add_chains(record: Record, document: InputDocument, chains: Any) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from kbcoref.errors import InputError
-from kbcoref.formats.json_lines import from_turns
+from kbcoref.formats.turns import from_turns, turns_in
 from kbcoref.inputs import Failure, InputDocument
 
 
@@ -21,10 +21,11 @@ def as_document(given: Any, document_id: str) -> InputDocument:
     if isinstance(given, Failure):
         raise InputError(given.message)
     if isinstance(given, Mapping):
-        if not {"text", "turns"} & given.keys():
-            raise NotTextError('A document given as a mapping needs "text" or "turns".')
+        turns = turns_in(given)
+        if turns is None and "text" not in given:
+            raise NotTextError('A document given as a mapping needs "text" or "turns" or "messages".')
         document_id = document_id if given.get("id") is None else str(given["id"])
-        given = given.get("text") if given.get("turns") is None else given["turns"]
+        given = given["text"] if turns is None else turns
     if isinstance(given, str):
         return InputDocument(document_id, str(given))
     if isinstance(given, list | tuple):

@@ -5,15 +5,31 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from kbcoref.errors import InputError, UsageError
-from kbcoref.formats import conll, conllu, e2e, gap, json_lines, tables, trees
-from kbcoref.formats.decoding import STANDARD_INPUT, name_of, read_lines
-from kbcoref.formats.detection import detect
+from kbcoref.formats import (
+    conll,
+    conllu,
+    e2e,
+    gap,
+    json_lines,
+    mail,
+    pdf,
+    subtitles,
+    tables,
+    trees,
+    web_pages,
+    word,
+)
+from kbcoref.formats.bounds import Meter, TooLongError, whole
+from kbcoref.formats.decoding import STANDARD_INPUT, mended, name_of, opened, saved_lines
+from kbcoref.formats.detection import detect, detect_binary
 from kbcoref.formats.records import Record
+from kbcoref.formats.unpacking import rewindable
 from kbcoref.inputs import Failure, InputDocument
-from kbcoref.limits import DOCUMENT_CHARACTERS
+from kbcoref.limits import DOCUMENT_CHARACTERS, MARKUP_CHARACTERS
 from kbcoref.options import StrPath
 
 
@@ -25,24 +41,12 @@ class InputFile:
     name: str
 
 
-def _whole(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    held, size = [], 0
-    for line in lines:
-        held.append(line)
-        size += len(line)
-        if size > DOCUMENT_CHARACTERS:  # no need to read the rest in order to refuse it
-            break
-    yield 1, held
-
-
 def _text(record: Record) -> InputDocument:
-    text = "".join(record.lines)
-    if len(text) > DOCUMENT_CHARACTERS:
-        raise InputError(
-            f"{record.file}: one document may have at most {DOCUMENT_CHARACTERS:,} characters. "
-            "Split it into several files."
-        )
-    return InputDocument(record.name, text)
+    return InputDocument(record.name, record.lines[0])
+
+
+def _markdown(record: Record) -> InputDocument:
+    return InputDocument(record.name, record.lines[0], is_markdown=True)
 
 
 def _either_json(record: Record) -> InputDocument:
@@ -55,9 +59,16 @@ def _either_json(record: Record) -> InputDocument:
 
 
 _OBVIOUS_FIELDS = tables.Fields()
+_WHOLE_TEXT = partial(whole, most=DOCUMENT_CHARACTERS)
+_WHOLE_MARKUP = partial(whole, most=MARKUP_CHARACTERS)
 _Split = Callable[[Iterable[str]], Iterator[tuple[int, list[str]]]]
 _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
-    "text": (_whole, _text),
+    "text": (_WHOLE_TEXT, _text),
+    "markdown": (_WHOLE_TEXT, _markdown),
+    "html": (_WHOLE_MARKUP, web_pages.parse),
+    "email": (mail.split, mail.parse),
+    "srt": (_WHOLE_MARKUP, subtitles.parse_srt),
+    "vtt": (_WHOLE_MARKUP, subtitles.parse_vtt),
     "json": (json_lines.split, json_lines.parse),
     "e2e": (json_lines.split, e2e.parse),
     "conll": (conll.split, conll.parse),
@@ -66,7 +77,12 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "ptb": (trees.split, trees.parse),
 }
 _SEPARATED = ("csv", "tsv")
-INPUT_FORMATS = (*_READERS, *_SEPARATED, "parquet")
+_BINARY_READERS = {"docx": word.read, "pdf": pdf.read}
+INPUT_FORMATS = (*_READERS, *_SEPARATED, *_BINARY_READERS, "parquet")
+# These name their own encodings.
+_SELF_DECODING = ("html", "email")
+# After a line that is too long, these can go on with the next.
+_LINE_BY_LINE = ("json", "e2e", *_SEPARATED)
 
 
 def read_corpus(
@@ -118,27 +134,51 @@ def read_file(
 ) -> Iterator[InputDocument | Failure]:
     """The documents of one file, with a Failure in the place of each that cannot be read."""
     check_format(format)
+    place = name_of(file.path)
     try:
-        if format == "parquet" or (format is None and file.name.lower().endswith(".parquet")):
-            yield from tables.read_parquet(file.path, file.name, fields)
-            return
-        lines = read_lines(file.path)
-        found, lines = (format, lines) if format else detect(file.name, lines)
-        if found in _SEPARATED:
-            yield from tables.read_separated(name_of(file.path), file.name, lines, fields)
-            return
-        split, parse = _READERS[found]
-        if found == "json" and format is None:
-            parse = _either_json
-        for number, (line, held) in enumerate(split(lines), 1):
-            record = Record(name_of(file.path), file.name, number, line, held, labels, *fields)
+        with opened(file.path) as stream:
+            found = format or detect_binary(file.name, stream.peek())
+            if found == "parquet":
+                yield from tables.read_parquet(place, file.name, rewindable(stream, place), fields)
+            elif found in _BINARY_READERS:
+                yield InputDocument(file.name, _BINARY_READERS[found](rewindable(stream, place), place))
+            else:
+                yield from _read_lines(file, saved_lines(stream, place), format, tree_folder, labels, fields)
+    except InputError as error:
+        yield Failure(file.name, str(error))
+    except MemoryError:
+        yield Failure(
+            file.name, f"{place}: there is not enough memory to read it. Split it into several files."
+        )
+
+
+def _read_lines(
+    file: InputFile,
+    lines: Iterator[str],
+    format: str | None,
+    tree_folder: StrPath | None,
+    labels: bool,
+    fields: tables.Fields,
+) -> Iterator[InputDocument | Failure]:
+    place = name_of(file.path)
+    found, lines = (format, lines) if format else detect(file.name, lines)
+    meter = Meter(place, passes_long_lines=found in _LINE_BY_LINE)
+    lines = meter.measured(lines if found in _SELF_DECODING else map(mended, lines))
+    if found in _SEPARATED:
+        yield from meter.each(tables.read_separated(place, file.name, lines, fields))
+        return
+    split, parse = _READERS[found]
+    if found == "json" and format is None:
+        parse = _either_json
+    try:
+        for number, (line, held) in enumerate(meter.each(split(lines)), 1):
             try:
-                document = parse(record)
+                document = parse(Record(place, file.name, number, line, held, labels, *fields))
                 if tree_folder is not None:
                     trees.add_trees(document, Path(tree_folder))
             except InputError as error:
                 yield Failure(f"{file.name}:{number}", str(error))
             else:
                 yield document
-    except InputError as error:
-        yield Failure(file.name, str(error))
+    except TooLongError as error:
+        raise InputError(f"{place}: {error}") from None

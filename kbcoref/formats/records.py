@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from kbcoref.errors import InputError
+from kbcoref.formats.unpacking import unpacked_name
 
 
 @dataclass(slots=True)
@@ -28,7 +29,8 @@ class Record:
     @property
     def default_id(self) -> str:
         """For a document that does not name itself."""
-        stem = self.name.removesuffix(PurePath(self.name).suffix)
+        name = unpacked_name(self.name)
+        stem = name.removesuffix(PurePath(name).suffix)
         return stem if self.number == 1 else f"{stem}-{self.number}"
 
     def error(self, problem: str, offset: int = 0) -> InputError:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from kbcoref.errors import InputError
+from kbcoref.formats.decoding import LongLine
 from kbcoref.formats.records import shown
+from kbcoref.formats.turns import TURN_LISTS, from_turns, turns_in
 from kbcoref.inputs import Failure, InputDocument
 from kbcoref.limits import DOCUMENT_CHARACTERS
 
@@ -73,10 +76,8 @@ def read_separated(
     heading, lines = start[skipped], chain(start[skipped:], lines)
     separator = max(_SEPARATORS, key=heading.count)
     # Most TSV is unquoted, and a text in it may well begin with a quotation mark.
-    if separator == "\t" and '"' not in heading:
-        rows = _tab_rows(lines)
-    else:
-        rows = _quoted_rows(csv.reader(lines, delimiter=separator, strict=True))
+    is_unquoted = separator == "\t" and '"' not in heading
+    rows = _tab_rows(lines) if is_unquoted else _quoted_rows(lines, separator)
     _, columns = next(rows)
     if isinstance(columns, str):
         raise InputError(f"{file}, line {skipped + 1}: {columns}")
@@ -106,55 +107,73 @@ def _lines_before_headings(lines: list[str], fields: Fields) -> int | None:
     return next(iter(filled), None)
 
 
-def _quoted_rows(records: Any) -> Iterator[tuple[int, list[str] | str]]:
+def _quoted_rows(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str] | str]]:
     """Each row's first line, with its cells or with what is wrong."""
+    records, refused = csv.reader(map(_whole_line, lines), delimiter=separator, strict=True), 0
     while True:
-        line = records.line_num + 1
+        line = records.line_num + refused + 1
         try:
             yield line, next(records)
         except StopIteration:
             return
         except csv.Error as error:
             yield line, f"this is not valid CSV ({error}). Check its quotation marks."
+        except OverflowError:
+            refused += 1
+            yield line, LongLine.PROBLEM
+
+
+def _whole_line(line: str) -> str:
+    if isinstance(line, LongLine):
+        raise OverflowError
+    return line
 
 
 def _tab_rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str] | str]]:
     """A cell is quoted only if it is so as a spreadsheet writes it, perhaps over several lines."""
     number = 1
     for line in lines:
-        first, number = number, number + 1
-        while _OPEN_CELL.search(line) and len(line) < DOCUMENT_CHARACTERS and (more := next(lines, "")):
-            line, number = line + more, number + 1
+        held, size, is_open = [line], len(line), _OPEN_CELL.match(line)
+        while is_open and size < DOCUMENT_CHARACTERS and (more := next(lines, "")):
+            held.append(more)
+            size, is_open = size + len(more), _OPEN_CELL.match('"' + more)
+        first, number, line = number, number + len(held), "".join(held)
+        if any(isinstance(one, LongLine) for one in held):
+            yield first, LongLine.PROBLEM
+            continue
         cells = (found[1] for found in _TAB_CELL.finditer(line.rstrip("\r\n") + "\t"))
         yield first, [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _TAB_CELL = re.compile(rf"({_QUOTED.pattern}|[^\t]*)\t")
-_OPEN_CELL = re.compile(r'(?:^|\t)"(?:[^"]|"")*+\Z')
+_UNCLOSED = r'"(?:[^"]|"")*+\Z'
+_OPEN_CELL = re.compile(rf"(?:{_QUOTED.pattern}\t|(?!{_UNCLOSED})[^\t]*+\t)*+{_UNCLOSED}")
 
 
-def read_parquet(path: str, name: str, fields: Fields) -> Iterator[InputDocument | Failure]:
+def read_parquet(
+    path: str, name: str, stream: IO[bytes], fields: Fields
+) -> Iterator[InputDocument | Failure]:
     import pyarrow
     from pyarrow import parquet
 
     try:
-        with parquet.ParquetFile(path) as table:
-            fields = _checked(path, fields, table.schema_arrow.names)
+        with parquet.ParquetFile(stream) as table:
+            columns = table.schema_arrow.names
+            lists = {column.name for column in table.schema_arrow if column.type.num_fields}
+            fields = _checked(path, fields, columns, required=lists.isdisjoint(TURN_LISTS))
             rows = (row for batch in table.iter_batches(_PARQUET_ROWS) for row in batch.to_pylist())
             for number, row in enumerate(rows, 1):
                 yield _document(f"{path}, row {number}", f"{name}:{number}", row, fields)
-    except FileNotFoundError:
-        raise InputError(f"{path}: no such file. Check the path.") from None
     except (OSError, pyarrow.ArrowException) as error:
         raise InputError(
             f"{path}: this is no whole Parquet file ({error}). Save or fetch it again."
         ) from None
 
 
-def _checked(file: str, fields: Fields, columns: Sequence[str]) -> Fields:
+def _checked(file: str, fields: Fields, columns: Sequence[str], *, required: bool = True) -> Fields:
     try:
-        return fields.found_in(columns)
+        return fields.found_in(columns, required=required)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -164,8 +183,13 @@ def _document(
 ) -> InputDocument | Failure:
     renamed = _as_json_fields(row, fields)
     document_id = default_id if renamed.get("id") is None else str(renamed["id"])
+    if not fields.text and (turns := turns_in(row)) is not None:
+        try:
+            return replace(from_turns(document_id, turns), format="json", original=renamed)
+        except InputError as error:
+            problem = str(error)
     if problem or not isinstance(renamed.get("text"), str):
-        problem = problem or f"it has no text in the column {shown(fields.text)}."
+        problem = problem or f"it has no text in the column {shown(fields.text or 'text')}."
         return Failure(document_id, f"{place}: document {shown(document_id)}: {problem}")
     return InputDocument(document_id, renamed["text"], format="json", original=renamed)
 

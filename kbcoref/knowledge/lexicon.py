@@ -14,17 +14,11 @@ from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE, NEUTER, NONBINARY
 from kbcoref.errors import InputError
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
+from kbcoref.knowledge.lexicon_headings import LISTS, checked_columns, columns_of
 from kbcoref.knowledge.nouns import GROUP, THING, Nouns
 from kbcoref.knowledge.store import fold
 from kbcoref.options import StrPath
 
-_COLUMNS = {
-    **dict.fromkeys(("name", "names"), "name"),
-    **dict.fromkeys(("aliases", "alias"), "aliases"),
-    **dict.fromkeys(("gender", "pronouns"), "gender"),
-    **dict.fromkeys(("types", "type"), "types"),
-    "id": "id",
-}
 _GENDERS = {
     **dict.fromkeys(("female", "f", "woman", "feminine", "she", "she/her"), FEMALE),
     **dict.fromkeys(("male", "m", "man", "masculine", "he", "he/him"), MALE),
@@ -126,11 +120,22 @@ def _mapping_rows(lexicon: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, A
         place = f"The lexicon's entry {name!r}"
         if not isinstance(fields, Mapping):
             raise InputError(f"{place} must be a mapping with any of: aliases, gender, types, id.")
-        if unknown := [key for key in fields if key not in _COLUMNS]:
+        columns = columns_of(["name", *map(str, fields)])[1:]
+        if unknown := [key for key, column in zip(fields, columns, strict=True) if column is None]:
             raise InputError(
                 f"{place} has the unknown field {unknown[0]!r}. Use aliases, gender, types or id."
             )
-        yield place, {**{_COLUMNS[key]: value for key, value in fields.items()}, "name": name}
+        yield place, {**_row(place, columns, fields.values()), "name": name}
+
+
+def _row(place: str, columns: list[str | None], cells: Iterable[Any]) -> dict[str, Any]:
+    row: dict[str, Any] = {}
+    for column, cell in zip(columns, cells, strict=False):
+        if column in LISTS:
+            row[column] = row.get(column, ()) + _values(place, cell)
+        elif column:
+            row[column] = cell
+    return row
 
 
 def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -142,14 +147,15 @@ def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     skipped, delimiter = _find_headings(path, lines)
     reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
-        columns = _columns(f"{path}, line {skipped + 1}", next(reader))
+        headings = next(reader)
+        columns = checked_columns(f"{path}, line {skipped + 1}", headings)
         for cells in reader:
             place = f"{path}, line {skipped + reader.line_num}"
             if "".join(cells[len(columns) :]).strip():
                 raise InputError(f"{place}: more cells than headings. Separate aliases and types with '|'.")
-            row = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
-            if "".join(row.values()).strip() and [_column(cell) for cell in cells] != columns:
-                yield place, row
+            filled = any(column and cell.strip() for column, cell in zip(columns, cells, strict=False))
+            if filled and list(map(fold, cells)) != list(map(fold, headings)):
+                yield place, _row(place, columns, cells)
     except csv.Error as error:
         place = f"{path}, line {skipped + reader.line_num}"
         raise InputError(f"{place}: {error}. Check its quotation marks.") from error
@@ -157,23 +163,20 @@ def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def _find_headings(path: Path, lines: list[str]) -> tuple[int, str]:
     """How many lines stand above them, such as a title or Excel's "sep=;", and what separates them."""
+    found = []
     for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
         delimiter = max(_DELIMITERS, key=line.count)
-        if "name" in map(_column, line.split(delimiter)):
-            return number, delimiter
-    raise InputError(f"{path}: no column is headed 'name'. Begin with the row: name,aliases,gender,types")
-
-
-def _column(heading: str) -> str | None:
-    """None stands for a column of the user's own, such as notes."""
-    return _COLUMNS.get(fold(heading))
-
-
-def _columns(place: str, headings: list[str]) -> list[str | None]:
-    columns = [_column(heading) for heading in headings]
-    if twice := [column for column in columns if column and columns.count(column) > 1]:
-        raise InputError(f"{place}: two columns hold the {twice[0]}. Join them, with '|' between values.")
-    return columns
+        columns = columns_of([cell.strip('" \r\n') for cell in line.split(delimiter)])
+        if "name" in columns:
+            # A title such as "Names" has fewer of our headings than the row below it.
+            found.append((-len(set(columns) - {None}), number, delimiter))
+    if not found:
+        first = next(line.strip() for line in lines if line.strip())
+        raise InputError(
+            f"{path}: no column is headed 'name' in {first[:80]!r}. "
+            "Begin with the row: name,aliases,gender,types"
+        )
+    return min(found)[1:]
 
 
 def _entry(place: str, row: Mapping[str, Any]) -> Entry:
@@ -189,9 +192,9 @@ def _entry(place: str, row: Mapping[str, Any]) -> Entry:
     return Entry(
         given_id if re.match(r"[a-z]+:\S", given_id) else f"lexicon:{given_id}",
         name,
-        _values(place, row.get("aliases")),
+        row.get("aliases", ()),
         _GENDERS[gender],
-        tuple(value.lower() for value in _values(place, row.get("types"))),
+        tuple(value.lower() for value in row.get("types", ())),
     )
 
 

@@ -20,6 +20,7 @@ from kbcoref.spacy_model.loading import default_model, load_model, one_thread
 from kbcoref.text.blocks import blocks
 from kbcoref.text.casing import CaseRecovery, is_caseless
 from kbcoref.text.language import language_warnings
+from kbcoref.text.markdown import without_code
 from kbcoref.text.transcripts import find_turns
 
 if TYPE_CHECKING:
@@ -80,7 +81,7 @@ class Parser:
         return nlp
 
     def _pieces(self, document: InputDocument) -> Iterator[Piece]:
-        text = document.text
+        text = without_code(document.text) if document.is_markdown else document.text
         recover_case = CaseRecovery(self.true_case, self.is_given_name, _tag)
         if document.tokens is not None:
             return given_pieces(self.nlp, document, is_caseless(text), recover_case)

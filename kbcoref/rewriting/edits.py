@@ -17,6 +17,7 @@ from kbcoref.rewriting import grammar
 from kbcoref.rewriting.labels import Label, Labeller
 from kbcoref.rewriting.naming import Namer, Naming
 from kbcoref.rewriting.wording import is_plural, noun_extent
+from kbcoref.text.markdown import in_prose
 
 _THIRD_PERSON = frozenset({"he", "she", "it", "they"})
 _LOOK_AHEAD = 4
@@ -48,7 +49,7 @@ class Rewriter:
             changes = edit.replacement != self._parse.text[edit.start : edit.end]
             if changes and (not kept or kept[-1].end <= edit.start):
                 kept.append(edit)
-        return kept
+        return in_prose(kept, self._parse.text)
 
     def _trusted_parts(
         self, chain: FoundChain, naming: Naming

@@ -12,7 +12,6 @@ from kbcoref.limits import BLOCK_CHARACTERS
 from kbcoref.text.cleaning import clean
 from kbcoref.text.layout import Layout, ends_sentence
 from kbcoref.text.mapped import MappedText
-from kbcoref.text.transcripts import name_in_label
 
 _BETWEEN_SENTENCES = re.compile(r"[.!?][\"')\]]*( )(?=[\"'(]?[^\W\d_])")
 
@@ -33,11 +32,11 @@ def blocks(text: str, turns: list[Turn]) -> Iterator[Block]:
         label = turn.label if turn.label and position <= turn.label.start < turn.span.start else None
         start = max(position, turn.span.start)
         yield from _prose(text, layout, Span(position, label.start if label else start))
-        name = clean(MappedText.cut_from(text, *name_in_label(text, label))) if label else None
+        name = clean(MappedText.cut_from(text, *turn.name)) if label and turn.name else None
         if name and name.text:
             yield Block(name, True, turn.speaker, is_label=True)
         position = max(start, turn.span.end)
-        column = start - label.start if label else 0
+        column = start - label.start if label and text[start - 1] not in "\r\n" else 0
         for number, block in enumerate(_prose(text, layout, Span(start, position), column)):
             block.speaker = turn.speaker
             block.starts_paragraph &= number > 0 or label is None

@@ -1,10 +1,11 @@
-"""Recognise a transcript typed as "Name: words", and leave alone prose that merely has colons."""
+"""Recognise a transcript typed as "Name: words" or exported from a chat, and leave other prose alone."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from kbcoref.document import Span
@@ -12,6 +13,8 @@ from kbcoref.english.titles import ABBREVIATED_TITLES, SPEAKER_ROLES
 from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS
 from kbcoref.inputs import Turn
 from kbcoref.spacy_model.lemmas import is_dictionary_word
+from kbcoref.text import chats
+from kbcoref.text.cleaning import INVISIBLE
 from kbcoref.text.layout import Line, ends_sentence, is_heading, lines
 
 _NAME = r"(?P<name>[^\W\d_][\w\u0300-\u036f.'’-]{0,30}(?:[ \u00a0]{1,2}[\w\u0300-\u036f.'’-]{1,30}){0,3})"
@@ -21,7 +24,6 @@ _LABEL = re.compile(
     rf"(?: *(?:\([^()]{{1,40}}\)|\[[^\[\]]{{1,40}}\]))? ?[:：][*_]{{0,2}}(?:\s+|$)"
 )
 _INLINE_LABEL = re.compile(rf"(?<=[.!?])\s{{1,3}}{_NAME}:\s+")
-_BARE_NAME = re.compile(rf"\s*{_NAME}")
 _WORD = re.compile(r"[^\W\d_]+")
 # What stands before a colon in notes, forms, letters and headings.
 _CAPTIONS = frozenset(
@@ -31,6 +33,11 @@ _CAPTIONS = frozenset(
     subject from to cc bcc re date time sent title author name address phone email location status error
     info debug description keywords pros cons disclaimer definition fact rule day option see""".split()
 )
+_LOG_LEVELS = frozenset("trace debug info notice warn warning error critical fatal".split())
+_LINE = re.compile(rf"[\s{INVISIBLE}]*+([^\r\n]*)")
+_DIGIT = re.compile(r"\d[:.]\d")
+# A chat's first message is among this many lines.
+_OPENING_LINES = 40
 # In a transcript, at least this share of the paragraphs begin with a label.
 _LABELLED_SHARE = 0.25
 
@@ -41,12 +48,79 @@ class _Label(NamedTuple):
     start: int
     end: int
     words: str
+    # Where the name stands. None for a line that nobody said.
+    name_span: Span | None = None
 
 
 def find_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
     """The turns of a typed transcript, or none if the text is not one."""
     if ":" not in text and "：" not in text:
         return []
+    return _exported_turns(text, is_given_name) or _typed_turns(text, is_given_name)
+
+
+def _exported_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
+    """A file keeps to one shape of label, so a colon inside a message opens no turn."""
+    opening = [line.text for line in islice(lines(text, Span(0, len(text))), _OPENING_LINES)]
+    opening = [line for line in opening if _DIGIT.search(line)]
+    for shape in chats.MESSAGE_LABELS:
+        if any(map(shape.match, opening)):
+            labels = list(_message_labels(text, shape))
+            if _is_chat(labels, is_given_name):
+                return list(_turns(labels, [], len(text)))
+    for shape in (*chats.HEADERS, chats.CUE_TIMES):
+        if any(map(shape.match, opening)):
+            labels = list(_header_labels(text, shape))
+            if len(labels) > 1 and _is_talk(labels, is_given_name):
+                return list(_turns(labels, [], len(text)))
+    return []
+
+
+def _message_labels(text: str, shape: re.Pattern[str]) -> Iterator[_Label]:
+    # Line by line, since a fence in one message must not hide the messages after it.
+    for line in _LINE.finditer(text):
+        start, end = line.span(1)
+        match = shape.match(text, start, end)
+        words = text[match.end() : end][:300].rstrip() if match else ""
+        if match and not chats.PLACEHOLDER.match(words):
+            yield _Label(_plain(match["name"]), start, match.end(), words, Span(*match.span("name")))
+        elif match or chats.STAMP.match(text, start, end):
+            yield _Label("", start, end, "")
+
+
+def _is_chat(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool:
+    """A diary, a timetable and a program's log have dated lines too."""
+    said = [label for label in labels if label.name]
+    names = {label.name.lower() for label in said}
+    if 4 * len(said) < len(labels) or not _LOG_LEVELS.isdisjoint(" ".join(names).split()):
+        return False
+    if len(said) > len(names):
+        return not all(map(_is_caption, names))
+    return bool(said) and _is_talk(said, is_given_name)
+
+
+def _header_labels(text: str, shape: re.Pattern[str]) -> Iterator[_Label]:
+    found = list(lines(text, Span(0, len(text))))
+    below = shape is chats.CUE_TIMES
+    for first, line, following in zip(found, found[below:], found[below + 1 :], strict=False):
+        match = shape.match(first.text)
+        if match and below:
+            match = chats.NAME_LINE.match(line.text)
+        if match and not shape.match(following.text) and not _is_caption(match["name"]):
+            name = Span(line.start + match.start("name"), line.start + match.end("name"))
+            yield _Label(_plain(match["name"]), first.start, following.start, following.text[:300], name)
+
+
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).replace("’", "'").split())
+
+
+def _is_caption(name: str) -> bool:
+    words = [word.lower().rstrip(".") for word in name.split()]
+    return not words or words[0] in _CAPTIONS or words[-1] in _CAPTIONS
+
+
+def _typed_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
     labels: list[_Label] = []
     headings, unlabelled = [], 0
     previous, labelled = None, False
@@ -74,16 +148,17 @@ def _labels(line: Line, is_given_name: Callable[[str], bool], fresh: bool) -> It
         return
     later = _INLINE_LABEL.finditer(line.text, match.end())
     for one in [match, *(m for m in later if _can_speak(m["name"], line))]:
-        name = " ".join(unicodedata.normalize("NFC", one["name"]).replace("’", "'").split())
+        name = _plain(one["name"])
         if one is match or _may_be_speaker(name, is_given_name):
             words = line.text[one.end() : one.end() + 300]
-            yield _Label(name, line.start + one.start(), line.start + one.end(), words)
+            name_span = Span(line.start + one.start("name"), line.start + one.end("name"))
+            yield _Label(name, line.start + one.start(), line.start + one.end(), words, name_span)
 
 
 def _can_speak(name: str, line: Line) -> bool:
     words = name.split()
     lower = [word.lower().rstrip(".") for word in words]
-    if lower[0] in _CAPTIONS or lower[-1] in _CAPTIONS:
+    if _is_caption(name):
         return False
     if len(words) == 1:
         return lower[0] in SPEAKER_ROLES or lower[0] not in FUNCTION_WORDS
@@ -130,10 +205,4 @@ def _turns(labels: list[_Label], headings: list[int], length: int) -> Iterator[T
         while stop < label.end:
             stop = next(stops)
         speaker = spellings.setdefault(label.name.lower(), label.name)
-        yield Turn(speaker, Span(label.end, stop), Span(label.start, label.end))
-
-
-def name_in_label(text: str, label: Span) -> Span:
-    """The speaker's name, without the time stamp, the aside and the colon."""
-    match = _LABEL.match(text, *label) or _BARE_NAME.match(text, *label)
-    return Span(*match.span("name")) if match else label
+        yield Turn(speaker, Span(label.end, stop), Span(label.start, label.end), label.name_span)

@@ -46,11 +46,12 @@ def test_an_empty_file_is_an_empty_text(tmp_path, saved):
 @pytest.mark.parametrize(
     ("saved", "advice"),
     [
-        (b"%PDF-1.7\n", "pdftotext"),
+        (b"%PDF-1.7\n", "--from pdf"),
         (b"PK\x03\x04\x14\x00", "Word"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "Word"),
         (b"{\\rtf1\\ansi Hello}", "Rich Text"),
-        (gzip.compress(b"Hello"), "gzip -dc"),
+        (gzip.compress(gzip.compress(b"Hello", mtime=0), mtime=0), "packed twice"),
+        (b"a.txt".ljust(257, b"\0") + b"ustar\x0000", "tar archive"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "binary"),
         (bytes(range(1, 256)), "binary"),
         ("Hello".encode("utf-16")[:-1], "broken UTF-16"),

@@ -253,10 +253,9 @@ def test_missing_and_mismatched_trees_are_refused(tmp_path):
         read(tmp_path, samples.CONLLU, trees=tmp_path)
 
 
-def test_a_text_beyond_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("kbcoref.formats.reading.DOCUMENT_CHARACTERS", 100)
-    with pytest.raises(InputError, match="at most 100 characters"):
-        read(tmp_path, "A line.\n" * 100)
+def test_a_text_beyond_the_limit_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"sample: .* at most 20,000,000 characters"):
+        read(tmp_path, ("word " * 2000 + "\n") * 2001)
 
 
 def test_published_files_agree_across_formats(shared):

@@ -80,6 +80,12 @@ def test_however_a_spreadsheet_saves_it(tmp_path, content):
     [
         ("", "is empty"),
         ("Ann,Annie,female\n", "no column is headed 'name'"),
+        ("Who,Alias\nAnn,Annie\n", "no column is headed 'name' in 'Who,Alias'"),
+        ("name,Alaises\nAnn,Annie\n", "line 1: the heading 'Alaises' is unknown, but close to 'aliases'"),
+        ("name,Gendre\nAnn,f\n", "'Gendre' is unknown, but close to 'gender'"),
+        ("name,alias,Known aliases\nAnn,Annie,Nan\n", "'Known aliases' is unknown"),
+        ("name,CustomerID\nAnn,7\n", "'CustomerID' is unknown, but close to 'id'"),
+        ("name,Sex,Gender\nAnn,f,f\n", "two columns hold the gender: 'Sex' and 'Gender'"),
         ("name,gender\nAnn,girl\n", "line 2: the gender 'girl' is unknown"),
         ("name,aliases\nAnn,Annie,Nan\n", "line 2: more cells than headings"),
         ("name,aliases\n,Annie\n", "line 2: the name is missing"),
@@ -91,6 +97,27 @@ def test_a_faulty_file_is_refused_with_the_place(tmp_path, content, complaint):
     (tmp_path / "names.csv").write_text(content)
     with pytest.raises(InputError, match=rf"names\.csv.*{complaint}"):
         read_lexicon(tmp_path / "names.csv")
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        "name,alias1,alias2,gender,type,notes",
+        "Full Name,Also known as,Nickname,Sex,Category,First name",
+        "Names\nNAME*,A.K.A.,other_names,Gender (M/F),Type(s),Comment",
+        "Character,Alias(es),Alt. name,Pronouns,Occupation,# blood type",
+        "Name,Synonyms,Full name,M/F,EntityType,Company",
+    ],
+)
+def test_headings_that_nearly_match_are_understood(tmp_path, headings):
+    (tmp_path / "names.csv").write_text(f"{headings}\nHelen Ward,the Skipper,Nell,male,pilot,other\n")
+    [entry] = read_lexicon(tmp_path / "names.csv")
+    assert entry[1:] == ("Helen Ward", ("the Skipper", "Nell"), "male", ("pilot",))
+
+
+def test_a_mapping_takes_the_same_headings():
+    [entry] = read_lexicon({"Ann": {"Also known as": "Nan", "nicknames": ["Annie"], "Sex": "F"}})
+    assert (entry.aliases, entry.gender) == (("Nan", "Annie"), "female")
 
 
 @pytest.mark.parametrize("fields", ["female", {"colour": "red"}, {"aliases": [3]}])
