@@ -12,7 +12,7 @@ from kbcoref.errors import InputError
 from kbcoref.formats.unpacking import check_unpacked
 from kbcoref.limits import PDF_PAGE_BYTES, PDF_PAGES, check_length
 
-_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page )?\d{1,4}(?: ?(?:of|/) ?\d{1,4})?[-–— ]*")
+_PAGE_NUMBER = re.compile(r"(?i)[-–— ]*(?:page )?(\d{1,4})(?: ?(?:of|/) ?\d{1,4})?[-–— ]*")
 # A running head or foot is among this many lines at a page's edge.
 _MARGIN_LINES = 2
 
@@ -67,23 +67,26 @@ def _pages(stream: IO[bytes], name: str) -> Iterator[list[str]]:
 def _without_margins(pages: list[list[str]]) -> Iterator[str]:
     """A running head stands on most pages, or on most left or right ones, and differs only in its numbers."""
     counts = Counter(
-        shape for page in pages for shape in set(map(_shape, page[:_MARGIN_LINES] + page[-_MARGIN_LINES:]))
+        shape
+        for number, page in enumerate(pages, 1)
+        for shape in {_shape(line, number) for line in page[:_MARGIN_LINES] + page[-_MARGIN_LINES:]}
     )
 
-    def is_margin(line: str) -> bool:
-        runs = counts[_shape(line)] >= max(2, len(pages) // 3) and not line.endswith(
-            (".", "?", "!", '"', "”")
-        )
-        return runs or _PAGE_NUMBER.fullmatch(line) is not None
+    def is_margin(line: str, number: int) -> bool:
+        shape = _shape(line, number)
+        runs = counts[shape] >= max(2, len(pages) // 3) and not line.endswith((".", "?", "!", '"', "”"))
+        return runs or shape == 0
 
-    for page in pages:
+    for number, page in enumerate(pages, 1):
         first, stop = 0, len(page)
-        while first < min(_MARGIN_LINES, stop - 1) and is_margin(page[first]):
+        while first < min(_MARGIN_LINES, stop - 1) and is_margin(page[first], number):
             first += 1
-        while stop > max(first + 1, len(page) - _MARGIN_LINES) and is_margin(page[stop - 1]):
+        while stop > max(first + 1, len(page) - _MARGIN_LINES) and is_margin(page[stop - 1], number):
             stop -= 1
         yield from page[first:stop]
 
 
-def _shape(line: str) -> str:
-    return re.sub(r"\d+", "0", line.strip())
+def _shape(line: str, page: int) -> str | int:
+    """What stays the same from page to page. For a bare number, that is its distance from the page's."""
+    number = _PAGE_NUMBER.fullmatch(line)
+    return int(number[1]) - page if number else re.sub(r"\d+", "0", line.strip())

@@ -148,7 +148,7 @@ def _tab_rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str] | str]]:
 _QUOTED = re.compile(r'"(?:[^"]|"")*+"')
 _TAB_CELL = re.compile(rf"({_QUOTED.pattern}|[^\t]*)\t")
 _UNCLOSED = r'"(?:[^"]|"")*+\Z'
-_OPEN_CELL = re.compile(rf"(?:{_QUOTED.pattern}\t|(?!{_UNCLOSED})[^\t]*+\t)*+{_UNCLOSED}")
+_OPEN_CELL = re.compile(rf"(?:{_QUOTED.pattern}(?:\t|[\r\n]*\Z)|(?!{_UNCLOSED})[^\t]*+\t)*+{_UNCLOSED}")
 
 
 def read_parquet(

@@ -20,7 +20,7 @@ _IN_PARAGRAPH = r"(?:(?!\n[ \t\r]*\n)[\s\S])"
 _INLINE = re.compile(
     # Older books open a quotation with a backtick, which has a space before it and none after it.
     r"(?<![\w`\\])(?P<ticks>`++)"
-    rf"(?: {_IN_PARAGRAPH}{{1,2000}}?|{_IN_PARAGRAPH}{{0,2000}}?[^\s`(—-])(?<!`)(?P=ticks)(?!`)"
+    rf"(?: {_IN_PARAGRAPH}{{1,2000}}?|{_IN_PARAGRAPH}{{0,2000}}?[^\s`(—])(?<!`)(?<!--)(?P=ticks)(?!`)"
     r"|`[^\s`]{1,200}`"
     r"|\]\((?:[^()]|\([^()]{0,200}\)){0,2000}+\)"  # a link's target
     r"|\]\[[^\[\]]{1,80}\]|\[[^\[\]]{1,80}\]\[\]|\[\[[^\[\]]{1,200}\]\]"  # its label, and a wiki's link

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pyarrow
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
@@ -51,6 +51,7 @@ def test_a_row_is_a_document(name, separator):
 
 @settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.lists(st.text('a ,;"\t\r\né', max_size=8), max_size=4), st.sampled_from(",;\t"))
+@example(["\t", ""], "\t")
 def test_whatever_a_spreadsheet_saves_is_read_back(texts, separator):
     lines = io.StringIO(saved([("id", "text"), *enumerate(texts)], delimiter=separator), newline="")
     assert [document.text for document in read_separated("f", "f", lines, Fields())] == texts

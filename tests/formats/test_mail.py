@@ -1,0 +1,107 @@
+from email.message import EmailMessage
+
+import pytest
+
+from tests.formats.documents import as_mail, read_all, said
+from tests.formats.samples import read
+from tests.support import pipeline
+
+HEADERS = "From: Ann Lee <ann@example.org>\nTo: tom@example.org\nSubject: Boats\n"
+WORDS = "Wałęsa sold the boat, and it sank. " * 4 + "So I hear."
+
+
+@pytest.mark.parametrize("encoding", ["quoted-printable", "base64", "8bit"])
+@pytest.mark.parametrize("charset", ["utf-8", "iso-8859-2"])
+def test_every_encoding_gives_the_senders_words(tmp_path, encoding, charset):
+    [document] = read(tmp_path, as_mail([WORDS], encoding, charset).replace(b"\n", b"\r\n"))
+    assert said(document) == [("Zoë Lee", WORDS)]
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [
+        ('"Lee, Ann" <a@example.org>', "Ann Lee"),
+        ("Lee, Ann (Sales) <a@example.org>", "Ann Lee"),
+        ("a@example.org (Ann Lee)", "Ann Lee"),
+        ("Zoë Lee <a@example.org>", "Zoë Lee"),
+        ("<ann.lee@example.org>", "ann.lee@example.org"),
+    ],
+)
+def test_the_senders_name(tmp_path, header, name):
+    assert said(read(tmp_path, f"From: {header}\nTo: t@example.org\n\nI left.")[0]) == [(name, "I left.")]
+
+
+@pytest.mark.parametrize(
+    "quoted",
+    [
+        "On Tue, Mar 12, 2024 at 10:01\u202fAM Tom Baker <tom@example.org> wrote:\n> I sold it.",
+        "On Tue, 12 Mar 2024 at 10:01, Tom Baker <\ntom1999@example.org> wrote:\n\n> I sold it.\n>",
+        "> On 12 Mar 2024, at 10:01, Tom Baker <tom@example.org> wrote:\n> \n> I sold it.",
+        "On 3/12/24 10:01 AM, Tom Baker wrote:\nI sold it.",
+        "Tom Baker <tom@example.org> writes:\n\n> I sold it.",
+        "-----Original Message-----\nFrom: Baker, Tom [mailto:tom@example.org]\nSent: Tuesday\n"
+        "To: Ann Lee;\n Eve <eve@example.org>\nSubject: It\n\nI sold it.",
+        "________________________________\n*From:* Tom Baker\n*Sent:* Tuesday\n\nI sold it.",
+        "---------- Forwarded message ---------\nFrom: Tom Baker <tom@example.org>\nDate: Tue\n\nI sold it.",
+    ],
+)
+def test_a_quoted_message_is_its_writers_turn(tmp_path, quoted):
+    [document] = read(tmp_path, f"{HEADERS}\nI know.\n\n{quoted}\n")
+    assert said(document) == [("Ann Lee", "I know."), ("Tom Baker", "I sold it.")]
+
+
+def test_replies_may_be_nested_and_interleaved(tmp_path):
+    body = "Tom wrote:\n> Eve wrote:\n>> One.\n> Two.\n\nThree.\n> Four.\n>>> Five."
+    assert said(read(tmp_path, f"{HEADERS}\n{body}")[0]) == [
+        ("Eve", "One."),
+        ("Tom", "Two."),
+        ("Ann Lee", "Three."),
+        ("Tom", "Four."),
+        ("Writer 4", "Five."),
+    ]
+
+
+@pytest.mark.parametrize(
+    "body", ["This is what she wrote:\n\nNothing.", "From: Paris\nTo: Rome", "On page 3 she wrote:\nNothing."]
+)
+def test_the_senders_own_lines_stay(tmp_path, body):
+    assert said(read(tmp_path, f"{HEADERS}\n{body}")[0]) == [("Ann Lee", body)]
+
+
+def test_html_mail_has_quotations_too(tmp_path):
+    body = "I know.<div>On 3/12/24 10:01, Tom &lt;t@example.org&gt; wrote:<br></div><blockquote>I sold it."
+    [document] = read(tmp_path, f"{HEADERS}Content-Type: text/html\n\n{body}")
+    assert said(document) == [("Ann Lee", "I know."), ("Tom", "I sold it.")]
+
+
+def test_flowed_lines_are_joined(tmp_path):
+    [document] = read(tmp_path, f"{HEADERS}Content-Type: text/plain; format=flowed\n\nI met \nTom.\nBye.")
+    assert document.text == "I met Tom.\nBye."
+
+
+def test_one_form_of_the_body_is_read_and_no_attachment_but_a_message(tmp_path):
+    message, inner = EmailMessage(), EmailMessage()
+    message["From"], inner["From"] = "Ann <a@example.org>", "Tom <t@example.org>"
+    inner.set_content("Inner.")
+    message.set_content("Plain.")
+    message.add_alternative("<p>Rich.</p>", subtype="html")
+    message.add_attachment("Attached.", filename="a.txt")
+    message.add_attachment(inner)
+    assert said(read(tmp_path, message.as_bytes())[0]) == [("Ann", "Plain."), ("Tom", "Inner.")]
+
+
+def test_a_mailbox_goes_on_after_a_bad_message(tmp_path):
+    start = f"From ann@example.org Tue Mar 12 10:01:00 2024\n{HEADERS}"
+    bodies = ["\n>From here I left.", "Content-Type: multipart/mixed; boundary=x\n\nLost.", "\n"]
+    first, bad, last = read_all(tmp_path, "".join(f"{start}{body}\n\n" for body in bodies))
+    assert [(d.id, d.text) for d in (first, last)] == [
+        ("sample:1", "From here I left."),
+        ("sample:3", "Boats"),
+    ]
+    assert "line 8: this message lacks the parts" in bad.message
+
+
+def test_each_writer_has_their_own_i(tmp_path, engine):
+    [document] = read(tmp_path, f"{HEADERS}\nI sold my boat.\n\nTom Baker wrote:\n> I lost my keys.")
+    chains = pipeline(engine=engine)(document).chains
+    assert [(chain.name, len(chain.mentions)) for chain in chains] == [("Ann Lee", 2), ("Tom Baker", 2)]
