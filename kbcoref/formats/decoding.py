@@ -91,12 +91,15 @@ def opened(path: StrPath) -> Iterator[io.BufferedReader]:
     name = name_of(path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
-            buffered = stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)  # type: ignore[type-var]
-            yield unpacked(buffered, name)
+            yield unpacked(_buffered(stream), name)
     except FileNotFoundError:
         raise InputError(f"{name}: no such file. Check the path.") from None
     except OSError as error:
         raise InputError(f"{name}: cannot be read ({error.strerror or error}).") from None
+
+
+def _buffered(stream: Any) -> io.BufferedReader:
+    return stream if isinstance(stream, io.BufferedReader) else io.BufferedReader(stream)
 
 
 def saved_lines(stream: io.BufferedReader, name: str) -> Iterator[str]:

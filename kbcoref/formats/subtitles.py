@@ -67,7 +67,7 @@ def _cues(record: Record, *, is_srt: bool) -> list[Any]:
     if len(shaped) == 1 and filled and not filled[0][1].startswith("WEBVTT"):
         raise record.error("there is no cue in these subtitles. To read them as prose, pass --from text.")
     try:
-        return list(webvtt.from_string("\n".join(shaped)))
+        return webvtt.from_string("\n".join(shaped)).captions
     except webvtt.errors.MalformedCaptionError as error:
         raise record.error(f"a cue cannot be read ({error}). Mend or remove it.") from None
 
