@@ -73,6 +73,10 @@ class StreamOutput:
             self._open.close()
 
     def _write(self, piece: str) -> None:
+        if self._writer.format != "pretty" and self._stream.isatty():  # that one has its own colours
+            from kbcoref.rendering.terminal import harmless
+
+            piece = harmless(piece)
         with writing(self._name):
             self._stream.write(self._writer.opening() + piece if self._last is None else piece)
             self._stream.flush()

@@ -3,12 +3,43 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from kbcoref.document import Span
 
 # Each mention's head, or None where it is not known.
 Heads = Mapping[Span, Span | None]
+
+
+def match_as_corefud(key: Heads, response: Heads, words: list[int]) -> dict[Span, Span]:
+    """What each response mention stands for. Only equal heads match, even where the spans are equal.
+
+    `words` holds the start of each word. A mention without a known head matches only its own span.
+    """
+    unmatched: dict[Span, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
+    for side, (own, other) in enumerate(((key, response), (response, key))):
+        for span, head in sorted(own.items()):
+            if head is not None and not (span in other and other[span] in (head, None)):
+                unmatched[head][side].append(span)
+    matches = {}
+    for wanted, found in unmatched.values():
+        matches |= {span: Span(~span.start, span.end) for span in found}  # in no key
+        matches |= _most_overlapping(wanted, found, words)
+    return matches
+
+
+def _most_overlapping(wanted: list[Span], found: list[Span], words: list[int]) -> dict[Span, Span]:
+    """Of mentions with one head, the pairs that together cover the largest shares of the key's."""
+    if len(wanted) * len(found) <= 1:
+        return dict(zip(found, wanted, strict=False))
+    from scipy.optimize import linear_sum_assignment
+
+    def count(start: int, end: int) -> int:
+        return max(1, bisect_left(words, end) - bisect_left(words, start))
+
+    shares = [[-count(max(k.start, r.start), min(k.end, r.end)) / count(*k) for r in found] for k in wanted]
+    return {found[column]: wanted[row] for row, column in zip(*linear_sum_assignment(shares), strict=True)}
 
 
 def match_heads(key: Heads, response: Heads) -> dict[Span, Span]:

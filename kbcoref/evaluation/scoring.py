@@ -9,7 +9,7 @@ from kbcoref.document import Span
 from kbcoref.errors import InputError
 from kbcoref.evaluation.corpus import Warn, read_labelled
 from kbcoref.evaluation.gap import gender_metric, score_answers
-from kbcoref.evaluation.head_match import Heads, match_heads
+from kbcoref.evaluation.head_match import Heads, match_as_corefud, match_heads
 from kbcoref.evaluation.metrics import Scores, score_corpus
 from kbcoref.evaluation.pairing import pair_documents
 from kbcoref.evaluation.positions import Ruler, rulers
@@ -82,7 +82,11 @@ def _comparable(
     wanted = [list(map(key_ruler, chain)) for chain in key_chains]
     found = [list(map(response_ruler, chain)) for chain in _distinct(response, "response", warn, singletons)]
     if head_match:
-        twins = match_heads(_heads(key, wanted, key_ruler), _heads(response, found, response_ruler))
+        heads = _heads(key, wanted, key_ruler), _heads(response, found, response_ruler)
+        if key.format == response.format == "conllu":
+            twins = match_as_corefud(*heads, [key_ruler(token).start for token in key.tokens or ()])
+        else:
+            twins = match_heads(*heads)
         found = [[twins.get(span, span) for span in chain] for chain in found]
     return wanted, found
 

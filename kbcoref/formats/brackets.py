@@ -33,6 +33,9 @@ class Brackets:
         self._mentions.append(mention)
         self._open[mention.chain].append(mention)
 
+    def is_open(self, chain: str) -> bool:
+        return bool(self._open.get(chain))
+
     def close(self, chain: str, token: int, line: int) -> None:
         if not self._open[chain]:
             raise self._record.error(f"a mention of chain {chain} ends here, but none has begun.", line)

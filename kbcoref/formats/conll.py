@@ -10,15 +10,17 @@ from dataclasses import dataclass
 from kbcoref.document import Document, Span
 from kbcoref.formats.brackets import Brackets, Marked, brackets_by_word
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, character_chains
+from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, character_chains, table_text
 from kbcoref.formats.trees import from_fragments
 from kbcoref.inputs import InputDocument
 
 BEGIN = re.compile(r"\ufeff?\s*#\s*begin document\b(.*)", re.IGNORECASE)
 _END = re.compile(r"\s*#\s*end document\b", re.IGNORECASE)
 _NAME_AND_PART = re.compile(r"\((.*)\)(?:;\s*(?:part\s+0*(\d+))?)?")
-_BRACKET = re.compile(r"\((\w+)(\))?|(\w+)\)|\|")
+_BRACKET = re.compile(r"\((\w+)(\))?|(\w+)\)|(\d+)|\|")
 _LABEL = re.compile(r"(?:\(\w++\)?+|\w++\)|\|)++|[-_]?")
+# Some files also give a chain's bare number to the words inside its mention.
+_LABEL_OR_INSIDE = re.compile(r"(?:\(\w++\)?+|\w++\)|\d++|\|)++|[-_]?")
 _LITBANK_FILLER = ["_"] * 8
 _TAG, _PARSE, _SPEAKER = 4, 5, 9
 
@@ -132,8 +134,8 @@ def _table(record: Record, rows: list[_Row], column: int) -> _Table:
         lines[row.line] = (
             line.removesuffix(row.label) if row.label else line + ("\t" if "\t" in line else " ")
         )
-    blank = next((row.label for row in rows if "(" not in row.label and ")" not in row.label), "-")
-    if blank not in ("-", "_") and not (blank == "" and len(rows[0].cells) == 12):
+    blank = next((row.label for row in rows if row.label in ("-", "_", "")), "-")
+    if blank == "" and len(rows[0].cells) != 12:
         blank = "-"
     ontogum = column == 1 and blank == "_"
     return _Table(lines, [row.line for row in rows], blank, "" if ontogum else "|")
@@ -142,12 +144,14 @@ def _table(record: Record, rows: list[_Row], column: int) -> _Table:
 def _chains(record: Record, document: InputDocument, rows: list[_Row]) -> list[list[Span]]:
     brackets = Brackets(record)
     for token, row in enumerate(rows):
-        if not _LABEL.fullmatch(row.label):
+        is_label = _LABEL_OR_INSIDE.fullmatch(row.label)
+        marks = _BRACKET.findall(row.label) if is_label else []
+        if not is_label or any(inside and not brackets.is_open(inside) for *_, inside in marks):
             problem = (
                 f"the last column holds {shown(row.label)}. It must be `-`, or like `(3`, `3)` or `(3)`."
             )
             raise record.error(problem, row.line)
-        for opened, at_once, closed in _BRACKET.findall(row.label):
+        for opened, at_once, closed, _ in marks:
             if opened:
                 brackets.open(Marked(opened, token, token, row.line))
             if at_once or closed:
@@ -172,7 +176,7 @@ def write(source: InputDocument, result: Document) -> str:
         lines.insert(0, _header(source.id))
     if not any(_END.match(line) for line in lines):
         lines.append("#end document")
-    return "\n".join(lines) + "\n"
+    return table_text(lines) + "\n"
 
 
 def _name_and_part(document_id: str) -> tuple[str, int]:

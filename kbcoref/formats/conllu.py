@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -10,14 +11,15 @@ from dataclasses import dataclass, field
 from kbcoref.document import Document, Span
 from kbcoref.formats.brackets import Brackets, Marked, brackets_by_word
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, paragraph_starts
+from kbcoref.formats.tokens import Tokenisation, TokenSpan, Word, assemble, paragraph_starts, table_text
+from kbcoref.formats.ud_heads import Governors, mention_heads, syntactic_heads
 from kbcoref.inputs import InputDocument
 
 _NEWDOC = re.compile(r"\ufeff?\s*#\s*newdoc\b(?:\s*id\s*=(.*))?")
 _COMMENT = re.compile(r"#\s*(newpar\b|speaker(?=\s*=)|global\.Entity)(?:\s*=(.*))?")
 _ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _BRACKET = re.compile(r"\(([^()]+)(\))?|(?<![^)])([^()]++)\)")
-_PART = re.compile(r"(.*)\[(\d+)/\d+\]")
+_PART = re.compile(r"(.*)\[(\d{1,9})/(\d{1,9})\]")
 _DECLARATION = "# global.Entity = eid-etype-head-other"
 _COREFERENCE = ("Entity=", "Bridge=", "SplitAnte=", "Split=")
 
@@ -29,6 +31,14 @@ class _Table:
     lines: list[str]
     # For each line of a word or an empty node: its token, or None.
     nodes: dict[int, int | None] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class _Mention:
+    """Each of its parts is a range of nodes. `head` is as the file gives it."""
+
+    head: str
+    parts: list[range] = field(default_factory=list)
 
 
 def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
@@ -113,58 +123,62 @@ def _marks(record: Record, table: _Table) -> list[Marked]:
     return brackets.finish()
 
 
-def _add_chains(record: Record, document: InputDocument, table: _Table) -> None:
-    """A mention in parts becomes the span that covers them. One with no word of its own is left out."""
+def _chains(record: Record, table: _Table) -> Iterable[list[_Mention]]:
     declared = [line.partition("=")[2].strip().split("-") for line in table.lines if _is_declaration(line)]
     names = declared[-1] if declared else ["eid", "etype", "head"]
-    tokens = document.tokens or []
-    spans = [None if token is None else tokens[token] for token in table.nodes.values()]
-    chains: dict[str, list[tuple[list[range], str]]] = defaultdict(list)
+    chains: dict[str, list[_Mention]] = defaultdict(list)
+    # By the chain, the part that they wait for, and how many they have in all.
+    waiting: dict[tuple[str, int, int], list[_Mention]] = defaultdict(list)
     for mark in _marks(record, table):
-        part = _PART.fullmatch(mark.chain)
-        mentions = chains[part[1] if part else mark.chain]
-        if not (part and part[2] != "1" and mentions):
-            mentions.append(([], dict(zip(names, mark.fields, strict=False)).get("head", "")))
-        mentions[-1][0].append(range(mark.first, mark.last + 1))
+        found = _PART.fullmatch(mark.chain)
+        chain, part, parts = (found[1], int(found[2]), int(found[3])) if found else (mark.chain, 1, 1)
+        if earlier := waiting.get((chain, part, parts)):
+            mention = earlier.pop()
+        else:
+            mention = _Mention(dict(zip(names, mark.fields, strict=False)).get("head", ""))
+            chains[chain].append(mention)
+        mention.parts.append(range(mark.first, mark.last + 1))
+        if part < parts:
+            waiting[chain, part + 1, parts].append(mention)
+    return chains.values()
+
+
+def _add_chains(record: Record, document: InputDocument, table: _Table) -> None:
+    """A mention in parts becomes the span that covers them. One with no word of its own is left out."""
+    tokens, token_of, governors = document.tokens or [], list(table.nodes.values()), _governors(table)
     document.gold = []
-    governors = _governors(table, tokens)
-    for mentions in chains.values():
+    for mentions in _chains(record, table):
         found = []
-        for parts, head in mentions:
-            nodes = [spans[node] for part_nodes in parts for node in part_nodes]
-            if words := [span for span in nodes if span]:
-                found.append(Span(min(words).start, max(words).end))
-                if head_span := _given_head(head, nodes) or _syntactic_head(words, governors):
-                    document.gold_heads[found[-1]] = head_span
+        for mention in mentions:
+            nodes = [token_of[node] for part in mention.parts for node in part]
+            if words := [token for token in nodes if token is not None]:
+                found.append(Span(tokens[min(words)].start, tokens[max(words)].end))
+                if heads := _given_head(mention.head, nodes) or syntactic_heads(words, governors):
+                    document.gold_heads[found[-1]] = tokens[heads[0]]
         if found:
             document.gold.append(found)
 
 
-def _given_head(head: str, nodes: list[Span | None]) -> Span | None:
+def _given_head(head: str, nodes: list[int | None]) -> list[int]:
     number = int(head) if head.isdecimal() and len(head) < 10 else 0
-    return nodes[number - 1] if 0 < number <= len(nodes) else None
+    return [token for token in nodes[max(number - 1, 0) : number] if token is not None]
 
 
-def _syntactic_head(words: list[Span], governors: dict[Span, Span | None]) -> Span | None:
-    """The first word that depends on none of the others."""
-    inside = set(words)
-    return next((word for word in words if word in governors and governors[word] not in inside), None)
-
-
-def _governors(table: _Table, tokens: list[Span]) -> dict[Span, Span | None]:
-    """What each word depends on, for the words that have syntax and are not punctuation."""
-    governors: dict[Span, Span | None] = {}
+def _governors(table: _Table) -> Governors:
+    governors: dict[int, int | None] = {}
     for line, token in table.nodes.items():
-        number, *_, head, relation, _, _ = _cells(table.lines[line])
-        if token is not None and relation not in ("_", "punct") and head.isdecimal() and len(head) < 10:
-            governor = token + int(head) - int(number)
-            governors[tokens[token]] = tokens[governor] if int(head) and 0 <= governor < len(tokens) else None
+        number, _, _, tag, _, _, head, relation, _, _ = _cells(table.lines[line])
+        is_unparsed = relation == "_" or (tag == "X" and relation in ("dep", "root"))
+        if token is not None and not is_unparsed and relation != "punct" and head.isdecimal():
+            governors[token] = token + int(head[:9]) - int(number) if int(head[:9]) else None
     return governors
 
 
 def write(source: InputDocument, result: Document, document_number: int = 1) -> str:
     """Entity ids must differ across a file's documents, so they carry the document's number."""
     layout = Tokenisation(source, result)
+    if not layout.tokens:  # CoNLL-U has no document without a sentence
+        return ""
     table = source.original if source.format == "conllu" else _new_table(source, layout)
     entities = _entities(table, layout, result, f"d{document_number}.e")
     lines = []
@@ -179,9 +193,9 @@ def write(source: InputDocument, result: Document, document_number: int = 1) -> 
             lines.append(line)
     newdoc = next((number for number, line in enumerate(lines) if _NEWDOC.match(line)), None)
     if newdoc is None:
-        lines.insert(newdoc := 0, f"# newdoc id = {' '.join(source.id.split())}")
+        lines.insert(newdoc := 0, f"# newdoc id = {_composed(' '.join(source.id.split()))}")
     lines.insert(newdoc + 1, _DECLARATION)
-    return "\n".join(lines).strip("\n") + "\n\n"
+    return table_text(lines).strip("\n") + "\n\n"
 
 
 def _entities(
@@ -189,18 +203,14 @@ def _entities(
 ) -> dict[int | None, list[str]]:
     """The `Entity` and `SplitAnte` of each token that has them."""
     nodes = {token: node for node, token in enumerate(table.nodes.values())}
-    heads = {
-        layout.covering(mention.span): layout.covering(mention.head)[0]
-        for chain in result.chains
-        for mention in chain.mentions
-    }
+    heads = mention_heads(result, layout, _governors(table))
     chains = layout.chains(result)
     splits = _split_antecedents(layout, result, chains, prefix)
     items: dict[int | None, list[str]] = {}
     for token, brackets in brackets_by_word(chains).items():
         marks = []
         for chain, (start, end), opens, closes in brackets.in_order():
-            head = nodes[min(max(heads.get((start, end), end), start), end)] - nodes[start] + 1
+            head = nodes[heads.get((start, end), end)] - nodes[start] + 1
             entity = f"{prefix}{chain + 1}"
             marks.append(f"({entity}--{head}{')' * closes}" if opens else f"{entity})")
         items[token] = [f"Entity={''.join(marks)}"]
@@ -221,12 +231,15 @@ def _split_antecedents(
             numbers[tokens] = len(chains)
         return f"{prefix}{numbers[tokens]}"
 
-    return {
-        layout.covering(group.mention.span)[0]: ",".join(
-            f"{entity(member.span)}<{entity(group.mention.span)}" for member in group.members
-        )
-        for group in result.groups
-    }
+    splits, wholes = {}, set()
+    for group in result.groups:
+        pairs = dict.fromkeys((entity(member.span), entity(group.mention.span)) for member in group.members)
+        whole = entity(group.mention.span)
+        parts = [f"{member}<{whole}" for member, _ in pairs if member != whole]
+        if len(parts) > 1 and whole not in wholes:  # an entity has one set of parts
+            wholes.add(whole)
+            splits[layout.covering(group.mention.span)[0]] = ",".join(parts)
+    return splits
 
 
 def _new_table(source: InputDocument, layout: Tokenisation) -> _Table:
@@ -235,15 +248,26 @@ def _new_table(source: InputDocument, layout: Tokenisation) -> _Table:
     for number, sentence in enumerate(layout.sentences):
         if number in paragraphs:
             table.lines.append("# newpar")
-        table.lines.append(f"# sent_id = {name}-{number + 1}")
+        table.lines.append(f"# sent_id = {_composed(name)}-{number + 1}")
         if speaker := layout.speaker(sentence.start):
-            table.lines.append(f"# speaker = {' '.join(speaker.split())}")
-        text = "".join(layout.form(token) + " " * bool(layout.gap_after(token)) for token in sentence)
+            table.lines.append(f"# speaker = {_composed(' '.join(speaker.split()))}")
+        forms = [_composed(layout.form(token)) for token in sentence]
+        # A space keeps a stray accent from joining the word before it.
+        spaces = [
+            bool(layout.gap_after(token)) or _composed(form + following) != form + following
+            for token, form, following in zip(sentence, forms, [*forms[1:], ""], strict=True)
+        ]
+        text = "".join(form + " " * space for form, space in zip(forms, spaces, strict=True))
         table.lines.append(f"# text = {text.rstrip()}")
-        for place, token in enumerate(sentence, 1):
-            # No syntax is claimed, but tools that read CoNLL-U need every word to have a head.
-            misc = "_" if layout.gap_after(token) else "SpaceAfter=No"
+        for place, (token, form, space) in enumerate(zip(sentence, forms, spaces, strict=True), 1):
+            # No syntax is claimed, but a sentence must be a tree. Its last word is seldom in a mention.
+            arc = "0\troot" if place == len(sentence) else f"{len(sentence)}\tdep"
             table.nodes[len(table.lines)] = token
-            table.lines.append(f"{place}\t{layout.form(token)}\t_\t_\t_\t_\t0\t_\t_\t{misc}")
+            table.lines.append(f"{place}\t{form}\t_\tX\t_\t_\t{arc}\t_\t{'_' if space else 'SpaceAfter=No'}")
         table.lines.append("")
     return table
+
+
+def _composed(text: str) -> str:
+    """CoNLL-U allows only this spelling of accents."""
+    return unicodedata.normalize("NFC", text)

@@ -18,6 +18,7 @@ NO_SPEAKER = ("", "-", "_")
 TREEBANK_BRACKETS = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES = {**TREEBANK_BRACKETS, "/.": ".", "/?": "?", "/-": "-", "``": '"', "''": '"'}
 _OPENING = frozenset("( [ { “ ‘ `` ` $ £ € -LRB- -LSB- -LCB-".split())
+_UNWRITABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufffd]")
 _NOT_SPACE = re.compile(r"\S+")
 _CLOSING = re.compile(r"[.,;:!?%)\]}”’…]+|''|/[.?]|-R[RSC]B-|n['’]t|['’](s|m|re|ve|ll|d)", re.IGNORECASE)
 
@@ -98,6 +99,11 @@ def _closes_quotation(forms: list[str], index: int, is_open: bool) -> bool:
 def character_chains(document: InputDocument, chains: Iterable[Iterable[TokenSpan]]) -> list[list[Span]]:
     tokens = document.tokens or []
     return [[Span(tokens[first].start, tokens[last].end) for first, last in chain] for chain in chains]
+
+
+def table_text(lines: Iterable[str]) -> str:
+    """Other programs take a control character for the end of a line or file, and U+FFFD for bad bytes."""
+    return _UNWRITABLE.sub("_", "\n".join(lines))
 
 
 class Tokenisation:

@@ -39,6 +39,11 @@ def printable(text: str) -> str:
     return _UNSAFE.sub(_spell_out, text)
 
 
+def harmless(text: str) -> str:
+    """The same, but for its line ends and tabs. What is spelt out inside JSON is still JSON."""
+    return _UNSAFE_IN_TEXT.sub(lambda found: f"\\u{ord(found[0]):04x}", text.replace("\r\n", "\n"))
+
+
 def _spell_out(found: re.Match[str]) -> str:
     return ascii(found.group())[1:-1]
 

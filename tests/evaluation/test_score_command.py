@@ -264,3 +264,39 @@ def test_the_reference_scorers_figures_for_wikicoref(shared):
     assert run("score", folder / "dev.jsonl", response, "--json").json["conll"] == pytest.approx(
         0.515, abs=5e-4
     )
+
+
+def conllu(entities):
+    rows = [
+        "\t".join([str(n), word, *"_______", "_" if marks == "-" else f"Entity={marks}"]) + "\n"
+        for n, (word, marks) in enumerate(zip(WORDS, entities.split(), strict=True), 1)
+    ]
+    return "# newdoc id = story\n# global.Entity = eid-etype-head-other\n" + "".join(rows) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("entities", "found"),
+    [
+        ("- - (e1--2 e1) - - - (e1--1) -", 1),
+        ("- (e1--3 - - e1) - - (e1--1) -", 1),
+        ("- - - (e1--1) - - - (e1--1) -", 1),
+        ("- - (e1--1 e1) - - - (e1--1) -", 0),  # the same span
+        ("- (e1--2 - e1) - - - (e1--1) -", 0),  # each holds the other's head
+        # Of two with the right head, the one that covers the key's words counts.
+        ("(e1--4 - - (e2--1)e1) - (e2--1) - (e1--1) -", 1),
+        ("(e2--4 - - (e1--1)e2) - (e2--1) - (e1--1) -", 0),
+    ],
+)
+def test_in_conllu_only_the_same_head_matches(score, entities, found):
+    key = conllu("- - (e1--2 e1) - - - (e1--1) -")
+    assert score(key, conllu(entities), "--json", "--head-match").json["metrics"]["muc"]["recall"] == found
+
+
+def test_tokens_may_be_numbered_through_the_document_and_marked_inside_a_mention(score):
+    def table(labels):
+        rows = [f"story\t{n}\t{w}\t{c}\n" for n, (w, c) in enumerate(zip(WORDS, labels.split(), strict=True))]
+        return "".join(["#begin document (story);\n", *rows[:5], "\n", *rows[5:], "#end document\n"])
+
+    plain = conll("(1 (2 - 2)|1) - (1) - (2) -")
+    assert score(table("(1 1|(2 1|2 2)|1) _ (1) _ (2) _"), plain, "--json").json["conll"] == 1
+    assert "line 3: the last column holds '7'" in score(table("(1 7 1) _ _ (1) _ _ _"), plain).err

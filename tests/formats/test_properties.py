@@ -43,6 +43,9 @@ def documents(draw):
 @given(document=documents())
 def test_a_corpus_format_reads_back_what_it_wrote(tmp_path, format, document):
     written = write(format, document)
+    if format == "conllu" and not document.tokens:
+        assert written == ""
+        return
     [again] = read(tmp_path, written)
     assert (again.id, again.text, again.tokens) == (document.id, document.text, document.tokens)
     assert (again.sentence_starts, again.turns) == (document.sentence_starts, document.turns)
@@ -99,5 +102,6 @@ def test_a_damaged_file_is_refused_or_gives_a_sound_document(tmp_path, sample, r
                 spans = [*(document.tokens or ()), *(span for chain in document.gold or () for span in chain)]
                 assert all(0 <= start < end <= len(document.text) for start, end in spans)
                 for output in ("json", "e2e", "conll", "conllu"):
-                    assert write(output, document, document.gold or []).endswith("\n")
+                    written = write(output, document, document.gold or [])
+                    assert written.endswith("\n") or (output == "conllu" and not document.text.strip())
     assert kinds == {Failure, InputDocument}
