@@ -12,8 +12,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO, cast
 
-from kbcoref.cache_build.sources import freebase, wikidata_json, wikidata_rdf, wikipedia_xml
-from kbcoref.cache_build.sources.dump_format import DumpFormat
+from kbcoref.cache_build.sources import dump_format, freebase, wikidata_json, wikidata_rdf, wikipedia_xml
+from kbcoref.cache_build.sources.dump_format import DumpFormat, Faults
 from kbcoref.cache_build.unpacking import BROKEN, MARK_BYTES, Entrance, Unpacker, unpacker_at
 from kbcoref.errors import InputError
 
@@ -66,7 +66,9 @@ class DumpFile:
         self.fingerprint = hashlib.sha256(identity.encode()).hexdigest()
 
     @contextmanager
-    def open(self, offset: int, entrance: Entrance) -> Iterator[tuple[Iterator[Section], Unpacker]]:
+    def open(
+        self, offset: int, entrance: Entrance, faults: Faults
+    ) -> Iterator[tuple[Iterator[Section], Unpacker]]:
         """The sections from this place in the unpacked bytes."""
         if self.is_pipe:
             try:
@@ -74,26 +76,31 @@ class DumpFile:
             except BROKEN as error:
                 self._broke = error
             head = io.BytesIO(self._head[offset:])
-            yield self._sections(lambda most: head.read(most) or self._rest_of_pipe(most)), self._pipe
+            yield self._sections(lambda most: head.read(most) or self._rest_of_pipe(most), faults), self._pipe
             return
         with self.path.open("rb") as raw, closing(unpacker_at(raw, offset, entrance)) as unpacker:
-            yield self._sections(unpacker.read), unpacker
+            yield self._sections(unpacker.read, faults), unpacker
 
     def _rest_of_pipe(self, most: int) -> bytes:
         if self._broke:
             raise self._broke
         return self._pipe.read(most)
 
-    def _sections(self, read: Callable[[int], bytes]) -> Iterator[Section]:
+    def _sections(self, read: Callable[[int], bytes], faults: Faults) -> Iterator[Section]:
         if self.format.cut is None or self._encoding == "utf-16":
             yield Section(self._text(io.BufferedReader(_Stream(read))))
             return
         rest, is_last = b"", False
         while not is_last:
-            wanted = max(SECTION_BYTES, len(rest))
+            if len(rest) > dump_format.LONGEST and b"\n" not in rest:
+                size, rest = _pass_to_next_line(read, len(rest), faults)
+                yield Section(io.StringIO(), size, 1)
+            wanted = max(SECTION_BYTES, min(len(rest), dump_format.LONGEST // 8))
             new, broke = _read_up_to(read, wanted)
             data, is_last = rest + new, len(new) < wanted
             end = len(data) if is_last and not broke else self.format.cut(data)
+            if not end and len(data) > dump_format.LONGEST:
+                end = data.rfind(b"\n") + 1
             whole, rest = data[:end], data[end:]
             if whole:
                 yield Section(self._text(io.BytesIO(whole)), end, whole.count(b"\n"))
@@ -116,6 +123,16 @@ class DumpFile:
             f"{self.path} {problem}. Give --dump Wikidata's JSON, N-Triples or Turtle, English "
             "Wikipedia's XML or Freebase's RDF, plain or compressed with gzip or bzip2."
         )
+
+
+def _pass_to_next_line(read: Callable[[int], bytes], size: int, faults: Faults) -> tuple[int, bytes]:
+    """The size of the line, of which `size` has been read, and what was read after it."""
+    while True:
+        faults.pass_over(1, size)
+        part = read(SECTION_BYTES)
+        if (end := part.find(b"\n") + 1) or not part:
+            return size + end, part[end:]
+        size += len(part)
 
 
 def _read_up_to(read: Callable[[int], bytes], count: int) -> tuple[bytes, Exception | None]:

@@ -8,6 +8,7 @@ from typing import Any
 from kbcoref.cache_build.dump_file import DumpFile, Section
 from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.selection import Selection
+from kbcoref.cache_build.sources.dump_format import LONGEST
 from kbcoref.cache_build.staging import Staging
 from kbcoref.cache_build.unpacking import BROKEN, Unpacker
 from kbcoref.knowledge.record import Record
@@ -34,7 +35,7 @@ class DumpReader:
         if bookmark.offset or bookmark.pieces:
             self._observer.note(f"Carrying on with {self._dump.path} where the last build stopped.")
         if not bookmark.finished:
-            with self._dump.open(bookmark.offset, bookmark.entrance) as (sections, unpacker):
+            with self._dump.open(bookmark.offset, bookmark.entrance, bookmark.faults) as (sections, unpacker):
                 for section in self._until_broken(sections):
                     self._read_section(section, unpacker)
             bookmark.finished = True
@@ -91,12 +92,24 @@ class DumpReader:
         self._needs_popularity = False
 
     def report(self, outcome: Outcome) -> None:
-        path, faults = self._dump.path, self.bookmark.faults
+        faults = self.bookmark.faults
+        path = "Standard input" if str(self._dump.path) == "-" else self._dump.path
         if faults.skipped:
             lines = "1 bad line, at" if faults.skipped == 1 else f"{faults.skipped:,} bad lines, the first at"
             self._observer.warn(f"{path}: skipped {lines} line {faults.first_line:,}.")
+        if faults.long_lines:
+            first, *others = faults.long_lines
+            more = f", and {len(others):,} more" if others else ""
+            self._observer.warn(
+                f"{path}: skipped what begins at line {first:,}{more}: "
+                f"a line or a page is too long if it has over {LONGEST // 10**6} MB."
+            )
         kept = "What came before the break was kept."
-        if self.bookmark.broken:
+        if faults.refusal:
+            outcome.errors.append(
+                f"{path}: {faults.refusal}{' What came before was kept.' * bool(self.bookmark.found)}"
+            )
+        elif self.bookmark.broken:
             outcome.errors.append(
                 f"{path} is truncated or damaged. {kept} Download it again, and run the same command."
             )

@@ -44,7 +44,7 @@ class Bookmark:
 
     @property
     def succeeded(self) -> bool:
-        return not self.broken and (self.found > 0 or not self.faults.skipped)
+        return not self.broken and (self.found > 0 or not (self.faults.skipped or self.faults.long_lines))
 
 
 class Staging:

@@ -17,7 +17,7 @@ from kbcoref.cli.evaluate import evaluate
 from kbcoref.cli.resolve import resolve
 from kbcoref.cli.score import score
 from kbcoref.cli.train import train
-from kbcoref.errors import KbcorefError, UsageError
+from kbcoref.errors import KbcorefError, UsageError, cannot_write, is_disk_full
 from kbcoref.version import __version__
 
 app = typer.Typer(
@@ -61,14 +61,27 @@ def main(arguments: list[str] | None = None) -> None:
         try:
             app(arguments, prog_name="kbcoref")
         finally:
-            sys.stdout.flush()
+            _flush()
     except KbcorefError as error:
         complain(str(error))
         sys.exit(WRONG_CALL if isinstance(error, UsageError) else FAILED)
-    except BrokenPipeError:
-        # The reader has left, as `head` does. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # the reader has left, as `head` does
+        sys.exit(FAILED)
+    except MemoryError:
+        complain("there is not enough memory. Give less input at a time, or use fewer workers.")
         sys.exit(FAILED)
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        if is_disk_full(error):
+            complain(cannot_write(error.filename or "the output", error))
+        else:
+            complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
         sys.exit(FAILED)
+
+
+def _flush() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python would try again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise

@@ -144,9 +144,7 @@ def lookup(
         entities = inspection.entities_named(name, stores, limit)
     word = _word_facts(name)
     if as_json:
-        from kbcoref.rendering.terminal import harmless
-
-        print(harmless(json.dumps({"name": name, "entities": entities, "word": word}, ensure_ascii=False)))
+        print(json.dumps({"name": name, "entities": entities, "word": word}, ensure_ascii=False))
         return
     _show_entities(entities)
     for fact in word:
@@ -224,20 +222,18 @@ def _report(outcome: Outcome, path: Path) -> None:
 
 
 def _show_entities(entities: list[dict[str, Any]]) -> None:
-    from kbcoref.rendering.terminal import printable
-
     for entity in entities:
-        console().print(printable(entity["label"]), style="bold", soft_wrap=True)
+        console().print(entity["label"], style="bold", soft_wrap=True)
         for record in entity["records"]:
             popularity = "" if record["popularity"] is None else f"popularity {record['popularity']}"
             about = ", ".join(filter(None, [record["id"], record["date"], popularity]))
-            console().print(f"  {printable(about)}", style="cyan", soft_wrap=True)
+            console().print(f"  {about}", style="cyan", soft_wrap=True)
             values: dict[str, list[str]] = {}
             for fact in record["facts"]:
                 values.setdefault(fact["kind"], []).append(fact["value"])
             for kind, listed in (values | {"same as": record["same_as"]}).items():
                 if listed:
-                    print(f"    {kind:<12} {printable('; '.join(listed))}")
+                    print(f"    {kind:<12} {'; '.join(listed)}")
         print()
 
 

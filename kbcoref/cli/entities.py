@@ -68,6 +68,7 @@ def entities(
     from kbcoref.batch.collection import Outcome, noting_repeated_ids
     from kbcoref.entities import export
     from kbcoref.entities.collection import entities_of
+    from kbcoref.rendering.terminal import harmless
 
     options = replace(make_options(**settings), singletons=True)
     output = None if output == "-" else output
@@ -91,7 +92,8 @@ def entities(
                     tell(Outcome(document.id, None, result[1]))
                     found += result[0]
         if output is None:
-            sys.stdout.writelines(export.pieces(entities_of(found), output_format))
+            pieces = export.pieces(entities_of(found), output_format)
+            sys.stdout.writelines(map(harmless, pieces) if sys.stdout.isatty() else pieces)
         elif report.failed < report.seen or not report.failed:
             export.write_entities(entities_of(found), output, output_format)
     report.exit_if_any_failed()

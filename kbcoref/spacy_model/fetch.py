@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from kbcoref.errors import ModelError
+from kbcoref.errors import ModelError, is_disk_full
 from kbcoref.paths import MODELS_VARIABLE, models_folder
 
 DEFAULT_MODEL = "en_core_web_md"
@@ -33,6 +33,8 @@ def fetched_model() -> Path:
             if not folder.is_dir():
                 _fetch(folder)
     except OSError as error:
+        if is_disk_full(error):
+            raise _disk_full() from error
         raise ModelError(
             f"Cannot save the spaCy model in {folder.parent}: {error.strerror or error}. "
             f"Set {MODELS_VARIABLE} to a folder that you can write to."
@@ -76,7 +78,16 @@ def _download(channel: str, work: Path) -> None:
     except subprocess.TimeoutExpired:
         raise _failure(channel, "it took too long") from None
     if child.returncode != 0:
+        if is_disk_full(OSError(child.stdout)):
+            raise _disk_full()
         raise _failure(channel, child.stdout.strip() or f"the download ended with status {child.returncode}")
+
+
+def _disk_full() -> ModelError:
+    return ModelError(
+        f"Cannot save the spaCy model in {models_folder()}: the disk is full. "
+        f"Free some space, or set {MODELS_VARIABLE} to a folder on another disk."
+    )
 
 
 def _failure(channel: str, reason: str) -> ModelError:

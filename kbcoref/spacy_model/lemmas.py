@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cache
 from typing import NamedTuple
 
-from kbcoref.spacy_model.loading import default_model_folder
+from kbcoref.spacy_model.loading import reading_default_model
 
 _INFLECTED = {"NNS": "noun", **dict.fromkeys(("VBD", "VBG", "VBN", "VBZ"), "verb")}
 _VERBS = {"'s": "be", "'m": "be", "'re": "be", "am": "be", "are": "be", "'ve": "have", "'d": "have"}
@@ -49,11 +49,12 @@ def _tables() -> dict[str, _Tables]:
     import srsly
     from spacy.strings import get_string_id
 
-    stored = srsly.read_msgpack(default_model_folder() / "lemmatizer" / "lookups" / "lookups.bin")
     keys = {part: get_string_id(part) for part in ("noun", "verb", "adj", "adv")}
-    return {
-        part: _Tables(
-            frozenset(stored["lemma_index"][key]), stored["lemma_exc"][key], stored["lemma_rules"][key]
-        )
-        for part, key in keys.items()
-    }
+    with reading_default_model() as folder:
+        stored = srsly.read_msgpack(folder / "lemmatizer" / "lookups" / "lookups.bin")
+        return {
+            part: _Tables(
+                frozenset(stored["lemma_index"][key]), stored["lemma_exc"][key], stored["lemma_rules"][key]
+            )
+            for part, key in keys.items()
+        }

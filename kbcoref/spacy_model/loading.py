@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import importlib.util
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,12 +12,15 @@ from typing import TYPE_CHECKING, Any
 from kbcoref.collector import paused_collector
 from kbcoref.errors import ModelError
 from kbcoref.options import StrPath
+from kbcoref.paths import models_folder
 from kbcoref.spacy_model.fetch import DEFAULT_MODEL, MODEL_SERIES, fetched_model
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
 _UNUSED_COMPONENTS = ["lemmatizer", "senter"]
+# spaCy loads the default model without these, and then parses worse or fails on every text.
+_NOT_MISSED = ["vocab/vectors", "vocab/key2row", "vocab/lookups.bin", "tagger/cfg", "parser/cfg", "ner/cfg"]
 _NEEDED = {"token.dep": "dependency parser", "token.tag": "part-of-speech tagger"}
 
 
@@ -32,12 +36,41 @@ def default_model_folder() -> Path:
     return fetched_model()
 
 
+@contextmanager
+def reading_default_model() -> Iterator[Path]:
+    """Its folder. A failure to read it becomes an error with the remedy."""
+    folder = default_model_folder()
+    is_ours = folder.parent == models_folder()
+    remedy = (
+        "Delete that folder and run again, and it is fetched afresh."
+        if is_ours
+        else f"Uninstall the package {DEFAULT_MODEL}, or install it again."
+    )
+    with _explained(f"The spaCy model in {folder} is damaged or incomplete", remedy):
+        yield folder
+
+
+@contextmanager
+def _explained(problem: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise ModelError(f"Cannot load spaCy or a package that it needs: {error}. Install it.") from error
+    except MemoryError:
+        raise ModelError("There is not enough memory to load the spaCy model. Free some.") from None
+    except Exception as error:  # spaCy reports a missing or damaged model in many ways
+        reason = " ".join(str(error).split()).split(". ")[0][:200].rstrip(".") or type(error).__name__
+        raise ModelError(f"{problem}: {reason}. {remedy}") from error
+
+
 @cache
 def default_model() -> Language:
     """One copy serves the whole process."""
-    folder = default_model_folder()
-    # The stored strings take half of the loading time, and only name the rows of the vectors.
-    nlp = _load(folder, [*_UNUSED_COMPONENTS, "attribute_ruler", "strings"], "Delete it and run again.")
+    with reading_default_model() as folder:
+        for name in _NOT_MISSED:
+            (folder / name).stat()
+        # The stored strings take half of the loading time, and only name the rows of the vectors.
+        nlp = _load(folder, [*_UNUSED_COMPONENTS, "attribute_ruler", "strings"])
     for labels in nlp.pipe_labels.values():
         for label in labels:
             nlp.vocab.strings.add(label)
@@ -49,11 +82,12 @@ def load_model(name: StrPath | None = None) -> Language:
     if name is None or name == DEFAULT_MODEL:
         return default_model()
     folder = Path(name).expanduser()
-    nlp = _load(
-        _model_in(folder) if folder.is_dir() else str(name),
-        _UNUSED_COMPONENTS,
-        "Name an installed English spaCy pipeline (python -m spacy download NAME), or give its folder.",
-    )
+    with _explained(
+        f"Cannot load the spaCy model {name}",
+        "If it is damaged, install or copy it again. Name an installed English spaCy pipeline "
+        "(python -m spacy download NAME), or give its folder.",
+    ):
+        nlp = _load(_model_in(folder) if folder.is_dir() else str(name), _UNUSED_COMPONENTS)
     assigned = {what for pipe in nlp.pipe_names for what in nlp.get_pipe_meta(pipe).assigns}
     remedy = f"Choose a full English pipeline, such as {DEFAULT_MODEL} or en_core_web_lg."
     if missing := [component for what, component in _NEEDED.items() if what not in assigned]:
@@ -73,15 +107,11 @@ def _model_in(folder: Path) -> Path:
     return next((config.parent for config in configs if config.is_file()), folder)
 
 
-def _load(source: str | Path, exclude: list[str], remedy: str) -> Language:
+def _load(source: str | Path, exclude: list[str]) -> Language:
     with paused_collector():
         import spacy
 
-        try:
-            nlp = spacy.load(source, exclude=exclude)
-        except Exception as error:  # spaCy reports a missing or damaged model in many ways
-            reason = " ".join(str(error).split()).split(". ")[0][:200].rstrip(".")
-            raise ModelError(f"Cannot load the spaCy model {source}: {reason}. {remedy}") from error
+        nlp = spacy.load(source, exclude=exclude)
     _multiply_with_numpy(nlp)
     return nlp
 

@@ -15,7 +15,7 @@ from typing import NamedTuple, TextIO
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, parse
 
-from kbcoref.cache_build.sources.dump_format import DumpFormat, Faults
+from kbcoref.cache_build.sources.dump_format import DumpFormat, Faults, numbered_lines
 from kbcoref.knowledge.record import Record
 
 _PIECE_LINES = 2000
@@ -81,7 +81,7 @@ def _split_ntriples(stream: TextIO, faults: Faults) -> Iterator[_Piece]:
     """Pieces end between subjects."""
     lines: list[tuple[int, str]] = []
     try:
-        for number, line in enumerate(stream, 1):
+        for number, line in numbered_lines(stream, faults):
             if len(lines) >= _PIECE_LINES and (
                 _subject(line) != _subject(lines[-1][1]) or len(lines) > 50 * _PIECE_LINES
             ):
@@ -156,7 +156,7 @@ def _turtle_statements(stream: TextIO, faults: Faults) -> Iterator[tuple[int, st
     lines: list[str] = []
     in_long_string = False
     number = 0
-    for number, line in enumerate(stream, 1):
+    for number, line in numbered_lines(stream, faults):
         if not lines and _is_blank(line):
             continue
         if lines and not in_long_string and _starts_afresh(line, lines[-1]):

@@ -11,7 +11,7 @@ from typing import Any, Required, TextIO, TypedDict, cast
 import msgspec
 
 from kbcoref.cache_build.sources import wikidata
-from kbcoref.cache_build.sources.dump_format import UNDECODABLE, DumpFormat, Faults
+from kbcoref.cache_build.sources.dump_format import UNDECODABLE, DumpFormat, Faults, numbered_lines
 from kbcoref.knowledge.record import ALIAS, DESCRIPTION, Record
 
 _NAME = "Wikidata JSON"
@@ -19,6 +19,7 @@ _ENTITY_FIELD = re.compile(r'"(?:labels|claims|entities)"\s*:|"type"\s*:\s*"(?:i
 _START_OF_VALUE = re.compile(r"[^\s,\[\]]")
 _DECODER = json.JSONDecoder()
 _LINES_TO_JUDGE_BY = 10
+_LONGEST_DOCUMENT = 128_000_000
 
 
 def _only(keys: Iterable[str]) -> Any:
@@ -55,13 +56,24 @@ def _has_an_entity_on_each_line(head: str) -> bool:
 
 def _split_lines(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
     text = ""
-    for number, line in enumerate(stream, 1):
+    for number, line in numbered_lines(stream, faults):
         if not line.isspace():
             if not text and not faults.lines_before and line.lstrip().startswith("["):
                 faults.ends_early = True
             text = line.rstrip(", \t\n")
             yield number, text
     faults.ends_early &= not text.endswith("]")
+
+
+def _whole(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
+    text = stream.read(_LONGEST_DOCUMENT)
+    if stream.read(1):
+        faults.refusal = (
+            f"it is one JSON value, too long to hold (over {_LONGEST_DOCUMENT // 10**6} MB). "
+            "Put each entity on a line of its own, as `jq -c '.[]'` does."
+        )
+        raise EOFError
+    yield 1, text
 
 
 def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
@@ -143,5 +155,5 @@ def _text(value: object) -> str:
 
 FORMATS = [
     DumpFormat(_NAME, _has_an_entity_on_each_line, _split_lines, _parse, lambda data: data.rfind(b"\n") + 1),
-    DumpFormat(_NAME, _is_json, lambda stream, _: iter([(1, stream.read())]), _parse),
+    DumpFormat(_NAME, _is_json, _whole, _parse),
 ]

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from typing import TextIO
 from xml.etree import ElementTree
 
-from kbcoref.cache_build.sources import wikipedia, wikitext
+from kbcoref.cache_build.sources import dump_format, wikipedia, wikitext
 from kbcoref.cache_build.sources.dump_format import DumpFormat, Faults
 from kbcoref.knowledge.record import Record
 
 _BLOCK = 1 << 16
+_OVERLAP = 64
 _CATEGORY = re.compile(r"\[\[\s*category\s*:([^\[\]|]+)", re.IGNORECASE)
 _REDIRECT = re.compile(r"\s*#redirect\s*:?\s*\[\[:?([^\[\]|]+)", re.IGNORECASE)
 
@@ -24,7 +25,10 @@ def _recognises(head: str) -> bool:
 def _split(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
     """Each page is parsed alone, so that a bad one costs only itself."""
     line, rest = 1, ""
-    while block := stream.read(max(_BLOCK, len(rest))):
+    while block := stream.read(max(_BLOCK, min(len(rest), dump_format.LONGEST // 8))):
+        if len(rest) > dump_format.LONGEST:
+            line, block = _pass_to_next_page(stream, rest + block, line, faults)
+            rest = ""
         before, *pages = (rest + block).split("<page>")
         if not pages:
             rest = before
@@ -38,6 +42,21 @@ def _split(stream: TextIO, faults: Faults) -> Iterator[tuple[int, str]]:
         yield line, rest.removeprefix("<page>")
     if "</mediawiki>" not in rest:
         raise EOFError
+
+
+def _pass_to_next_page(stream: TextIO, text: str, line: int, faults: Faults) -> tuple[int, str]:
+    """The line on which it begins, and what has been read from there. `text` begins on `line`."""
+    first, length = line, 0
+    while True:
+        faults.pass_over(first, length)
+        if (start := text.find("<page>", 1)) > 0:
+            return line + text.count("\n", 0, start), text[start:]
+        # A tag may lie across two blocks.
+        gone, text = text[:-_OVERLAP], text[-_OVERLAP:]
+        line, length = line + gone.count("\n"), length + len(gone)
+        if not (block := stream.read(_BLOCK)):
+            return line, text
+        text += block
 
 
 def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:

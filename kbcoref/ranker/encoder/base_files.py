@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kbcoref.errors import ModelError
+from kbcoref.errors import ModelError, is_disk_full
 from kbcoref.options import StrPath
 from kbcoref.ranker.encoder.bases import PARAMETERS_FILE, TOKENIZER_FILE, Base
 
@@ -46,7 +46,12 @@ def _fetched(base: Base, name: str, source: StrPath | None) -> Arrays:
             )
         if arrays := _checked(base, path):
             return arrays
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError) as error:  # the last is from the hub's downloader
+        if is_disk_full(error):
+            raise ModelError(
+                f"Cannot download the encoder {source or base.name}: the disk is full. "
+                "Free some space, or set HF_HOME to a folder on another disk."
+            ) from error
         reason = (str(error) or type(error).__name__).splitlines()[0].rstrip(".")
         raise ModelError(
             f"Cannot load the encoder {source or base.name}: {reason}. Offline, download {TOKENIZER_FILE} "

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import zipfile
+import zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,7 +69,7 @@ def joined(stored: StoredEncoder, source: StrPath | None = None) -> Arrays:
     except OSError as error:
         raise ModelError(
             f"Cannot keep the encoder in {path.parent}: {error.strerror or error}. "
-            f"Set {MODELS_VARIABLE} to a folder that you can write to, with 120 MB free."
+            f"Free some space, or set {MODELS_VARIABLE} to a folder that you can write to, with 120 MB free."
         ) from error
     return arrays | {name: stored.arrays[name] for name in OUTPUT}
 
@@ -87,7 +88,7 @@ def _read(path: Path) -> dict[str, np.ndarray] | None:
     """None if it is missing or fails its checksums."""
     try:
         return load_arrays(path)
-    except (FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError):
+    except (FileNotFoundError, zipfile.BadZipFile, ValueError, EOFError, NotImplementedError, zlib.error):
         return None
 
 
