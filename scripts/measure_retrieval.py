@@ -57,7 +57,9 @@ def main() -> None:
     parser.add_argument("corpus")
     parser.add_argument("--chunk-words", type=int, default=50)
     given = parser.parse_args()
-    resolver, chunks, asked = kbcoref.Resolver(singletons=True), [], []
+    resolver = kbcoref.Resolver(singletons=True)
+    chunks = []
+    asked: list[Query] = []
     for document in read_corpus(given.corpus):
         own = kbcoref.chunks(resolver.resolve({"id": document.id, "text": document.text}), given.chunk_words)
         chunks += own

@@ -22,7 +22,7 @@ def match_as_corefud(key: Heads, response: Heads, words: list[int]) -> dict[Span
         for span, head in sorted(own.items()):
             if head is not None and not (span in other and other[span] in (head, None)):
                 unmatched[head][side].append(span)
-    matches = {}
+    matches: dict[Span, Span] = {}
     for wanted, found in unmatched.values():
         matches |= {span: Span(~span.start, span.end) for span in found}  # in no key
         matches |= _most_overlapping(wanted, found, words)

@@ -60,4 +60,4 @@ def test_json_on_a_terminal_still_holds_the_text(on_terminal):
 
 def test_nor_does_one_among_entities(on_terminal, tmp_path):
     write(tmp_path / "a\x1b[2J.txt", "Ann Lee left.")
-    assert "2J" in on_terminal("entities", tmp_path, "--engine", "sieves")
+    assert "2J" in on_terminal("entities", tmp_path, "--engine", "sieves", "--to", "json")
