@@ -100,7 +100,8 @@ def _input_files(paths: list[str], text: str | None, input_format: str | None) -
 
 
 def count(files: list[InputFile]) -> int | None:
-    return len(files) if all(file.name.endswith((".txt", ".md")) for file in files) else None
+    single = (".txt", ".md", ".html", ".eml", ".srt", ".vtt", ".docx", ".pdf")
+    return len(files) if all(file.name.endswith(single) for file in files) else None
 
 
 class Report:

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 
 _SEPARATOR = re.compile(r"From \S+ +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? \d\d:\d\d")
 _HEADER = re.compile(r"([A-Za-z][\w-]{0,70}):")
+# Spaces at a line's end would hide the end of the headers, an encoding's name or a soft line break.
+_PADDED = re.compile(r"(?im)(^|=|^content-transfer-encoding: *[\w-]+)[ \t]++$")
 _TECHNICAL = frozenset(
     """received return-path delivered-to message-id mime-version content-type content-transfer-encoding
     dkim-signature arc-seal x-received authentication-results""".split()
@@ -62,8 +64,9 @@ def parse(record: Record) -> InputDocument:
     from email import message_from_bytes, policy
 
     [saved] = record.lines
+    tidy = _PADDED.sub(r"\1", re.sub(r"\r\n?", "\n", saved))
     try:
-        message = message_from_bytes(as_saved(saved), policy=policy.default)
+        message = message_from_bytes(as_saved(tidy), policy=policy.default)
         turns = list(_turns(message))
     except InputError as error:
         raise record.error(str(error)) from None

@@ -107,7 +107,7 @@ def _lines(cues: list[Any], *, is_rolling: bool) -> Iterator[_Line]:
                 if _SOUND.fullmatch(text) or (is_rolling and opens and text == last):
                     text = ""
                 if text or voice:
-                    yield _Line(text, html.unescape(voice).strip(), opens, after_pause and opens)
+                    yield _Line(text, " ".join(html.unescape(voice).split()), opens, after_pause and opens)
                     opens, last = False, text
         end = cue.end_in_seconds
 

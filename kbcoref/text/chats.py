@@ -12,7 +12,7 @@ _DAY = (
     rf"(?:\d{{1,4}}[-/.] ?\d\d?(?:[-/.] ?\d{{1,4}})?\.?|\d\d?[- /]{_MONTH}(?:[- /]\d{{2,4}})?"
     rf"|{_MONTH} \d\d?(?:, \d{{4}})?|Yesterday|Today)"
 )
-_WHEN = rf"(?:{_DAY},?\s(?:(?:at|à|um|kl\.?|klo)\s)?{_CLOCK}|{_CLOCK},\s{_DAY})"
+_WHEN = rf"(?:{_DAY}(?: ?,\s{{0,3}}|\s{{1,3}})(?:(?:at|à|um|kl\.?|klo)\s)?{_CLOCK}|{_CLOCK},\s{_DAY})"
 _OFFSET = r"\d\d?:\d\d?:\d\d?[.,]\d{1,3}"
 # An address book may call someone anything: "Mum ❤", "~ann", "+44 7700 900123".
 _ANY_NAME = rf"[{INVISIBLE}~\s]*+(?P<name>[^:\s][^:\t]{{0,60}}?)[{INVISIBLE}\s]*"
@@ -22,7 +22,7 @@ _NAME = rf"(?P<name>{_WORD},?(?: (?:{_WORD}|\d\d?|[a-z]{{2,3}}(?= {_WORD}))){{0,
 _TO_WORDS = r":(?:\s+|$)"
 
 # A line that only a program would write. Without a name, it is a notice such as "Ann left".
-STAMP = re.compile(rf"\[{_WHEN}\]\s|{_WHEN}\s[-–]\s")
+STAMP = re.compile(rf"\[{_WHEN}\]\s|{_WHEN}\s{{1,3}}[-–]\s")
 # The words follow in the same line, or in the next.
 MESSAGE_LABELS = (
     re.compile(rf"(?:{STAMP.pattern}){_ANY_NAME}{_TO_WORDS}"),  # WhatsApp

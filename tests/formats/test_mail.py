@@ -12,8 +12,9 @@ WORDS = "Wałęsa sold the boat, and it sank. " * 4 + "So I hear."
 
 @pytest.mark.parametrize("encoding", ["quoted-printable", "base64", "8bit"])
 @pytest.mark.parametrize("charset", ["utf-8", "iso-8859-2"])
-def test_every_encoding_gives_the_senders_words(tmp_path, encoding, charset):
-    [document] = read(tmp_path, as_mail([WORDS], encoding, charset).replace(b"\n", b"\r\n"))
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b"  \n"])
+def test_every_encoding_gives_the_senders_words(tmp_path, encoding, charset, line_end):
+    [document] = read(tmp_path, as_mail([WORDS], encoding, charset).replace(b"\n", line_end))
     assert said(document) == [("Zoë Lee", WORDS)]
 
 

@@ -34,7 +34,7 @@ def test_a_sentence_runs_across_cues(tmp_path, content):
 @pytest.mark.parametrize(
     "cues",
     [
-        ["<v Ann Lee>I met Mary</v>", "<v Ann Lee>Jones.</v>", "<v.loud Tom>Did you?</v>"],
+        ["<v Ann Lee>I met Mary</v>", "<v Ann\u00a0Lee>Jones.</v>", "<v.loud Tom>Did you?</v>"],
         ["<v Ann Lee>I met Mary", "Jones.</v> <v Tom>Did\nyou?"],
         ["<v Ann Lee>\nI met Mary Jones.", "<v Tom>Did you?"],
         ["Ann Lee (she/her): I met Mary", "Ann Lee (she/her): Jones.", "Tom: Did you?"],
