@@ -79,9 +79,6 @@ class _RecordedOutput(FileOutput):
         self._source = digests.of_value((self._source, digest))
         return super().recall(digest, readable)
 
-    def _is_kept(self, entry: Entry, readable: bool) -> bool:
-        return entry.problem is None or not readable
-
     def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None:
         self._complete &= problem is None or not readable
         super().add(digest, piece, problem)

@@ -6,6 +6,8 @@ import json
 import os
 import shutil
 import sys
+import tempfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -94,6 +96,11 @@ class FileOutput:
         self._earlier = self._read_journal() if resume else iter(())
         # What is kept of the earlier run: the sizes of the two files.
         self._kept = self._kept_journal = 0
+        # From the first failure on, its results are set aside, and copied back around the new ones.
+        self._aside: IO[bytes] | None = None
+        # Then each document that is still to be written has its entry and its size, or None if it is new.
+        self._waiting: deque[tuple[Entry, int] | None] = deque()
+        self._recalled_size = 0
         self._succeeded = self._failed = False
         self._open = ExitStack()
         self._files: tuple[IO[bytes], IO[bytes]] | None = None
@@ -108,24 +115,33 @@ class FileOutput:
 
     def recall(self, digest: str, readable: bool) -> Entry | None:
         entry, position = next(self._earlier, (None, 0))
-        if entry is None or entry.digest != digest or not self._is_kept(entry, readable):
+        if entry is None or entry.digest != digest:
             self._earlier = iter(())  # all is done again from here on
+            self._waiting += [None] if self._aside else []
             return None
-        self._kept, self._kept_journal = entry.size, position
+        size, self._recalled_size = entry.size - self._recalled_size, entry.size
+        if entry.problem is not None and readable:  # it is tried again
+            self._aside = self._aside or self._set_aside()
+            self._waiting.append(None)
+            return None
+        if self._aside:
+            self._waiting.append((entry, size))
+        else:
+            self._kept, self._kept_journal = entry.size, position
         self._count(entry.problem)
         return entry
 
     def add(self, digest: str, piece: str, problem: str | None = None, readable: bool = True) -> None:
         with writing(self._target, _CARRY_ON):
-            partial, journal = self._opened()
-            _append(partial, piece)
-            _append(journal, json.dumps(Entry(digest, partial.tell(), problem)) + "\n")
+            self._copy_back()
+            self._write(digest, piece.encode("utf-8", "replace"), problem)
         self._count(problem)
 
     def finish(self) -> None:
         """If every document failed, whatever stood at the target stays."""
         with writing(self._target, _CARRY_ON), self._open:
             partial, journal = self._opened()
+            self._copy_back()
             _append(partial, self._writer.closing())
             os.fsync(partial.fileno())
             partial.close()
@@ -147,8 +163,26 @@ class FileOutput:
     def _replaces_target(self) -> bool:
         return self._succeeded or not self._failed
 
-    def _is_kept(self, entry: Entry, readable: bool) -> bool:
-        return True
+    def _set_aside(self) -> IO[bytes]:
+        self._earlier = iter(list(self._earlier))
+        with writing(self._target, _CARRY_ON), self._partial_path.open("rb") as partial:
+            aside = self._open.enter_context(tempfile.TemporaryFile(dir=self._target.parent))  # noqa: SIM115
+            partial.seek(self._recalled_size)
+            shutil.copyfileobj(partial, aside)
+            aside.seek(0)
+        return aside
+
+    def _copy_back(self) -> None:
+        """Up to the next new document."""
+        while self._aside and self._waiting and (earlier := self._waiting.popleft()):
+            entry, size = earlier
+            self._write(entry.digest, self._aside.read(size), entry.problem)
+
+    def _write(self, digest: str, piece: bytes, problem: str | None) -> None:
+        partial, journal = self._opened()
+        partial.write(piece)
+        partial.flush()
+        _append(journal, json.dumps(Entry(digest, partial.tell(), problem)) + "\n")
 
     def _count(self, problem: str | None) -> None:
         self._succeeded |= problem is None

@@ -90,6 +90,25 @@ def test_a_document_that_failed_is_tried_again(run, tmp_path, watch, monkeypatch
     assert Path("out/b.json").read_text() == run("in/b.jsonl", "--to", "json").out
 
 
+@pytest.mark.parametrize("format", ["json", "html"])
+@pytest.mark.parametrize("failing", [{"s0"}, {"s1", "s2"}, {"s0", "s4", "s5"}])
+def test_in_one_file_only_the_failures_are_tried_again(run, tmp_path, watch, monkeypatch, failing, format):
+    save(tmp_path, {"in.jsonl": stories(8).replace('"s3", "text"', '"s3", "words"')})
+    whole, real = run("in.jsonl", "--to", format), Pipeline.__call__
+
+    def short_of_memory(self, document):
+        if document.id in failing:
+            raise MemoryError
+        return real(self, document)
+
+    watch.stop_at = "s7"
+    with monkeypatch.context() as patch:
+        patch.setattr(Pipeline, "__call__", short_of_memory)
+        assert run("in.jsonl", "--to", format, "-o", "out").code == 130
+    assert run("in.jsonl", "--to", format, "-o", "out", "--resume").err == whole.err
+    assert (watch, Path("out").read_text()) == ([*sorted(failing), "s7"], whole.out)
+
+
 def test_a_record_that_still_cannot_be_read_is_reported_again_at_no_cost(run, tmp_path, watch):
     save(tmp_path, {"in/a.jsonl": stories(2) + '{"id": "odd"}\n', "in/b.jsonl": '{"id": "even"}\n'})
     first = run(*TO_FOLDER)
