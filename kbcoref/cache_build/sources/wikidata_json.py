@@ -88,7 +88,7 @@ def _parse(piece: tuple[int, str], faults: Faults) -> Iterator[Record]:
 
 def _entities(text: str, first_line: int, faults: Faults) -> Iterator[Any]:
     """The values of a line or of a whole document, one by one, up to the first that is broken."""
-    with suppress(ValueError, RecursionError):
+    with suppress(msgspec.DecodeError, ValueError, RecursionError):
         yield _SKIMMER.decode(text)
         return
     position = 0
