@@ -12,7 +12,14 @@ _DAY = (
     rf"(?:\d{{1,4}}[-/.] ?\d\d?(?:[-/.] ?\d{{1,4}})?\.?|\d\d?[- /]{_MONTH}(?:[- /]\d{{2,4}})?"
     rf"|{_MONTH} \d\d?(?:, \d{{4}})?|Yesterday|Today)"
 )
-_WHEN = rf"(?:{_DAY}(?: ?,\s{{0,3}}|\s{{1,3}})(?:(?:at|à|um|kl\.?|klo)\s)?{_CLOCK}|{_CLOCK},\s{_DAY})"
+# A telephone's language may give the part of the day in words.
+_DAY_PART = (
+    r"(?:in the (?:morning|afternoon|evening)|at night|noon|midnight|vorm\.|nachm\.|morgens|mittags|abends"
+    r"|nachts|d[ae] (?:madrugada|manhã|tarde|noite)|de la (?:madrugada|mañana|tarde|noche)|[fe]m"
+    r"|[上下中]午|[早晚]上|凌晨|清晨|傍晚|午[前後]|오[전후]|Ö[ÖS])"
+)
+_HOUR = rf"(?:{_DAY_PART}\s?)?{_CLOCK}(?:\s{_DAY_PART})?"
+_WHEN = rf"(?:{_DAY}(?: ?,\s{{0,3}}|\s{{1,3}})(?:(?:at|à|um|kl\.?|klo)\s)?{_HOUR}|{_HOUR},\s{_DAY})"
 _OFFSET = r"\d\d?:\d\d?:\d\d?[.,]\d{1,3}"
 # An address book may call someone anything: "Mum ❤", "~ann", "+44 7700 900123".
 _ANY_NAME = rf"[{INVISIBLE}~\s]*+(?P<name>[^:\s][^:\t]{{0,60}}?)[{INVISIBLE}\s]*"
@@ -39,9 +46,12 @@ HEADERS = (
     re.compile(rf"(?=\S+ \D){_NAME}\s\d\d?:\d\d$"),  # with one space, "John 3:16" is no name and time
     re.compile(rf"\[(?:{_WHEN}|{_CLOCK})\]\s{_NAME}$"),  # Teams' chat
     re.compile(rf"\[{_ANY_NAME}\]\s{_CLOCK}$"),  # Zoom's captions
+    re.compile(rf"\d\d:\d\d:\d\d\s{_NAME}$"),  # Word's transcripts of recordings
 )
 # In Teams' older transcripts, the name is on the line below this one.
 CUE_TIMES = re.compile(rf"{_OFFSET} --> {_OFFSET}$")
+# Copied from a meeting's window, it is on the line above this one.
+CLOCK_LINE = re.compile(rf"{_CLOCK}$")
 NAME_LINE = re.compile(rf"{_NAME}$")
 # What stands in the place of a message. On an iPhone, a left-to-right mark begins all such notices.
 PLACEHOLDER = re.compile(

@@ -68,7 +68,7 @@ def _exported_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Tur
             labels = list(_message_labels(text, shape))
             if _is_chat(labels, is_given_name):
                 return list(_turns(labels, [], len(text)))
-    for shape in (*chats.HEADERS, chats.CUE_TIMES):
+    for shape in (*chats.HEADERS, chats.CUE_TIMES, chats.CLOCK_LINE):
         if any(map(shape.match, opening)):
             labels = list(_header_labels(text, shape))
             if len(labels) > 1 and _is_talk(labels, is_given_name):
@@ -101,10 +101,11 @@ def _is_chat(labels: list[_Label], is_given_name: Callable[[str], bool]) -> bool
 
 def _header_labels(text: str, shape: re.Pattern[str]) -> Iterator[_Label]:
     found = list(lines(text, Span(0, len(text))))
-    below = shape is chats.CUE_TIMES
-    for first, line, following in zip(found, found[below:], found[below + 1 :], strict=False):
-        match = shape.match(first.text)
-        if match and below:
+    two_lines = shape in (chats.CUE_TIMES, chats.CLOCK_LINE)
+    for first, last, following in zip(found, found[two_lines:], found[two_lines + 1 :], strict=False):
+        timed, line = (last, first) if shape is chats.CLOCK_LINE else (first, last)
+        match = shape.match(timed.text)
+        if match and two_lines:
             match = chats.NAME_LINE.match(line.text)
         if match and not shape.match(following.text) and not _is_caption(match["name"]):
             name = Span(line.start + match.start("name"), line.start + match.end("name"))

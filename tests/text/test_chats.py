@@ -33,6 +33,11 @@ SHAPES = [
     "{} (Guest)  1:02:03\r\n{}\r\n",
     "{} 10:01 AM\n{}\n",
     "[3/12 10:01 AM] {}\n{}\n\n",
+    "12/03/2024, 10:01 in the morning - {}: {}\n",
+    "12.03.24, 3:01 nachm. - {}: {}\n",
+    "2024/3/12 上午10:01 - {}: {}\n",
+    "00:00:03 {}\n{}\n\n",
+    "{}\n0:03\n{}\n\n",
     "0:0:1.50 --> 0:0:3.120\n{}\n{}\n\n",
 ]
 
@@ -89,6 +94,8 @@ Tom: you may have some.
         "12 March, 10:00 - Ann left. She was late.\n12 March, 11:00 - Tom came. He was early.",
         "John 3:16\nYou know that I love you.\n\nMark 4:2\nHe taught them, as I do.",
         "Opening Remarks  9:00\nThe chair speaks.\n\nCoffee Break  10:30\nIn the hall.",
+        "Opening Remarks\n9:00\nThe chair speaks.\n\nCoffee Break\n10:30\nIn the hall.",
+        "00:00:00 Opening Credits\nA ship sails.\n\n00:02:10 The Storm\nIt sinks.",
     ],
 )
 def test_other_timed_lines_are_no_chat(text):
