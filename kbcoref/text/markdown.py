@@ -6,6 +6,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate
+from typing import Any
 
 from kbcoref.document import Edit, Span
 
@@ -70,10 +71,11 @@ def _blocks(text: str) -> tuple[list[Span], set[str]]:
 
     front = _FRONT_MATTER.match(text)
     start = front.end() if front else 0
-    found: dict[str, dict[str, dict[str, list[int]]]] = {}
+    found: dict[str, Any] = {}
     tokens = MarkdownIt("commonmark").disable("inline").parse(text[start:], found)
     references = found.get("references", {})
     stretches = [reference["map"] for label, reference in references.items() if not label.startswith("^")]
+    stretches += (one["map"] for one in found.get("duplicate_refs", ()) if not one["label"].startswith("^"))
     for token in tokens:
         is_raw = token.type == "html_block" and _RAW_HTML.match(token.content)
         if token.map and (token.type in ("fence", "code_block") or is_raw):

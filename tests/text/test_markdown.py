@@ -1,5 +1,6 @@
 """Code and link targets are never rewritten, and the prose around them is."""
 
+import random
 import re
 
 import pytest
@@ -16,25 +17,33 @@ def kept(text):
     return [text[edit.end : edit.end + 4] for edit in in_prose(edits, text)]
 
 
-@pytest.mark.parametrize(
-    "markdown",
-    [
-        "Call `it` or `run(it, 2)` or ``a ` it`` or ` it `.",
-        "Call `run(\nit)` or x`it`y or `it -`.",
-        '```js title="a.js" {1}\nit\n\nit\n```',
-        "````\n```\nit\n```\nit\n````",
-        "- An item\n\n  ~~~\n  it\n  ~~~",
-        "> ```\n> it\n> ```",
-        "# Title\n\n    it = 1\n\n\tit = 2",
-        '[a](it) [b](docs/it (1).md "it") ![c](it.png) <https://example.org/it> https://example.org/?q=it',
-        "[a][it] and [it] and [it][] and [[it]]\n\n[it]: it.md 'it'",
-        '<img alt="it" src=it> <code>it</code>\n\n<script>\nit\n\nit\n</script>',
-        "---\ntitle: it\n---",
-    ],
-)
+NOT_PROSE = [
+    "Call `it` or `run(it, 2)` or ``a ` it`` or ` it `.",
+    "Call `run(\nit)` or x`it`y or `it -`.",
+    '```js title="a.js" {1}\nit\n\nit\n```',
+    "````\n```\nit\n```\nit\n````",
+    "- An item\n\n  ~~~\n  it\n  ~~~",
+    "> ```\n> it\n> ```",
+    "# Title\n\n    it = 1\n\n\tit = 2",
+    '[a](it) [b](docs/it (1).md "it") ![c](it.png) <https://example.org/it> https://example.org/?q=it',
+    "[a][it] and [it] and [it][] and [[it]]\n\n[it]: it.md 'it'",
+    '<img alt="it" src=it> <code>it</code>\n\n<script>\nit\n\nit\n</script>',
+    "---\ntitle: it\n---",
+]
+
+
+@pytest.mark.parametrize("markdown", NOT_PROSE)
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_only_prose_may_change(markdown, line_end):
     assert kept(f"{markdown}\n\nSo it ran.".replace("\n", line_end)) == [" ran"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_in_any_order_only_prose_may_change(seed):
+    chance = random.Random(seed)
+    pieces = chance.choices([piece for piece in NOT_PROSE if not piece.startswith("---")], k=6)
+    text = "".join(f"{piece}\n\nSo it ran.\n\n" for piece in pieces)
+    assert kept(text.replace("\n", chance.choice(["\n", "\r\n"]))) == [" ran"] * 6
 
 
 @pytest.mark.parametrize(
