@@ -14,7 +14,7 @@ from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE, NEUTER, NONBINARY
 from kbcoref.errors import InputError
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
-from kbcoref.knowledge.lexicon_headings import LISTS, checked_columns, columns_of
+from kbcoref.knowledge.lexicon_headings import LISTS, checked_columns, columns_of, is_entry
 from kbcoref.knowledge.nouns import GROUP, THING, Nouns
 from kbcoref.knowledge.store import fold
 from kbcoref.options import StrPath
@@ -166,8 +166,9 @@ def _find_headings(path: Path, lines: list[str]) -> tuple[int, str]:
     found = []
     for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
         delimiter = max(_DELIMITERS, key=line.count)
-        columns = columns_of([cell.strip('" \r\n') for cell in line.split(delimiter)])
-        if "name" in columns:
+        cells = [cell.strip('" \r\n') for cell in line.split(delimiter)]
+        columns = columns_of(cells)
+        if "name" in columns and not is_entry(cells):
             # A title such as "Names" has fewer of our headings than the row below it.
             found.append((-len(set(columns) - {None}), number, delimiter))
     if not found:

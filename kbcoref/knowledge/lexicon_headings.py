@@ -30,6 +30,7 @@ _MEANINGS = {
 _FULL_NAME = re.compile(r"(?:full|canonical|preferred|display|official|main|primary)names?")
 # And these are the user's own.
 _FOR_NAME = re.compile(r"(?:entity|person|character|company|organi[sz]ation)(?:name)?|label|term")
+_TYPES = ("person", "character", "company", "organization", "organisation")
 _SPELLINGS = {
     **dict.fromkeys(("alias", "aliases", "nickname", "nicknames", "synonyms", "alsoknownas"), "aliases"),
     **dict.fromkeys(("gender", "sex", "pronoun", "pronouns"), "gender"),
@@ -47,6 +48,13 @@ def columns_of(headings: Sequence[str]) -> list[str | None]:
             if shape.fullmatch(heading):
                 columns[number] = otherwise if "name" in columns else "name"
     return columns
+
+
+def is_entry(cells: Sequence[str]) -> bool:
+    """In "Acme,neuter,company", the last cell is a type, though it could head a column of names."""
+    first, *others = columns_of(cells)
+    named = [_plain(cell) for cell, column in zip(cells[1:], others, strict=True) if column]
+    return first is None and len(named) == 1 and named[0] in _TYPES
 
 
 def checked_columns(place: str, headings: Sequence[str]) -> list[str | None]:

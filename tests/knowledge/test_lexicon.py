@@ -80,6 +80,8 @@ def test_however_a_spreadsheet_saves_it(tmp_path, content):
     [
         ("", "is empty"),
         ("Ann,Annie,female\n", "no column is headed 'name'"),
+        ("Acme,Big A,neuter,company\nBolt,B,neuter,company\n", "no column is headed 'name'"),
+        ("Alias,Sex,Type\nNell,f,person\n", "no column is headed 'name'"),
         ("Who,Alias\nAnn,Annie\n", "no column is headed 'name' in 'Who,Alias'"),
         ("name,Alaises\nAnn,Annie\n", "line 1: the heading 'Alaises' is unknown, but close to 'aliases'"),
         ("name,Gendre\nAnn,f\n", "'Gendre' is unknown, but close to 'gender'"),
