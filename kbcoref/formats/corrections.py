@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -14,12 +15,14 @@ from typing import Any
 from kbcoref.document import DIFFERENT, NAMED, SAME, Correction, Excerpt
 from kbcoref.errors import InputError
 from kbcoref.formats.decoding import name_of, read_text
+from kbcoref.formats.records import shown
 from kbcoref.inputs import Failure, InputDocument
 from kbcoref.options import StrPath
 
 CorrectionsSource = StrPath | Sequence[Mapping[str, Any]]
 
 _FIELDS = {SAME: {SAME}, DIFFERENT: {DIFFERENT}, NAMED: {NAMED, "of"}}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_IDS = ("text", "doc", "stdin")
 _MENTION = '{"start": 0, "end": 3, "text": "Ann"}'
 
@@ -101,13 +104,18 @@ def corrected(document: InputDocument, source: CorrectionsSource) -> InputDocume
 
 
 def _load(path: Any, name: str) -> Any:
+    text = read_text(path)
+    if not text.strip():
+        raise InputError(f"{name} is empty. Download the corrections from the page again, or leave it out.")
     try:
-        return json.loads(read_text(path))
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}: this is not JSON ({error.msg}). "
             "Mend it, or download the corrections from the page again."
         ) from None
+    except ValueError:
+        raise InputError(f"{name}: it has too long a number. Mend the offsets.") from None
     except RecursionError:
         raise InputError(f"{name}: it is nested too deeply. Corrections are one flat list.") from None
 
@@ -116,13 +124,18 @@ def _correction(entry: Any, origin: str) -> Correction:
     fields = entry.keys() - {"document"} if isinstance(entry, Mapping) else None
     kind = next((kind for kind, wanted in _FIELDS.items() if fields == wanted), None)
     if kind is None:
+        found = f"It is {shown(entry)}" if not fields else f"It has {', '.join(sorted(map(shown, fields)))}"
         raise InputError(
-            f'{origin}: give it "same", or "different", or "name" with "of", and beside that only "document".'
+            f'{origin}: give it "same", or "different", or "name" with "of", '
+            f'and beside that only "document". {found}.'
         )
     if kind == NAMED:
         if not isinstance(entry[NAMED], str) or not entry[NAMED].strip():
             raise InputError(f'{origin}: its "name" is empty or no text. Write the name in quotes.')
-        return Correction(kind, (_mention(entry["of"], origin),), " ".join(entry[NAMED].split()), origin)
+        name = " ".join(entry[NAMED].split())
+        if control := _CONTROL.search(name):
+            raise InputError(f'{origin}: its "name" holds the control character {control[0]!r}. Remove it.')
+        return Correction(kind, (_mention(entry["of"], origin),), name, origin)
     if not isinstance(entry[kind], list | tuple) or len(entry[kind]) < 2:
         raise InputError(f'{origin}: "{kind}" takes a list of two or more mentions, each like {_MENTION}.')
     return Correction(kind, tuple(_mention(mention, origin) for mention in entry[kind]), origin=origin)
@@ -131,7 +144,15 @@ def _correction(entry: Any, origin: str) -> Correction:
 def _mention(fields: Any, origin: str) -> Excerpt:
     """Its text is empty where the offsets are to be trusted."""
     if isinstance(fields, Mapping):
-        start, end, text = fields.get("start"), fields.get("end"), fields.get("text") or ""
-        if type(start) is int and type(end) is int and 0 <= start < end and isinstance(text, str):
+        start, end, text = _offset(fields.get("start")), _offset(fields.get("end")), fields.get("text") or ""
+        if 0 <= start < end and isinstance(text, str):
             return Excerpt(start, end, text)
-    raise InputError(f"{origin}: write each mention like {_MENTION}, with its start before its end.")
+    raise InputError(
+        f"{origin}: write each mention like {_MENTION}, with its start before its end. "
+        f"One is {shown(fields)}."
+    )
+
+
+def _offset(value: Any) -> int:
+    """-1 if it is no whole number. A data frame writes 3 as 3.0."""
+    return int(value) if type(value) is int or (isinstance(value, float) and value.is_integer()) else -1
