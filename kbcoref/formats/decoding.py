@@ -152,8 +152,9 @@ def _encoding(head: bytes, name: str) -> str:
     # It names no encoding for a text that begins like a file format, as "BMW" does.
     found = chardet.detect(head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
     encoding = (found or "utf-8").lower()
+    strays = len(head) // 50  # an export may leave a few NULs in a text
     if encoding.startswith("utf-8") and (
-        b"\0" in head or len(head) - len(head.translate(None, _CONTROLS)) > 2 + len(head) // 50
+        head.count(0) > strays or len(head) - len(head.translate(None, _CONTROLS)) > 2 + strays
     ):
         raise InputError(f"{name}: this is a binary file, not text. Save its words as UTF-8 text.")
     return encoding
@@ -176,7 +177,7 @@ def decoded(data: bytes, declared: str | None) -> str:
         with suppress(UnicodeError):
             return data.decode()
     with suppress(LookupError, ValueError):
-        # What is called Latin-1 is Windows-1252, as it is for browsers.
-        if declared and codecs.lookup(declared).name != "iso8859-1":
-            return data.decode(declared)
+        # Much that is called ASCII, Latin-1 or UTF-8 is Windows-1252.
+        if declared and codecs.lookup(declared).name not in ("ascii", "iso8859-1", "utf-8"):
+            return data.decode(declared, "replace")
     return data.decode("utf-8", OR_WINDOWS_1252)

@@ -46,6 +46,8 @@ def detect_binary(name: str, head: bytes) -> str | None:
     suffix = _suffix(name)
     if found is None and suffix == ".pdf" and b"%PDF-" in head[:1024]:
         return "pdf"
+    if not head and suffix in (".pdf", ".docx"):  # a failed download, not an empty text
+        return suffix[1:]
     return found or ("parquet" if suffix == ".parquet" else None)
 
 

@@ -31,24 +31,32 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         spread = line.lstrip().startswith("[") or line.rstrip().endswith(("{", "[", ","))
         if spread and not isinstance(line, LongLine):
             text = "".join(chain([line], lines))
-            if _is_conversation(text):
-                yield number, [f'{{"messages": {text}}}']
+            objects = _spread_objects(number, text)
+            if text.lstrip().startswith("[") and '"role"' in text:
+                yield from _as_conversation(list(objects))
             else:
-                yield from _spread_objects(number, text)
+                yield from objects
             return
         yield number, [line]
         break
     yield from ((number, [line]) for number, line in numbered)
 
 
-def _is_conversation(text: str) -> bool:
-    """A list of messages is one document, where any other list is many."""
-    if not text.lstrip().startswith("[") or '"role"' not in text:
-        return False
-    try:
-        return all(map(is_message, json.loads(text, strict=False)))
-    except (ValueError, RecursionError):
-        return False
+def _as_conversation(objects: list[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    """A list of messages is one document, where any other list is many. A faulty message does not part it."""
+    messages, broken = [], []
+    for number, [text] in objects:
+        try:
+            if is_message(value := json.loads(text, strict=False)):
+                messages.append(value)
+        except (ValueError, RecursionError):
+            broken.append((number, [text]))
+    if len(messages) < len(objects) and (
+        2 * len(messages) < len(objects) or any("text" in message for message in messages)
+    ):
+        return objects
+    joined = ",".join(text for _, [text] in objects)
+    return broken or [(objects[0][0], [f'{{"messages": [{joined}]}}'])]
 
 
 def _spread_objects(number: int, text: str) -> Iterator[tuple[int, list[str]]]:

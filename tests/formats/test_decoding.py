@@ -37,6 +37,12 @@ def test_a_misleading_start_changes_nothing(tmp_path, text):
     assert read_text(tmp_path / "a") == text
 
 
+def test_a_stray_nul_does_not_make_a_text_binary(tmp_path):
+    text = "Ann left the office early.\0\nShe was late for her train all the same.\n"
+    (tmp_path / "a").write_bytes(text.encode())
+    assert read_text(tmp_path / "a") == text
+
+
 @pytest.mark.parametrize("saved", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE])
 def test_an_empty_file_is_an_empty_text(tmp_path, saved):
     (tmp_path / "a").write_bytes(saved)

@@ -31,6 +31,13 @@ def test_any_words_are_read_back_whatever_the_name_and_the_packing(tmp_path, for
         assert document.text.split() == " ".join(paragraphs).split()
 
 
+@pytest.mark.parametrize("name", ["a.pdf", "a.docx"])
+def test_a_failed_download_is_no_empty_text(tmp_path, name):
+    word_document()
+    [failure] = read_all(tmp_path, b"", name)
+    assert name in failure.message and "no whole" in failure.message
+
+
 @pytest.mark.parametrize("format", SAVERS)
 def test_a_damaged_document_is_read_or_refused_by_name(tmp_path, format):
     chance, content, kinds = random.Random(format), SAVERS[format](PARAGRAPHS), set()

@@ -1,3 +1,4 @@
+import random
 from email.message import EmailMessage
 
 import pytest
@@ -106,3 +107,27 @@ def test_each_writer_has_their_own_i(tmp_path, engine):
     [document] = read(tmp_path, f"{HEADERS}\nI sold my boat.\n\nTom Baker wrote:\n> I lost my keys.")
     chains = pipeline(engine=engine)(document).chains
     assert [(chain.name, len(chain.mentions)) for chain in chains] == [("Ann Lee", 2), ("Tom Baker", 2)]
+
+
+def test_one_bad_byte_costs_only_itself(tmp_path):
+    saved = f"{HEADERS}Content-Type: text/plain; charset=shift_jis\n\n山田 left.".encode("shift_jis")
+    assert read(tmp_path, saved + b"\x81")[0].text == "山田 left.\ufffd"
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_thread_is_read_back(tmp_path, seed):
+    chance = random.Random(seed)
+    names = chance.sample(["Ann Lee", "Zoë Müller", "Tom O'Neil", "Bo Hill"], chance.randint(1, 4))
+    sentences = ["I sold it.", "On Monday we left.", "From here, 3>2.", "Did you?", "It is 10:30 = late."]
+    thread = [(name, " ".join(chance.sample(sentences, 3))) for name in names]
+    body, is_marked = thread[-1][1], chance.random() < 0.5
+    for (_, words), (quoted, _) in zip(thread[-2::-1], thread[::-1], strict=False):
+        if is_marked:
+            marked = "".join(f"> {line}\n" for line in body.splitlines())
+            body = f"{words}\n\nOn 3 May 2024, at 10:01, {quoted} <a@example.org> wrote:\n{marked}"
+        else:
+            body = f"{words}\n\nFrom: {quoted}\nSent: 3 May 2024 10:01\nSubject: Boats\n\n{body}"
+    message = EmailMessage()
+    message["From"] = f"{names[0]} <a@example.org>"
+    message.set_content(body, cte=chance.choice(["quoted-printable", "base64", "8bit"]))
+    assert said(read(tmp_path, message.as_bytes())[0]) == thread

@@ -1,3 +1,7 @@
+import html
+import random
+import textwrap
+
 import pytest
 
 from tests.formats.documents import read_all, said
@@ -42,6 +46,21 @@ def test_a_sentence_runs_across_cues(tmp_path, content):
 )
 def test_voices_and_labels_are_speakers(tmp_path, cues):
     assert said(read(tmp_path, vtt(*cues))[0]) == [("Ann Lee", "I met Mary Jones."), ("Tom", "Did you?")]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_talk_is_read_back_however_it_is_cut(tmp_path, seed):
+    chance = random.Random(seed)
+    words = ["I", "sold", "Zoë’s", "AT&T", "3>2", "boat.", "12", "NOTE"]
+    names = chance.sample(["Ann Lee", "Tom O'Neil", "Zoë"], 3)
+    talk = [(name, " ".join(chance.choices(words, k=9))) for name in names]
+    shape = chance.choice(["<v {}>{}</v>", "<v {}>{}", "{}: {}"])
+    cues = [
+        shape.format(name, html.escape(piece))
+        for name, turn in talk
+        for piece in textwrap.wrap(turn, chance.randint(8, 40))
+    ]
+    assert said(read(tmp_path, vtt(*cues))[0]) == talk
 
 
 def test_a_dash_or_a_rare_label_begins_a_paragraph(tmp_path):

@@ -1,4 +1,5 @@
 import json
+import random
 
 import pyarrow
 import pytest
@@ -41,6 +42,27 @@ def test_a_text_is_not_erased(tmp_path, other):
     given = {"text": "Ann left."} | other
     assert read(tmp_path, json.dumps(given))[0].text == as_document(given, "a").text == "Ann left."
     assert read(tmp_path, json.dumps({"body": "Ann left.", "turns": []}))[0].text == "Ann left."
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_any_conversation_is_read_back(tmp_path, seed):
+    chance = random.Random(seed)
+    pieces = ["I left", '"role"', "},\n{", "[", "]", "\\", "é😀", "\u2028", " ", "Tom: "]
+    talk = [(name, "".join(chance.choices(pieces, k=5))) for name in chance.choices(["Ann", "user"], k=4)]
+    field = chance.choice(["content", "text"])
+    messages = [{"role": name, field: words} for name, words in talk]
+    given = chance.choice([messages, {"messages": messages}, {"turns": messages}])
+    saved = json.dumps(given, indent=chance.choice([None, 2, "\t"]), ensure_ascii=chance.random() < 0.5)
+    [document] = read(tmp_path, saved.encode(chance.choice(["utf-8", "utf-8-sig", "utf-16"])))
+    assert said(document) == talk
+
+
+def test_a_fault_does_not_part_a_list_of_messages(tmp_path):
+    lines = "[\n" + "".join(f"{json.dumps(message)},\n" for message in MESSAGES)
+    assert [said(document) for document in read(tmp_path, lines + "]")] == [TALK]
+    for last, complaint in (('{"role": "Ann"}]', "turn 3"), ('{"role": "Ann", "cont', "line 4")):
+        [failure] = read_all(tmp_path, lines + last)
+        assert complaint in failure.message
 
 
 def test_a_call_to_a_tool_has_no_words_but_a_turn_without_any_is_refused(tmp_path):
