@@ -28,6 +28,7 @@ from kbcoref.parsing.tree import Parse
 from kbcoref.rewriting.edits import Rewriter
 from kbcoref.rewriting.labels import Labeller
 from kbcoref.rewriting.naming import Namer, Naming, chain_gender, chain_type, name_of_pronouns
+from kbcoref.story.quotations import find_quotations
 
 # A book has a hundred thousand attributes, but only a few hundred different ones.
 _attribute = lru_cache(maxsize=4096)(Attribute)
@@ -47,10 +48,14 @@ def make_document(document_id: str, context: Context, found: list[FoundChain]) -
         start, end = parse.span(first, last)
         return Excerpt(start, end, parse.text[start:end])
 
+    def name_of(mention: CandidateMention) -> str:
+        return _name(context, [mention], namer.choose([mention]), rewriter.labeller)
+
+    chains = [_chain(context, chain, naming, rewriter.labeller) for chain, naming in named]
     return Document(
         document_id,
         parse.text,
-        [_chain(context, chain, naming, rewriter.labeller) for chain, naming in named],
+        chains,
         rewriter.edits(),
         sentences,
         parse.warnings,
@@ -62,27 +67,28 @@ def make_document(document_id: str, context: Context, found: list[FoundChain]) -
             Event(excerpt(mention.first, mention.last), excerpt(verb.index, verb.index))
             for mention, verb in find_events(context, found)
         ),
+        quotations=find_quotations(context, found, chains, name_of),
         corrections=tuple(one.correction for one in context.corrected),
     )
 
 
 def _chain(context: Context, chain: FoundChain, naming: Naming, labeller: Labeller) -> Chain:
     mentions = [_mention(context.parse, mention, chain.matches.get(mention)) for mention in chain.mentions]
-    if naming.names:
-        name = naming.names[0].text
-    elif naming.mention:
-        name = labeller.name(naming.mention)
-    else:
-        name = name_of_pronouns(context, chain.mentions)
     others = tuple([other.text for other in naming.names[1:]])
     return Chain(
-        name,
+        _name(context, chain.mentions, naming, labeller),
         mentions,
         _entity(context, chain),
         others,
         chain_type(chain.mentions),
         chain_gender(chain.mentions),
     )
+
+
+def _name(context: Context, mentions: list[CandidateMention], naming: Naming, labeller: Labeller) -> str:
+    if naming.names:
+        return naming.names[0].text
+    return labeller.name(naming.mention) if naming.mention else name_of_pronouns(context, mentions)
 
 
 def _entity(context: Context, chain: FoundChain) -> Entity | None:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 OutputFormat = Annotated[
     str | None,
-    common.option("--to", "FORMAT", None, "pretty (default), json, csv, parquet, sqlite, turtle or graphml."),
+    common.option(
+        "--to", "FORMAT", None, "pretty (default), json, csv, parquet, sqlite, turtle, graphml, quotations."
+    ),
 ]
 OutputPath = Annotated[
     str | None, common.option("--output/-o", "PATH", None, "Write to this file. Its suffix sets --to.")

@@ -54,13 +54,17 @@ class Cluster:
     apart: set[Cluster] = field(default_factory=set)
     # The values of its mentions' marks, by kind.
     marks: dict[str, frozenset[str]] | None = None
-    # For each correction that parts it from other clusters, the side that it is on.
-    sides: dict[int, object] | None = None
+    # For each correction or question that parts it from other clusters, the side that it is on.
+    sides: dict[object, object] | None = None
     is_corrected: bool = False
     _attributes: ClusterAttributes | None = None
 
-    def take_side(self, correction: int, side: object) -> None:
-        self.sides = (self.sides or {}) | {correction: side}
+    def take_side(self, question: object, side: object) -> None:
+        self.sides = (self.sides or {}) | {question: side}
+
+    def is_parted_from(self, other: Cluster) -> bool:
+        a, b = self.sides, other.sides
+        return bool(a and b and any(a[question] != b[question] for question in a.keys() & b.keys()))
 
     @property
     def attributes(self) -> ClusterAttributes:
@@ -102,7 +106,7 @@ class Clustering:
         a, b = self._clusters[one.index], self._clusters[other.index]
         if a is b or (b in a.apart and not despite_bans):
             return False
-        if a.sides and b.sides and any(a.sides[key] != b.sides[key] for key in a.sides.keys() & b.sides):
+        if a.sides and a.is_parted_from(b):
             return False
         if (a.is_corrected or b.is_corrected) and self._undoes_correction(one, other):
             return False

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict, deque
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.clustering import Clustering, Match
 from kbcoref.clusters.context import Context
 from kbcoref.document import NAMED, Entity
 from kbcoref.mentions.candidate import CandidateMention
@@ -45,10 +46,7 @@ def apply_scheme(context: Context) -> list[FoundChain]:
     dropped = set() if is_full else {match.mention for match in matches if is_hidden(match)}
     dropped -= {mention for one in context.corrected for mention in one.mentions}
     named = {one.mentions[0] for one in context.corrected if one.correction.kind == NAMED}
-    touching: dict[CandidateMention, list[Match]] = defaultdict(list)
-    for match in matches:
-        touching[match.mention].append(match)
-        touching[match.antecedent].append(match)
+    touching = _touching(matches)
     chains = []
     for cluster in context.clusters:
         may_stand_alone = singletons or cluster.first in named
@@ -59,6 +57,27 @@ def apply_scheme(context: Context) -> list[FoundChain]:
             if len(kept) > 1 or (kept and may_stand_alone and not kept[0].excluded):
                 chains.append(FoundChain(kept, _links(kept[0], touching, dropped), cluster.entity))
     return _without_appositives(context, chains) if is_full else chains
+
+
+def bridged(clusters: Clustering, dropped: set[CandidateMention]) -> Iterator[Match]:
+    """The matches that hold the clusters together without some of their mentions."""
+    touching = _touching(clusters.matches)
+    changed = dict.fromkeys(clusters[mention] for mention in sorted(dropped, key=lambda one: one.index))
+    yield from (match for match in clusters.matches if clusters[match.mention] not in changed)
+    for cluster in changed:
+        kept = (mention for mention in cluster.mentions if mention not in dropped)
+        if first := min(kept, key=lambda mention: mention.index, default=None):
+            for link in _links(first, touching, dropped).values():
+                # A construct's direction says which of its mentions is hidden.
+                yield next((m for m in touching[link.mention] if m.mention is link.antecedent), link)
+
+
+def _touching(matches: list[Match]) -> dict[CandidateMention, list[Match]]:
+    touching: dict[CandidateMention, list[Match]] = defaultdict(list)
+    for match in matches:
+        touching[match.mention].append(match)
+        touching[match.antecedent].append(match)
+    return touching
 
 
 def _links(

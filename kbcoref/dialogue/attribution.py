@@ -150,11 +150,20 @@ class Attributor:
     ) -> Attribution | None:
         if speaker is None or self._quoted[speaker.head.index] is not quotation.parent:
             return None
+        speaker = self._owner_of_voice(speaker)
         hearer = self._hearer(verb)
         if verb.child(deps.PASSIVE_SUBJECT) and verb.lemma in _VERBS_WITH_HEARER:
             return None
         usable = hearer and hearer is not speaker and self._quoted[hearer.head.index] is quotation.parent
         return Attribution(speaker, hearer if usable else None)
+
+    def _owner_of_voice(self, speaker: CandidateMention) -> CandidateMention:
+        """Ann, in "said Ann's voice" and "said the voice of Ann"."""
+        if speaker.head.lemma != "voice":
+            return speaker
+        of = speaker.head.child(deps.PREPOSITION)
+        owner = speaker.head.child(deps.POSSESSOR) or (of and of.lower == "of" and of.child(deps.PREPOSITION_OBJECT))
+        return self._headed.get(owner.index, speaker) if owner else speaker
 
     def _hearer(self, verb: Token) -> CandidateMention | None:
         for child in verb.children:

@@ -8,7 +8,7 @@ from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
-_TERMS_OF_ADDRESS = frozenset(
+TERMS_OF_ADDRESS = frozenset(
     """aunt auntie babe baby boss boy boys bro brother buddy captain child children colleagues comrades dad
     daddy darling dear doctor dude everybody everyone father fellow folks friend friends gentlemen girl girls
     grandma grandpa guys honey kid kids lad ladies lady lord lords love ma'am madam madame mama mamma master
@@ -43,7 +43,7 @@ def _is_set_off(parse: Parse, mention: CandidateMention) -> bool:
     opening = tokens[mention.first]
     if opening.tag == "DT" or opening.lower == "poor" or mention.text.lower() in _NEVER_ADDRESSED:
         return False
-    if mention.head.lower in _TERMS_OF_ADDRESS:
+    if mention.head.lower in TERMS_OF_ADDRESS:
         return True
     if mention.kind != NAME or not mention.head.text[0].isupper():
         return False
@@ -65,7 +65,7 @@ def _stands_apart(head: Token) -> bool:
         return governor.tag[0] != "N"
     if head.dep == deps.APPOSITIVE:
         # "Meet my brother, Tom" names the brother; "Shut the door, Tom" does not name the door.
-        return governor.lower not in _TERMS_OF_ADDRESS
+        return governor.lower not in TERMS_OF_ADDRESS
     if head.dep in deps.SUBJECTS:
         return governor.tag == "VB" or sum(child.dep in deps.SUBJECTS for child in governor.children) > 1
     return head.dep not in (deps.PREPOSITION_OBJECT, deps.POSSESSOR, deps.COMPOUND)

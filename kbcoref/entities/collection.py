@@ -5,11 +5,12 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
+from operator import itemgetter
 
 from kbcoref.collector import paused_collector
 from kbcoref.document import Document
 from kbcoref.entities.merging import Thing, merged
-from kbcoref.entities.model import CollectionEntity, Merge
+from kbcoref.entities.model import CollectionEntity, Merge, Occurrence, Speech
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.sightings import Sighting, sightings
 
@@ -27,7 +28,15 @@ def entities_of(found: Iterable[Sighting]) -> list[CollectionEntity]:
     listed = list(found)
     with paused_collector():
         things = sorted(merged(listed), key=lambda thing: thing.first.mentions[0])
-        entities = [_entity(thing, _id(thing, taken)) for thing in things]
+        ids = [_id(thing, taken) for thing in things]
+        heard = {addressee for sighting in listed for _, addressee in sighting.quotations}
+        addressees: dict[Occurrence | None, str] = {
+            one.mentions[0]: entity_id
+            for thing, entity_id in (zip(things, ids, strict=True) if heard else ())
+            for one in thing.sightings
+            if one.mentions[0] in heard
+        }
+        entities = [_entity(thing, one, addressees) for thing, one in zip(things, ids, strict=True)]
     return sorted(entities, key=lambda entity: (-len(entity.mentions), entity.id))
 
 
@@ -44,8 +53,9 @@ def _id(thing: Thing, taken: set[str]) -> str:
     return chosen
 
 
-def _entity(thing: Thing, entity_id: str) -> CollectionEntity:
-    every = [thing.first, *(sighting for sighting, _ in thing.joined)]
+def _entity(thing: Thing, entity_id: str, addressees: dict[Occurrence | None, str]) -> CollectionEntity:
+    every = thing.sightings
+    genders = Counter(one.likely_gender for one in every if one.likely_gender)
     kinds = Counter(one.type for one in every if one.type)
     kind = thing.type or max(kinds, key=kinds.__getitem__, default=None)
     uses = Counter(name for one in every for name in one.names)
@@ -61,4 +71,9 @@ def _entity(thing: Thing, entity_id: str) -> CollectionEntity:
         kind,
         tuple(sorted(mention for one in every for mention in one.mentions)),
         tuple(sorted(Merge(*one.mentions[0][:2], one.names[0], reason) for one, reason in thing.joined)),
+        max(genders, key=genders.__getitem__, default=None),
+        tuple(
+            Speech(*said, addressees.get(to))
+            for said, to in sorted((pair for one in every for pair in one.quotations), key=itemgetter(0))
+        ),
     )

@@ -17,6 +17,7 @@ _AS_TEXT = {
     "pretty": tables.pretty_pieces,
     "json": tables.json_pieces,
     "csv": tables.csv_pieces,
+    "quotations": tables.quotation_pieces,
     "turtle": graphs.turtle_pieces,
     "graphml": graphs.graphml_pieces,
 }
@@ -46,7 +47,7 @@ def pieces(entities: tables.Entities, format: str) -> Iterator[str]:
 
 
 def write_entities(entities: Iterable[CollectionEntity], path: StrPath, format: str | None = None) -> None:
-    """The format is json, csv, parquet, sqlite, turtle, graphml or pretty. By default, the suffix tells."""
+    """The formats are those of `kbcoref entities --to`. By default, the suffix tells."""
     format, listed, target = chosen_format(format, path), list(entities), Path(path).resolve()
     try:
         with tempfile.TemporaryDirectory(prefix=".kbcoref-", dir=target.parent) as folder:

@@ -76,14 +76,25 @@ def graphml_pieces(entities: Entities) -> Iterator[str]:
         row = {key: _as_xml(value) for key, value in as_row(entity).items() if value is not None}
         # Gephi and Cytoscape show "label".
         graph.add_node(row.pop("id"), label=row["name"], **row)
-    for (one, other), weight in sorted(_co_occurrences(entities).items()):
-        graph.add_edge(_as_xml(entities[one].id), _as_xml(entities[other].id), weight=weight)
+    near, talk = _co_occurrences(entities), _talk(entities)
+    for pair in sorted(near.keys() | talk.keys()):
+        graph.add_edge(*(_as_xml(entities[end].id) for end in pair), weight=near[pair], quotations=talk[pair])
     yield '<?xml version="1.0" encoding="utf-8"?>\n'
     yield from (line + "\n" for line in networkx.generate_graphml(graph, named_key_ids=True))
 
 
 def _as_xml(value: Any) -> Any:
     return _NOT_XML.sub("\ufffd", value) if isinstance(value, str) else value
+
+
+def _talk(entities: Entities) -> Counter[tuple[int, int]]:
+    numbers: dict[str | None, int] = {entity.id: number for number, entity in enumerate(entities)}
+    pairs = (
+        (one, numbers.get(quotation.addressee, one))
+        for one, entity in enumerate(entities)
+        for quotation in entity.quotations
+    )
+    return Counter((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
 
 
 def _co_occurrences(entities: Entities) -> Counter[tuple[int, int]]:

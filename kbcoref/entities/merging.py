@@ -39,6 +39,10 @@ class Thing:
         facts = sighting.gender, sighting.born, keys.middle_initials, sighting.nouns, sighting.neighbours
         return cls(sighting, keys, [], sure_type, *facts)
 
+    @property
+    def sightings(self) -> list[Sighting]:
+        return [self.first, *(sighting for sighting, _ in self.joined)]
+
     def absorb(self, other: Thing, reason: str) -> None:
         self.joined += [(other.first, reason), *other.joined]
         self.type, self.gender, self.born = (

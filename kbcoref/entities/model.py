@@ -24,6 +24,16 @@ class Merge(NamedTuple):
     reason: str
 
 
+class Speech(NamedTuple):
+    """One of an entity's quotations. `addressee` is another entity's id."""
+
+    document: str
+    start: int
+    end: int
+    text: str
+    addressee: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class CollectionEntity:
     """A thing, across documents. `id` is the knowledge base's or the lexicon's, or else `local:NAME`."""
@@ -35,3 +45,5 @@ class CollectionEntity:
     mentions: tuple[Occurrence, ...]
     # One for each of its chains but the first.
     merges: tuple[Merge, ...]
+    gender: str | None = None
+    quotations: tuple[Speech, ...] = ()

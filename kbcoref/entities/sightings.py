@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
@@ -39,6 +39,10 @@ class Sighting(NamedTuple):
     # The keys of its document's most mentioned names, its own too.
     neighbours: frozenset[str]
     mentions: tuple[Occurrence, ...]
+    # Unlike `gender`, it may rest on a given name alone.
+    likely_gender: str | None = None
+    # What it says, each with the first mention of whom it is said to.
+    quotations: tuple[tuple[Occurrence, Occurrence | None], ...] = ()
 
     @property
     def is_person(self) -> bool:
@@ -49,7 +53,20 @@ def sightings(result: Document) -> list[Sighting]:
     named = list(filter(is_named, result.chains))
     largest = sorted(named, key=lambda chain: -len(chain.mentions))[:_MOST_NEIGHBOURS]
     neighbours = frozenset(intern(keys_of(chain.name, chain.type == types.PERSON).key) for chain in largest)
-    return [_sighting(result, chain, neighbours) for chain in named]
+    found = {
+        n: _sighting(result, chain, neighbours) for n, chain in enumerate(result.chains) if is_named(chain)
+    }
+    said = defaultdict(list)
+    for quotation in result.quotations:
+        speaker, addressee = (
+            -1 if who is None or who.chain is None else who.chain
+            for who in (quotation.speaker, quotation.addressee)
+        )
+        if speaker in found:
+            words = _storable(result.text[quotation.start : quotation.end])
+            place = Occurrence(found[speaker].mentions[0].document, quotation.start, quotation.end, words)
+            said[speaker].append((place, found[addressee].mentions[0] if addressee in found else None))
+    return [one._replace(quotations=tuple(said[n])) if n in said else one for n, one in found.items()]
 
 
 def _sighting(result: Document, chain: Chain, neighbours: frozenset[str]) -> Sighting:
@@ -75,6 +92,7 @@ def _sighting(result: Document, chain: Chain, neighbours: frozenset[str]) -> Sig
         tuple(sorted(nouns - _NO_OCCUPATIONS - TITLE_GENDERS.keys())),
         neighbours,
         tuple([Occurrence(document, m.start, m.end, intern(_storable(m.text))) for m in chain.mentions]),
+        chain.gender and intern(chain.gender),
     )
 
 

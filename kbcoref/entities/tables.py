@@ -21,8 +21,10 @@ def as_fields(entity: CollectionEntity) -> dict[str, Any]:
         "name": entity.name,
         "other_names": entity.other_names,
         "type": entity.type,
+        "gender": entity.gender,
         "mentions": [mention._asdict() for mention in entity.mentions],
         "merges": [merge._asdict() for merge in entity.merges],
+        "quotations": [quotation._asdict() for quotation in entity.quotations],
     }
 
 
@@ -34,10 +36,21 @@ def as_row(entity: CollectionEntity) -> dict[str, Any]:
         "type": entity.type,
         "mentions": len(entity.mentions),
         "documents": len({mention.document for mention in entity.mentions}),
+        "gender": entity.gender,
+        "quotations": len(entity.quotations),
     }
 
 
-_ROW = {"id": str, "name": str, "other_names": str, "type": str, "mentions": int, "documents": int}
+_ROW = {
+    "id": str,
+    "name": str,
+    "other_names": str,
+    "type": str,
+    "mentions": int,
+    "documents": int,
+    "gender": str,
+    "quotations": int,
+}
 
 
 def json_pieces(entities: Entities) -> Iterator[str]:
@@ -47,6 +60,19 @@ def json_pieces(entities: Entities) -> Iterator[str]:
 def csv_pieces(entities: Entities) -> Iterator[str]:
     yield cells.csv_lines([_ROW])
     yield from (cells.csv_lines([as_row(entity).values()]) for entity in entities)
+
+
+def quotation_pieces(entities: Entities) -> Iterator[str]:
+    """CSV, in the order of the texts."""
+    names = {entity.id: entity.name for entity in entities}
+    yield cells.csv_lines(
+        [["document", "start", "end", "speaker", "speaker_id", "addressee", "addressee_id", "text"]]
+    )
+    said = [(quotation, entity) for entity in entities for quotation in entity.quotations]
+    for (*place, text, addressee), speaker in sorted(said, key=lambda pair: pair[0][:3]):
+        yield cells.csv_lines(
+            [[*place, speaker.name, speaker.id, addressee and names.get(str(addressee)), addressee, text]]
+        )
 
 
 def pretty_pieces(entities: Entities) -> Iterator[str]:
@@ -77,8 +103,12 @@ def write_parquet(entities: Entities, path: Path) -> None:
         "name": text,
         "other_names": arrow.list_(text),
         "type": text,
+        "gender": text,
         "mentions": arrow.list_(arrow.struct([*place, ("end", number), ("text", text)])),
         "merges": arrow.list_(arrow.struct([*place, ("name", text), ("reason", text)])),
+        "quotations": arrow.list_(
+            arrow.struct([*place, ("end", number), ("text", text), ("addressee", text)])
+        ),
     }
     cells.write_parquet(path, map(as_fields, entities), arrow.schema(schema.items()))
 
@@ -97,9 +127,12 @@ def write_sqlite(entities: Entities, path: Path) -> None:
         for name, columns in (
             ("mentions", {"end": int, "text": str}),
             ("merges", {"name": str, "reason": str}),
+            ("quotations", {"end": int, "text": str, "addressee": str}),
         ):
             rows = ({"entity": e.id, **row._asdict()} for e in entities for row in getattr(e, name))
             database.create_table(name, place | columns, pk="id", foreign_keys=keys).insert_all(rows)
+        database.table("quotations").add_foreign_key("addressee", "entities", "id")
         database.index_foreign_keys()
         database.table("entities").enable_fts(["name", "other_names"])
-        database.table("mentions").enable_fts(["text"])
+        for name in ("mentions", "quotations"):
+            database.table(name).enable_fts(["text"])

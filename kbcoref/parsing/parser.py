@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from kbcoref.collector import paused_collector
+from kbcoref.english.books import story_only
 from kbcoref.inputs import InputDocument
 from kbcoref.limits import check_length
 from kbcoref.options import StrPath
@@ -85,6 +86,7 @@ class Parser:
         recover_case = CaseRecovery(self.true_case, self.is_given_name, _tag)
         if document.tokens is not None:
             return given_pieces(self.nlp, document, is_caseless(text), recover_case)
+        text = text if document.turns else story_only(text)
         turns = document.turns or find_turns(text, self.is_given_name)
         # Speakers' labels have capitals of their own.
         speech = " ".join([text[slice(*turn.span)] for turn in turns]) if turns else text

@@ -24,6 +24,7 @@ def repair(parse: Parse) -> None:
     """Change the parse in place."""
     tokens = parse.tokens
     _retag_names(parse)
+    _retag_final_i(parse)
     repair_names(parse)
     for sentence in parse.sentences:
         _restore_verb(tokens[sentence.first : sentence.last + 1], sentence)
@@ -34,6 +35,17 @@ def repair(parse: Parse) -> None:
             own = tokens[sentence.first : sentence.last + 1]
             connect(own)
             sentence.roots = [token for token in own if token.head is None]
+
+
+def _retag_final_i(parse: Parse) -> None:
+    """The tokeniser takes the end of '"No," said I.' for an initial."""
+    tokens = parse.tokens
+    for token in tokens[2:]:
+        if token.text == "I." and tokens[token.index - 2].text in ('"', "'", "''", ","):
+            verb = tokens[token.index - 1]
+            following = tokens[min(token.index + 1, len(tokens) - 1)]
+            if verb.text.islower() and verb.tag[0] == "V" and (token.head is not following):
+                token.lower, token.lemma, token.tag, token.entity = "i", "I", "PRP", None
 
 
 def _retag_names(parse: Parse) -> None:

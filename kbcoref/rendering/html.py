@@ -15,7 +15,7 @@ from jinja2 import Environment, Template
 from markupsafe import Markup
 
 from kbcoref.document import Chain, Document, Mention
-from kbcoref.rendering.chapters import heading_starts
+from kbcoref.english.books import heading_starts
 from kbcoref.rendering.markup import shorten
 from kbcoref.rendering.page_data import script_data
 from kbcoref.rendering.page_text import CHARACTERS_A_LINE, blocks, is_hard_wrapped

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from kbcoref.document import NAMED, Chain, Correction, Document, Span, Speaker
-from kbcoref.rendering.chapters import find_chapters
+from kbcoref.english.books import find_chapters
 from kbcoref.rendering.markup import shorten
 
 

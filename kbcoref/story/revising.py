@@ -1,7 +1,27 @@
+"""The last word on the clusters: a book's cast, and the speakers of quotations."""
+
 from __future__ import annotations
 
 from kbcoref.clusters.context import Context
+from kbcoref.options import SIEVE_NAMES
+from kbcoref.story.attributing import Attribution
+from kbcoref.story.cast import Cast, is_book
+from kbcoref.story.kinship import kin_links
+from kbcoref.story.relinking import with_moves
+from kbcoref.story.untangling import untangled
 
 
 def revised(context: Context) -> Context:
-    return context
+    if context.options.sieves != SIEVE_NAMES:
+        # Whoever chooses the sieves wants their links alone.
+        Attribution(context).attribute()
+        return context
+    if not is_book(context):
+        return _with_speakers(untangled(context)) if context.dialogue.utterances else context
+    cast = Cast(context)
+    context = _with_speakers(cast.clustered(context))
+    return cast.clustered(context, list(kin_links(context, cast.characters)))
+
+
+def _with_speakers(context: Context) -> Context:
+    return with_moves(context, Attribution(context).attribute())

@@ -2,7 +2,7 @@
 
 import pytest
 
-from kbcoref.rendering.chapters import find_chapters
+from kbcoref.english.books import find_chapters
 from tests.rendering.browsing import answer, click, document, listed, push, selected
 
 FILLER = "The rain went on. " * 30

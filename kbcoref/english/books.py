@@ -1,11 +1,10 @@
-"""A text's chapters, by their headings, so that a view can say where something is."""
+"""What a book holds besides its story: headings, and Project Gutenberg's front and back matter."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from kbcoref.rendering.markup import shorten
 
 _NUMBER = r"""\d+ | [ivxlc]+ | (?:the[ ])?(?:first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|last)
     | (?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen
@@ -23,6 +22,15 @@ _HEADING = re.compile(
 _SHOUTED = re.compile(r"^(?:VOLUME|BOOK|PART|ACT|CHAPTER|SCENE|LETTER|CANTO|STAVE)\b")
 # A heading with less than this under it is a line in a table of contents.
 _SHORTEST_CHAPTER = 200
+# A shorter text, or one with fewer chapters, is no book, and its headings may well name things.
+_SHORTEST_BOOK, _FEWEST_CHAPTERS = 20_000, 3
+_GUTENBERG_START = re.compile(
+    r"^\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}(?:\s+Produced by(?:.*\S.*\n?)+)?",
+    re.MULTILINE | re.IGNORECASE,
+)
+_GUTENBERG_END = re.compile(
+    r"^(?:\*{3} ?)?End of (?:the |this )?Project Gutenberg", re.MULTILINE | re.IGNORECASE
+)
 
 
 class Chapter(NamedTuple):
@@ -36,7 +44,7 @@ def find_chapters(text: str) -> list[Chapter]:
     ends = [*(heading.start("title") for heading in headings[1:]), len(text)]
     chapters, division = [], ""
     for heading, end in zip(headings, ends, strict=False):
-        title = _SHOUTED.sub(lambda word: word[0].title(), shorten(heading["title"].lstrip("# ")))
+        title = _SHOUTED.sub(lambda word: word[0].title(), " ".join(heading["title"].lstrip("# ").split()))
         if heading["division"]:
             division = title
         elif division:
@@ -50,3 +58,25 @@ def heading_starts(text: str) -> set[int]:
     """Where the headings that have a paragraph to themselves begin, with and without their indentation."""
     alone = (h for h in _HEADING.finditer(text) if re.match(r"\n[ \t\r]*\n", text[h.end() : h.end() + 80]))
     return {start for h in alone for start in (h.start("title"), text.rfind("\n", 0, h.start("title")) + 1)}
+
+
+def story_only(text: str) -> str:
+    """The same text, with spaces in the place of what is not story."""
+    pieces, position = [], 0
+    for start, end in sorted(_apparatus(text)):
+        start = max(start, position)
+        pieces += [text[position:start], re.sub(r"\S", " ", text[start:end])]
+        position = max(start, end)
+    return "".join([*pieces, text[position:]])
+
+
+def _apparatus(text: str) -> Iterator[tuple[int, int]]:
+    if "PROJECT GUTENBERG" in text or "Project Gutenberg" in text:
+        if opening := _GUTENBERG_START.search(text):
+            yield 0, opening.end()
+        if closing := _GUTENBERG_END.search(text, opening.end() if opening else 0):
+            yield closing.start(), len(text)
+    if len(text) >= _SHORTEST_BOOK:
+        # Markdown's headings are a report's as often as a book's.
+        headings = [h.span("title") for h in _HEADING.finditer(text) if not h["title"].startswith("#")]
+        yield from headings if len(headings) >= _FEWEST_CHAPTERS else ()

@@ -1,0 +1,49 @@
+"""Find the name by which others know a first-person narrator."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.context import Context
+from kbcoref.dialogue.utterances import NARRATOR, TAG
+from kbcoref.parsing import deps
+from kbcoref.story.characters import Character
+from kbcoref.story.relinking import story_link
+from kbcoref.story.speeches import base
+
+# Of the narration's pronouns for people, at least this share are "I".
+_OWN_SHARE = 0.15
+# A narrator is the subject of at most this share of the uses of their own name, in the narration.
+_NARRATED_SHARE = 0.15
+_FEWEST_SIGNS = 2
+_SELF_NAMINGS = (("call", "me"), ("name", "is"), ("name", "was"), ("called", "me"), ("i", ","))
+
+
+def narrator_link(context: Context, characters: list[Character]) -> Match | None:
+    """They are called by it when "I" is in the talk, or give it themselves, and the story never tells of them."""
+    told = [mention for mention in context.mentions if mention.utterance is None and base(mention) in ("i", "he", "she")]
+    own = [mention for mention in told if base(mention) == "i"]
+    if not own or len(own) < _OWN_SHARE * len(told):
+        return None
+    talking = set()
+    for speech in context.dialogue.utterances:
+        if speech.previous and speech.voice == NARRATOR and speech.basis == TAG:
+            talking.add(speech.previous)
+        if speech.previous and speech.previous.voice == NARRATOR and speech.voice != NARRATOR:
+            talking.add(speech)
+    tokens = context.parse.tokens
+    signs: Counter[Character] = Counter()
+    for character in characters:
+        narrated = sum(m.utterance is None and m.head.dep in deps.SUBJECTS for m in character.mentions)
+        for mention in character.mentions if narrated <= _NARRATED_SHARE * len(character.mentions) else ():
+            before = tuple(token.lower for token in tokens[max(0, mention.first - 2) : mention.first])
+            is_own = before[:1] != ("name",) or tokens[mention.first - 3].lower == "my"
+            if mention.voice == NARRATOR and before in _SELF_NAMINGS and is_own:
+                signs[character] += _FEWEST_SIGNS
+            elif mention in context.dialogue.vocatives:
+                signs[character] += -1 if mention.voice == NARRATOR else context.dialogue.utterance(mention) in talking
+    for character, count in signs.most_common(1):
+        if count >= _FEWEST_SIGNS:
+            return story_link(character.mentions[0], own[0], "narrator-name", "the narrator goes by this name", 0.8)
+    return None

@@ -1,0 +1,77 @@
+"""The stretches of quoted words that each get one speaker and one addressee."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kbcoref.clusters.context import Context
+from kbcoref.dialogue.utterances import LABEL, TAG, Utterance
+from kbcoref.dialogue.vocatives import TERMS_OF_ADDRESS
+from kbcoref.mentions.candidate import NAME, CandidateMention
+from kbcoref.parsing.tree import Parse
+
+Part = tuple[int, int]
+
+
+@dataclass(eq=False)
+class Speech:
+    """An utterance, or some of its parts."""
+
+    utterance: Utterance
+    parts: list[Part]
+    # The subject of its own reporting clause.
+    tag: CandidateMention | None
+    said_by: CandidateMention | None = None
+    said_to: CandidateMention | None = None
+
+    def __post_init__(self) -> None:
+        self.first, self.last = self.parts[0][0], self.parts[-1][1]
+        self.mentions = [m for m in self.utterance.mentions if self.first <= m.head.index <= self.last and not m.excluded]
+        self.vocatives = [m for m in self.utterance.vocatives if self.first <= m.head.index <= self.last]
+        self.selves = selves(self.mentions)
+        # Its words for the addressee, other than names: "you", "my dear".
+        self.hearers = [m for m in self.mentions if base(m) == "you" or (m in self.vocatives and not is_name(m))]
+
+    @property
+    def is_tag_doubtful(self) -> bool:
+        """Whose turn it is may tell more of the "he" of "he said" than the engine could."""
+        return self.tag is not None and base(self.tag) in ("he", "she")
+
+
+def base(mention: CandidateMention) -> str:
+    return mention.pronoun.base if mention.pronoun else ""
+
+
+def selves(mentions: list[CandidateMention]) -> list[CandidateMention]:
+    return [mention for mention in mentions if base(mention) == "i"]
+
+
+def is_name(mention: CandidateMention) -> bool:
+    """The parser takes "Sir" and "Papa" for names."""
+    return mention.kind == NAME and (bool(mention.title) or mention.name.lower() not in TERMS_OF_ADDRESS)
+
+
+def find_speeches(context: Context) -> list[Speech]:
+    """In the order of the text. What is quoted within a speech takes no turn, and is left out."""
+    parse, speeches = context.parse, list[Speech]()
+    has_paragraphs = bool(parse.sentences) and parse.sentences[-1].paragraph > parse.sentences[0].paragraph
+    for utterance in sorted(context.dialogue.utterances, key=lambda one: one.first):
+        if utterance.basis == LABEL or not utterance.parts or (speeches and utterance.first < speeches[-1].last):
+            continue
+        runs = [utterance.parts] if has_paragraphs else list(_runs(parse, utterance.parts))
+        tag = utterance.speaker if utterance.basis == TAG else None
+        tagged = next((run for run in reversed(runs) if tag and run[0][0] < tag.first), runs[0])
+        speeches += [Speech(utterance, run, tag if run is tagged else None) for run in runs]
+    return speeches
+
+
+def _runs(parse: Parse, parts: list[Part]) -> Iterator[list[Part]]:
+    """Without paragraphs, a new speaker may begin after any full stop."""
+    run = parts[:1]
+    for part in parts[1:]:
+        if any(token.text.endswith(".") and token.tag != "NNP" for token in parse.tokens[run[-1][1] + 1 : part[0]]):
+            yield run
+            run = []
+        run.append(part)
+    yield run
