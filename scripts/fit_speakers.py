@@ -47,7 +47,9 @@ def resolved(rows: list[Json]) -> Iterator[tuple[Json, Context]]:
         for row, document in zip(rows, documents, strict=True):
             context = pipeline.run_sieves(pipeline.parse(document))
             seen = [context]
-            pipeline.ranker.resolve(context, verdicts_of(context), revise=lambda c, to=seen: to.append(c) or c)
+            pipeline.ranker.resolve(
+                context, verdicts_of(context), revise=lambda c, to=seen: to.append(c) or c
+            )
             yield from ((row, one) for one in seen)
 
 

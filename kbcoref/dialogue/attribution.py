@@ -162,7 +162,9 @@ class Attributor:
         if speaker.head.lemma != "voice":
             return speaker
         of = speaker.head.child(deps.PREPOSITION)
-        owner = speaker.head.child(deps.POSSESSOR) or (of and of.lower == "of" and of.child(deps.PREPOSITION_OBJECT))
+        owner = speaker.head.child(deps.POSSESSOR) or (
+            of and of.lower == "of" and of.child(deps.PREPOSITION_OBJECT)
+        )
         return self._headed.get(owner.index, speaker) if owner else speaker
 
     def _hearer(self, verb: Token) -> CandidateMention | None:

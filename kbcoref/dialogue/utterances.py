@@ -54,7 +54,9 @@ class Dialogue:
     named_by: dict[int, list[CandidateMention]] = field(default_factory=dict)
     vocatives: set[CandidateMention] = field(default_factory=set)
     # For each quoted part, a mention of its speaker and of its addressee, once the chains are known.
-    parties: dict[tuple[int, int], tuple[CandidateMention | None, CandidateMention | None]] = field(default_factory=dict)
+    parties: dict[tuple[int, int], tuple[CandidateMention | None, CandidateMention | None]] = field(
+        default_factory=dict
+    )
 
     def utterance(self, mention: CandidateMention) -> Utterance | None:
         return None if mention.utterance is None else self.utterances[mention.utterance]

@@ -24,6 +24,8 @@ _SHOUTED = re.compile(r"^(?:VOLUME|BOOK|PART|ACT|CHAPTER|SCENE|LETTER|CANTO|STAV
 _SHORTEST_CHAPTER = 200
 # A shorter text, or one with fewer chapters, is no book, and its headings may well name things.
 _SHORTEST_BOOK, _FEWEST_CHAPTERS = 20_000, 3
+# Short lines that end no sentence, down to a blank one.
+_TITLE_PAGE = re.compile(r"(?:\s*+\S[^\n.!?]{0,50}+(?:(?<=[A-Z])\.[^\n.!?]{1,30}+)*+\n){1,40}(?=[ \t\r]*\n)")
 _GUTENBERG_START = re.compile(
     r"^\*{3} ?START OF TH(?:E|IS) PROJECT GUTENBERG[^*]{0,300}\*{3}(?:\s+Produced by(?:.*\S.*\n?)+)?",
     re.MULTILINE | re.IGNORECASE,
@@ -71,12 +73,16 @@ def story_only(text: str) -> str:
 
 
 def _apparatus(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
     if "PROJECT GUTENBERG" in text or "Project Gutenberg" in text:
         if opening := _GUTENBERG_START.search(text):
-            yield 0, opening.end()
-        if closing := _GUTENBERG_END.search(text, opening.end() if opening else 0):
+            yield 0, (start := opening.end())
+        if closing := _GUTENBERG_END.search(text, start):
             yield closing.start(), len(text)
     if len(text) >= _SHORTEST_BOOK:
         # Markdown's headings are a report's as often as a book's.
         headings = [h.span("title") for h in _HEADING.finditer(text) if not h["title"].startswith("#")]
-        yield from headings if len(headings) >= _FEWEST_CHAPTERS else ()
+        if len(headings) >= _FEWEST_CHAPTERS:
+            yield from headings
+            if title_page := _TITLE_PAGE.match(text, start):
+                yield title_page.span()

@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kbcoref.clusters.context import Context
+from kbcoref.dialogue.vocatives import TERMS_OF_ADDRESS
 from kbcoref.document import NAMED
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import FEMALE, LEXICON, MALE, NONBINARY, PARSER_LABEL
+from kbcoref.english.names import bare
+from kbcoref.english.titles import COURTESY_TITLES
 from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
@@ -101,13 +104,19 @@ class Namer:
         forms: dict[tuple[str, str], list[CandidateMention]] = {}
         for mention in mentions:
             named = mention if mention.kind == NAME else self.appositive(mention)
-            if named and named.name and not _is_adjective(named):
+            # The "Mrs." of "Mrs. and Miss Hill" has a name that it does not spell.
+            if named and named.name and not _is_adjective(named) and bare(named.head.lower) != named.title:
                 forms.setdefault((named.title, named.name), []).append(named)
+        # "Sir" and "Papa" name nobody who has a better name.
+        forms = {form: users for form, users in forms.items() if not _is_mere_title(users[0])} or forms
         names: dict[str, ProperName] = {}
         for users in forms.values():
             extent = name_extent(self._parse, users[0])
             text = spelling(self._parse, *extent)
             names.setdefault(text, ProperName(text, extent, [])).mentions.extend(users)
+        for text in [text for text in names if text.isupper() and text.title() in names]:
+            if text != text.title() and names[text].mentions[0].is_person:
+                names[text.title()].mentions += names.pop(text).mentions
         if len(names) < 2:
             return list(names.values())
         usual = max(names.values(), key=lambda name: len(name.mentions))
@@ -167,6 +176,11 @@ def _speaker_name(context: Context, mentions: list[CandidateMention]) -> str | N
         addressee = dialogue.addressee(mentions[0])
         return None if addressee is None else dialogue.names.get(addressee)
     return None
+
+
+def _is_mere_title(mention: CandidateMention) -> bool:
+    word = bare(mention.name)
+    return not mention.title and (word in COURTESY_TITLES or word in TERMS_OF_ADDRESS)
 
 
 def _is_adjective(mention: CandidateMention) -> bool:

@@ -17,14 +17,18 @@ from kbcoref.story.speeches import Speech, find_speeches, is_name
 
 SPEAKER, ADDRESSEE = "speaker", "addressee"
 # scripts/fit_speakers.py writes them.
-WEIGHTS: dict[str, dict[str, float]] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
+WEIGHTS: dict[str, dict[str, float]] = json.loads(
+    files(__package__).joinpath("weights.json").read_text("utf-8")
+)
 # Below the first, nobody is named. Below the second, a pronoun keeps the chain that the engine gave it.
 _LEAST_TO_NAME, _LEAST_TO_MOVE = 0.25, 0.5
 _BY_RULE = 0.9
 
 
 class Attribution:
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, *, in_book: bool = False) -> None:
+        self._in_book = in_book
+        self._least_to_move = _LEAST_TO_NAME if in_book else _LEAST_TO_MOVE
         self._clusters, self._parties = context.clusters, context.dialogue.parties
         self.speeches = find_speeches(context)
         self.scene = Scene(context, self.speeches)
@@ -47,14 +51,20 @@ class Attribution:
 
     def _speaker(self, number: int) -> tuple[CandidateMention | None, float]:
         speech = self.speeches[number]
-        if corrected := next((mention for mention in (speech.tag, *speech.selves) if mention in self._corrected), None):
+        if corrected := next(
+            (mention for mention in (speech.tag, *speech.selves) if mention in self._corrected), None
+        ):
             return corrected, 1.0
         if speech.tag and not speech.is_tag_doubtful:
             return speech.tag, _BY_RULE
         if speech.utterance.basis == CONTINUATION and number:
             return self.speeches[number - 1].said_by, _BY_RULE
         chosen, confidence = self._choose(SPEAKER, speech, self.scene.speakers(number))
-        return (speech.tag, confidence) if speech.tag and confidence < _LEAST_TO_MOVE else (chosen, confidence)
+        return (
+            (speech.tag, confidence)
+            if speech.tag and confidence < self._least_to_move
+            else (chosen, confidence)
+        )
 
     def _addressee(self, number: int) -> tuple[CandidateMention | None, float]:
         speech = self.speeches[number]
@@ -75,6 +85,8 @@ class Attribution:
         odds = {
             chain: exp(sum(weights.get(sign, 0) * value for sign, value in signs.items()))
             for chain, signs in options.items()
+            # Whoever speaks in a book is more than a run of pronouns.
+            if not (self._in_book and chain.attributes.representative.pronoun) or signs["narrator"]
         }
         best = max(odds, key=odds.__getitem__, default=None)
         confidence = odds[best] / (sum(odds.values()) + exp(weights["nobody"])) if best else 0
@@ -83,7 +95,7 @@ class Attribution:
     def _follow(
         self, words: list[CandidateMention], who: CandidateMention | None, role: str, confidence: float
     ) -> Iterator[Match]:
-        if who is None or confidence < _LEAST_TO_MOVE:
+        if who is None or confidence < self._least_to_move:
             return
         for mention in words:
             if mention not in self._corrected and self._clusters[mention] is not self._clusters[who]:

@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from kbcoref.clusters.clustering import CORRECTION, Clustering, Match
 from kbcoref.clusters.context import Context
 from kbcoref.english.attributes import ANIMATE
-from kbcoref.english.names import PersonName
 from kbcoref.mentions.candidate import DEFINITE, NAME, CandidateMention
 from kbcoref.story.characters import Character, find_characters
 from kbcoref.story.marriages import marriages
-from kbcoref.story.narrator import narrator_link
-from kbcoref.story.relinking import merge_allowed, started_anew, story_link
+from kbcoref.story.narrator import narrator_link, narrators_words
+from kbcoref.story.relinking import STORY, merge_allowed, started_anew, story_link
 from kbcoref.story.speeches import base, is_name
 
 _SHORTEST_BOOK = 8_000
@@ -45,58 +45,84 @@ class Cast:
         self.characters = [character for character in found if character.is_established]
         self._all = found
         self._settled = {mention for character in self.characters for mention in character.mentions}
-        self._narrator = narrator_link(context, self.characters)
+        self._narrators = narrators_words(context)
+        self._links += [
+            story_link(later, earlier, "narrator", "the narrator says both", 0.97)
+            for earlier, later in pairwise(self._narrators)
+        ]
+        if self._narrators and (link := narrator_link(context, self._narrators[0], self.characters)):
+            self._links.append(link)
 
     def clustered(self, context: Context, pinned: Sequence[Match] = ()) -> Context:
         """The mentions of `pinned` give up their own links, and bring along those that hang on them."""
         fresh = started_anew(context)
         clusters = fresh.clusters
         for character in self._all:
-            entities = Counter(context.clusters[mention].entity for mention in character.mentions)
-            [(entity, _)] = entities.most_common(1)
+            entities = Counter(
+                context.clusters[mention].entity for mention in character.mentions if mention.person_name
+            )
+            [(entity, _)] = entities.most_common(1) or [(None, 0)]
             for mention in character.mentions:
                 clusters[mention].marks, clusters[mention].entity = None, entity
         _join_names(clusters, self._links)
-        for character in self.characters:
-            cluster = clusters[character.mentions[0]]
-            cluster.take_side("character", cluster)
+        for mention in (*self._narrators[:1], *(character.mentions[0] for character in self.characters)):
+            clusters[mention].take_side("character", clusters[mention])
         for match in pinned:
             clusters[match.mention].marks = None
         moved = {match.mention for match in pinned}
         kept = [m for m in context.clusters.matches if m.mention not in moved and self._is_kept(m)]
-        narrated = [match for match in kept if match.rule == "narrator"]
-        merge_allowed(clusters, [*narrated, *filter(None, [self._narrator]), *pinned])
-        if narrated and not (narrator := clusters[narrated[0].mention]).is_corrected:
-            narrator.take_side("character", (narrator.sides or {}).get("character", narrator))
+        merge_allowed(clusters, pinned)
         merge_allowed(clusters, sorted(kept, key=lambda m: (m.mention in self._settled, m.mention.index)))
         return fresh
+
+    def strays(self, context: Context) -> list[CandidateMention]:
+        """The rare names that only a pronoun has brought into a character's chain."""
+        clusters = context.clusters
+        words = {
+            clusters[one.mentions[0]]: {word for form in one.forms for word in form.words}
+            for one in self.characters
+        }
+        corrected = {mention for one in context.corrected for mention in one.mentions}
+        return [
+            mention
+            for rare in self._all
+            if not rare.is_established and corrected.isdisjoint(rare.mentions)
+            for mention in rare.mentions
+            if clusters[mention] in words and words[clusters[mention]].isdisjoint(rare.forms[0].words)
+        ]
 
     def _is_kept(self, match: Match) -> bool:
         """In a book, one "father" or "my dear" is not the next."""
         mention, antecedent = match.mention, match.antecedent
         distance = mention.sentence - antecedent.sentence
-        if match.sieve == CORRECTION:
-            return False
+        if match.sieve in (CORRECTION, STORY):
+            return match.sieve == STORY
         if mention.pronoun:
-            return distance <= _PRONOUN_REACH or base(mention) not in ("he", "she")
+            is_personal = base(mention) in ("he", "she") or (
+                base(mention) in ("i", "you") and mention.utterance is None
+            )
+            return distance <= _PRONOUN_REACH or not is_personal
         if mention in self._settled:
             return distance <= _NAME_REACH or (antecedent.kind == NAME and is_name(antecedent))
-        if is_name(mention) or not any(m.animacy and m.animacy.value == ANIMATE or m.person_name for m in (mention, antecedent)):
+        if is_name(mention) or not any(
+            m.animacy and m.animacy.value == ANIMATE or m.person_name for m in (mention, antecedent)
+        ):
             return True
         is_epithet = mention.definiteness == DEFINITE and mention.text.lower() == antecedent.text.lower()
-        return distance <= (_EPITHET_REACH if is_epithet else _NOUN_REACH) or match.rule == "speaker" or match.rule == "addressee"
+        return distance <= (_EPITHET_REACH if is_epithet else _NOUN_REACH)
 
 
 def _name_links(character: Character) -> list[Match]:
     links = []
-    latest: dict[PersonName | None, CandidateMention] = {}
+    latest: dict[tuple[str, str], CandidateMention] = {}
     for mention in character.mentions:
-        if before := latest.get(mention.person_name):
+        form = mention.title, mention.name
+        if before := latest.get(form):
             links.append(story_link(mention, before, "same-name", "the book has one bearer of it here", 0.97))
         elif latest:
             before = max(latest.values(), key=lambda one: one.index)
             links.append(story_link(mention, before, "character", "both names fit one character", 0.9))
-        latest[mention.person_name] = mention
+        latest[form] = mention
     return links
 
 

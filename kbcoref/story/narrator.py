@@ -7,10 +7,11 @@ from collections import Counter
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.dialogue.utterances import NARRATOR, TAG
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.story.characters import Character
 from kbcoref.story.relinking import story_link
-from kbcoref.story.speeches import base
+from kbcoref.story.speeches import base, selves
 
 # Of the narration's pronouns for people, at least this share are "I".
 _OWN_SHARE = 0.15
@@ -20,12 +21,19 @@ _FEWEST_SIGNS = 2
 _SELF_NAMINGS = (("call", "me"), ("name", "is"), ("name", "was"), ("called", "me"), ("i", ","))
 
 
-def narrator_link(context: Context, characters: list[Character]) -> Match | None:
+def narrators_words(context: Context) -> list[CandidateMention]:
+    """Each "I" outside speech, unless they are so few that they belong to letters and thoughts."""
+    told = [
+        mention
+        for mention in context.mentions
+        if mention.utterance is None and base(mention) in ("i", "he", "she")
+    ]
+    own = selves(told)
+    return own if len(own) >= _OWN_SHARE * len(told) else []
+
+
+def narrator_link(context: Context, own: CandidateMention, characters: list[Character]) -> Match | None:
     """They are called by it when "I" is in the talk, or give it themselves, and the story never tells of them."""
-    told = [mention for mention in context.mentions if mention.utterance is None and base(mention) in ("i", "he", "she")]
-    own = [mention for mention in told if base(mention) == "i"]
-    if not own or len(own) < _OWN_SHARE * len(told):
-        return None
     talking = set()
     for speech in context.dialogue.utterances:
         if speech.previous and speech.voice == NARRATOR and speech.basis == TAG:
@@ -35,15 +43,24 @@ def narrator_link(context: Context, characters: list[Character]) -> Match | None
     tokens = context.parse.tokens
     signs: Counter[Character] = Counter()
     for character in characters:
-        narrated = sum(m.utterance is None and m.head.dep in deps.SUBJECTS for m in character.mentions)
+        narrated = sum(_is_told_of(context, m) for m in character.mentions)
         for mention in character.mentions if narrated <= _NARRATED_SHARE * len(character.mentions) else ():
             before = tuple(token.lower for token in tokens[max(0, mention.first - 2) : mention.first])
             is_own = before[:1] != ("name",) or tokens[mention.first - 3].lower == "my"
             if mention.voice == NARRATOR and before in _SELF_NAMINGS and is_own:
                 signs[character] += _FEWEST_SIGNS
             elif mention in context.dialogue.vocatives:
-                signs[character] += -1 if mention.voice == NARRATOR else context.dialogue.utterance(mention) in talking
+                signs[character] += (
+                    -1 if mention.voice == NARRATOR else context.dialogue.utterance(mention) in talking
+                )
     for character, count in signs.most_common(1):
         if count >= _FEWEST_SIGNS:
-            return story_link(character.mentions[0], own[0], "narrator-name", "the narrator goes by this name", 0.8)
+            return story_link(
+                character.mentions[0], own, "narrator-name", "the narrator goes by this name", 0.8
+            )
     return None
+
+
+def _is_told_of(context: Context, name: CandidateMention) -> bool:
+    following = context.parse.tokens[name.head.index + 1 : name.head.index + 2]
+    return name.utterance is None and name.head.dep in deps.SUBJECTS and all(t.text != "," for t in following)

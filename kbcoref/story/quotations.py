@@ -32,7 +32,9 @@ def find_quotations(
         if turn.basis == LABEL:
             standing.setdefault(turn.voice, []).extend(selves(turn.mentions)[:1])
     labelled: dict[int | None, Speaker] = {
-        voice: Speaker(name, next((numbers[m.index] for m in standing.get(voice, ()) if m.index in numbers), None))
+        voice: Speaker(
+            name, next((numbers[m.index] for m in standing.get(voice, ()) if m.index in numbers), None)
+        )
         for voice, name in dialogue.names.items()
     }
     quotations = []

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 
 from kbcoref.clusters.clustering import CORRECTION, Clustering, Match
@@ -37,13 +37,17 @@ def merge_allowed(clusters: Clustering, matches: Iterable[Match]) -> None:
             clusters.merge(match)
 
 
-def with_moves(context: Context, moves: Sequence[Match]) -> Context:
-    """Each move's mention leaves its chain for its antecedent's, and takes no other along."""
-    if not moves:
+def with_moves(
+    context: Context, moves: Sequence[Match], leaving: Collection[CandidateMention] = ()
+) -> Context:
+    """Each move's mention leaves its chain for its antecedent's, and takes no other along. Nor do the `leaving`."""
+    if not (moves or leaving):
         return context
     fresh = started_anew(context)
-    for match in [*bridged(context.clusters, {move.mention for move in moves}), *moves]:
-        if match.sieve != CORRECTION and fresh.clusters[match.mention] is not fresh.clusters[match.antecedent]:
+    for match in [*bridged(context.clusters, {*leaving, *(move.mention for move in moves)}), *moves]:
+        if (
+            match.sieve != CORRECTION
+            and fresh.clusters[match.mention] is not fresh.clusters[match.antecedent]
+        ):
             fresh.clusters.merge(match)
     return fresh
-

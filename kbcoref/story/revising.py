@@ -16,12 +16,15 @@ def revised(context: Context) -> Context:
         # Whoever chooses the sieves wants their links alone.
         Attribution(context).attribute()
         return context
-    if not is_book(context):
-        return _with_speakers(untangled(context)) if context.dialogue.utterances else context
-    cast = Cast(context)
-    context = _with_speakers(cast.clustered(context))
-    return cast.clustered(context, list(kin_links(context, cast.characters)))
-
-
-def _with_speakers(context: Context) -> Context:
-    return with_moves(context, Attribution(context).attribute())
+    if is_book(context):
+        cast = Cast(context)
+        context = cast.clustered(context)
+        # "Her father" may speak, and "my father" depends on who does.
+        context = cast.clustered(context, list(kin_links(context, cast.characters)))
+        context = with_moves(context, Attribution(context, in_book=True).attribute())
+        context = cast.clustered(context, list(kin_links(context, cast.characters)))
+        return with_moves(context, (), cast.strays(context))
+    if context.dialogue.utterances:
+        context = untangled(context)
+        return with_moves(context, Attribution(context).attribute())
+    return context

@@ -16,6 +16,7 @@ from kbcoref.dialogue.utterances import ACTION, NARRATOR
 from kbcoref.english.attributes import PLURAL
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
+from kbcoref.story.narrator import narrators_words
 from kbcoref.story.speeches import Speech, base, is_name
 
 Signs = dict[str, float]
@@ -35,7 +36,7 @@ class Scene:
         self._narrated = [m for m in self._shown if m.utterance is None and can_speak(m)]
         self._starts = [mention.first for mention in self._narrated]
         self._by_voice = {s.utterance.voice: s.tag for s in reversed(speeches) if s.tag}
-        self._narrator = next((m for m in self._narrated if base(m) == "i"), None)
+        self._narrator = next(iter(narrators_words(context)), None)
         # For each chain, the mentions that do not depend on who speaks.
         self._anchors: defaultdict[Cluster, list[CandidateMention]] = defaultdict(list)
         unsettled = {mention for speech in speeches for mention in (*speech.selves, *speech.hearers)}
@@ -51,7 +52,9 @@ class Scene:
             return None
         place = bisect_left(anchors, speech.last, key=lambda mention: mention.first)
         # A later tag may yet leave the chain.
-        return anchors[place - 1] if place else next((m for m in anchors if m not in self._doubtful), anchors[0])
+        return (
+            anchors[place - 1] if place else next((m for m in anchors if m not in self._doubtful), anchors[0])
+        )
 
     def speakers(self, number: int) -> dict[Cluster, Signs]:
         return self._gather(number, self._signs(number))
@@ -59,16 +62,24 @@ class Scene:
     def addressees(self, number: int) -> dict[Cluster, Signs]:
         speaker = self._speeches[number].said_by
         found = self._gather(number, self._signs(number))
-        return {chain: signs for chain, signs in found.items() if not speaker or chain is not self._clusters[speaker]}
+        return {
+            chain: signs
+            for chain, signs in found.items()
+            if not speaker or chain is not self._clusters[speaker]
+        }
 
-    def _gather(self, number: int, signs: Iterable[tuple[CandidateMention | None, str, float]]) -> dict[Cluster, Signs]:
+    def _gather(
+        self, number: int, signs: Iterable[tuple[CandidateMention | None, str, float]]
+    ) -> dict[Cluster, Signs]:
         found: dict[Cluster, Signs] = {}
         for mention, sign, value in signs:
             if mention is not None and (chain := self._clusters[mention]) in self._anchors:
                 found.setdefault(chain, {}).setdefault(sign, value)
         speech = self._speeches[number]
         for mention in speech.mentions:
-            is_spoken_of = base(mention) in ("he", "she") or (mention.kind == NAME and mention not in speech.vocatives)
+            is_spoken_of = base(mention) in ("he", "she") or (
+                mention.kind == NAME and mention not in speech.vocatives
+            )
             if is_spoken_of and (chain := self._clusters[mention]) in found:
                 found[chain]["spoken of"] = 1
         for chain, own in found.items():
@@ -89,11 +100,17 @@ class Scene:
             yield speech.tag, "tagged", 1
         elif number and self._speeches[number - 1].utterance is utterance:
             earlier = self._speeches[number - 1]
-            yield from ((earlier.said_by, f"goes on{cue}", value) for cue, value in self._cues(earlier, speech))
+            yield from (
+                (earlier.said_by, f"goes on{cue}", value) for cue, value in self._cues(earlier, speech)
+            )
         elif utterance.speaker:
             yield utterance.speaker, f"found by its {utterance.basis}", 1
         else:
-            yield self._narrator if utterance.voice == NARRATOR else self._by_voice.get(utterance.voice), "its turn", 1
+            yield (
+                self._narrator if utterance.voice == NARRATOR else self._by_voice.get(utterance.voice),
+                "its turn",
+                1,
+            )
         yield from ((mention, "linked to I", 1) for mention in speech.selves)
         yield from ((mention, "linked to you", 1) for mention in speech.hearers)
         yield from ((mention, "called", 1) for mention in speech.vocatives if is_name(mention))
@@ -132,8 +149,18 @@ class Scene:
         for ahead, (earlier, later) in enumerate(pairwise(run), 1):
             pause = self._pause(earlier, later)
             is_unbroken &= pause in ("at once", "after a tag")
-            turn = f"next, {pause}" if ahead == 1 else "soon" if not is_unbroken else f"in {ahead % 2 or 2} turns"
-            yield later.tag or (later.utterance.speaker if later.utterance.basis == ACTION else None), f"speaks {turn}", 1
+            turn = (
+                f"next, {pause}"
+                if ahead == 1
+                else "soon"
+                if not is_unbroken
+                else f"in {ahead % 2 or 2} turns"
+            )
+            yield (
+                later.tag or (later.utterance.speaker if later.utterance.basis == ACTION else None),
+                f"speaks {turn}",
+                1,
+            )
             yield from ((mention, f"is called {turn}", 1) for mention in later.vocatives if is_name(mention))
 
     def _pause(self, earlier: Speech, later: Speech) -> str:
@@ -165,7 +192,13 @@ class Scene:
         for mention in self._narrated[place : place + _AFTER]:
             yield mention, "near after", 1 / (1 + max(0, mention.first - speech.last) / 25)
             if mention.first < ceiling and mention.sentence - sentence <= 1:
-                where = "inside" if mention.first < speech.last else "beside" if mention.sentence == sentence else "just after"
+                where = (
+                    "inside"
+                    if mention.first < speech.last
+                    else "beside"
+                    if mention.sentence == sentence
+                    else "just after"
+                )
                 yield mention, f"{_role(mention)} {where}", 1
 
 

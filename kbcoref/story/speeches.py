@@ -27,11 +27,15 @@ class Speech:
 
     def __post_init__(self) -> None:
         self.first, self.last = self.parts[0][0], self.parts[-1][1]
-        self.mentions = [m for m in self.utterance.mentions if self.first <= m.head.index <= self.last and not m.excluded]
+        self.mentions = [
+            m for m in self.utterance.mentions if self.first <= m.head.index <= self.last and not m.excluded
+        ]
         self.vocatives = [m for m in self.utterance.vocatives if self.first <= m.head.index <= self.last]
         self.selves = selves(self.mentions)
         # Its words for the addressee, other than names: "you", "my dear".
-        self.hearers = [m for m in self.mentions if base(m) == "you" or (m in self.vocatives and not is_name(m))]
+        self.hearers = [
+            m for m in self.mentions if base(m) == "you" or (m in self.vocatives and not is_name(m))
+        ]
 
     @property
     def is_tag_doubtful(self) -> bool:
@@ -57,7 +61,11 @@ def find_speeches(context: Context) -> list[Speech]:
     parse, speeches = context.parse, list[Speech]()
     has_paragraphs = bool(parse.sentences) and parse.sentences[-1].paragraph > parse.sentences[0].paragraph
     for utterance in sorted(context.dialogue.utterances, key=lambda one: one.first):
-        if utterance.basis == LABEL or not utterance.parts or (speeches and utterance.first < speeches[-1].last):
+        if (
+            utterance.basis == LABEL
+            or not utterance.parts
+            or (speeches and utterance.first < speeches[-1].last)
+        ):
             continue
         runs = [utterance.parts] if has_paragraphs else list(_runs(parse, utterance.parts))
         tag = utterance.speaker if utterance.basis == TAG else None
@@ -70,7 +78,10 @@ def _runs(parse: Parse, parts: list[Part]) -> Iterator[list[Part]]:
     """Without paragraphs, a new speaker may begin after any full stop."""
     run = parts[:1]
     for part in parts[1:]:
-        if any(token.text.endswith(".") and token.tag != "NNP" for token in parse.tokens[run[-1][1] + 1 : part[0]]):
+        if any(
+            token.text.endswith(".") and token.tag != "NNP"
+            for token in parse.tokens[run[-1][1] + 1 : part[0]]
+        ):
             yield run
             run = []
         run.append(part)

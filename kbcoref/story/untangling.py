@@ -49,4 +49,6 @@ def _sides(context: Context, speeches: list[Speech]) -> Iterator[tuple[Candidate
 
 
 def _are_unlike(one: CandidateMention, other: CandidateMention) -> bool:
-    return set((one.name or one.head.text).lower().split()).isdisjoint((other.name or other.head.text).lower().split())
+    return set((one.name or one.head.text).lower().split()).isdisjoint(
+        (other.name or other.head.text).lower().split()
+    )
