@@ -23,6 +23,7 @@ import kbcoref.story
 from kbcoref.clusters.clustering import Cluster
 from kbcoref.clusters.context import Context
 from kbcoref.formats import read_corpus
+from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
 from kbcoref.pipeline import Pipeline
 from kbcoref.sieves.verdicts import verdicts_of
@@ -42,26 +43,31 @@ class Case(NamedTuple):
 
 def resolved(rows: list[Json]) -> Iterator[tuple[Json, Context]]:
     pipeline = Pipeline(Options())
+    assert pipeline.ranker
+    unrevised: list[Context] = []
+
+    def keep(context: Context) -> Context:
+        unrevised.append(context)
+        return context
+
     with tempfile.TemporaryDirectory() as folder:
         documents = read_corpus(write_lines(Path(folder, "rows.jsonl"), rows), labels=False)
         for row, document in zip(rows, documents, strict=True):
             context = pipeline.run_sieves(pipeline.parse(document))
-            seen = [context]
-            pipeline.ranker.resolve(
-                context, verdicts_of(context), revise=lambda c, to=seen: to.append(c) or c
-            )
-            yield from ((row, one) for one in seen)
+            pipeline.ranker.resolve(context, verdicts_of(context), revise=keep)
+            yield row, context
+            yield row, unrevised.pop()
 
 
 def cases(row: Json, context: Context) -> Iterator[Case]:
     # The smallest labelled mention that holds a token.
-    character_at = {}
+    character_at: dict[int, str] = {}
     for first, last, character in sorted(row["mentions"], key=lambda one: one[0] - one[1]):
         character_at |= dict.fromkeys(range(first, last + 1), character)
 
-    def usual(mentions: list) -> str | None:
+    def usual(mentions: list[CandidateMention]) -> str | None:
         votes = Counter(character_at[m.head.index] for m in mentions if m.head.index in character_at)
-        return max(votes, key=votes.get, default=None)
+        return max(votes, key=votes.__getitem__, default=None)
 
     def case(role: str, options: dict[Cluster, Signs], character: str) -> Case:
         right = [usual(chain.mentions) == character for chain in options]

@@ -200,6 +200,12 @@ def test_a_corrected_document_becomes_training_data(folder, tmp_path, capsys):
     assert ["Tess Marlow", "She", "her", "Tess"] in chains
 
 
+def test_accents_may_be_composed_either_way():
+    named = {"name": "Zoë Marsh", "of": {"start": 0, "end": 4, "text": "Zoë"}}
+    result = kbcoref.resolve("Zoe\u0308 left.", engine="sieves", corrections=[named])
+    assert result.chains[0].name == "Zoë Marsh"
+
+
 def test_reasons_can_be_left_out(capsys):
     full, short = (
         json.loads(run(capsys, "resolve", "--text", STORY, "--to", "json", *more)[1])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
+from unicodedata import normalize
 
 from kbcoref.document import Correction, Excerpt
 from kbcoref.errors import InputError
@@ -57,6 +58,10 @@ def find_corrected(
     return found
 
 
+def _words(text: str) -> list[str]:
+    return normalize("NFC", text).split()
+
+
 def _edges(parse: Parse, mention: Excerpt, origin: str) -> tuple[int, int]:
     start, end = mention.span
     written, tokens = parse.text[start:end], parse.tokens
@@ -64,7 +69,7 @@ def _edges(parse: Parse, mention: Excerpt, origin: str) -> tuple[int, int]:
     last = bisect_left(tokens, end, key=attrgetter("start")) - 1
     if end > len(parse.text):
         problem = f"the text has only {len(parse.text)} characters"
-    elif mention.text and mention.text.split() != written.split():
+    elif mention.text and _words(mention.text) != _words(written):
         problem = f"the text there is {written[:60]!r}, not {mention.text[:60]!r}"
     elif first > last or tokens[first].start < start or tokens[last].end > end:
         problem = f"the text there, {written[:60]!r}, is not whole words"

@@ -73,12 +73,15 @@ class _Voices:
     def speakers(self) -> Iterator[Match]:
         """Link "I" to whoever says it."""
         latest: dict[int, CandidateMention] = {}
+        narrated: dict[int, CandidateMention] = {}
         for mention in self.pronouns["i"]:
             utterance, before = self.dialogue.utterance(mention), latest.get(mention.voice)
             latest[mention.voice] = mention
             if utterance is None:
-                if before:
-                    yield _match(mention, before, "narrator", "the narrator says both")
+                # The "I" of a speech may be linked only to its tag, which is this one.
+                if earlier := narrated.get(mention.voice, before):
+                    yield _match(mention, earlier, "narrator", "the narrator says both")
+                narrated[mention.voice] = mention
             elif before and before.utterance == mention.utterance:
                 yield _match(mention, before, "same-speech", f"{self._who(utterance)} says both")
             else:

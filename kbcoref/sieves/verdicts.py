@@ -62,9 +62,16 @@ def verdicts_of(context: Context) -> Verdicts:
     matches = (match for match in context.clusters.matches if match.sieve != CORRECTION)
     links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in matches]
     speakers = [match for match, ground in links if ground.name in _SURE_SPEAKERS]
+    speakers += [match for match, ground in links if _is_asked(context, match, ground)]
     is_full = context.options.scheme == "full"
     sure = [match for match, ground in links if (is_full if is_hidden(match) else _is_sure(match, ground))]
     return Verdicts(links, speakers, context.clusters.bans, [*sure, *_forms_of_one_name(context)])
+
+
+def _is_asked(context: Context, match: Match, ground: Ground) -> bool:
+    """Between two speakers, the "you" of a question is the other one."""
+    last = context.parse.sentences[match.mention.sentence].last
+    return ground.name == "speaker/addressee" and context.parse.tokens[last].text == "?"
 
 
 def _is_sure(match: Match, ground: Ground) -> bool:

@@ -105,7 +105,7 @@ class Cast:
         if mention in self._settled:
             return distance <= _NAME_REACH or (antecedent.kind == NAME and is_name(antecedent))
         if is_name(mention) or not any(
-            m.animacy and m.animacy.value == ANIMATE or m.person_name for m in (mention, antecedent)
+            (m.animacy and m.animacy.value == ANIMATE) or m.person_name for m in (mention, antecedent)
         ):
             return True
         is_epithet = mention.definiteness == DEFINITE and mention.text.lower() == antecedent.text.lower()

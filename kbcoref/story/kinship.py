@@ -78,9 +78,9 @@ def _uses(context: Context) -> dict[Kin, list[CandidateMention]]:
     uses = defaultdict(list)
     for head, mention in reversed(headed.items()):
         relation = _PET_NAMES.get(head.lower, head.lower)
-        if relation in _GENDERS and mention.kind == NOUN and not head.child(deps.APPOSITIVE):
-            if (possessor := head.child(deps.POSSESSOR)) in headed:
-                uses[context.clusters[headed[possessor]], relation].append(mention)
+        is_kin = relation in _GENDERS and mention.kind == NOUN and not head.child(deps.APPOSITIVE)
+        if is_kin and (possessor := head.child(deps.POSSESSOR)) in headed:
+            uses[context.clusters[headed[possessor]], relation].append(mention)
     return uses
 
 

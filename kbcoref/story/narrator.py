@@ -33,7 +33,7 @@ def narrators_words(context: Context) -> list[CandidateMention]:
 
 
 def narrator_link(context: Context, own: CandidateMention, characters: list[Character]) -> Match | None:
-    """They are called by it when "I" is in the talk, or give it themselves, and the story never tells of them."""
+    """They give the name, or are called by it when "I" is in the talk, and are never narrated by it."""
     talking = set()
     for speech in context.dialogue.utterances:
         if speech.previous and speech.voice == NARRATOR and speech.basis == TAG:

@@ -40,7 +40,7 @@ def merge_allowed(clusters: Clustering, matches: Iterable[Match]) -> None:
 def with_moves(
     context: Context, moves: Sequence[Match], leaving: Collection[CandidateMention] = ()
 ) -> Context:
-    """Each move's mention leaves its chain for its antecedent's, and takes no other along. Nor do the `leaving`."""
+    """Each move's mention leaves for its antecedent's chain, alone. The `leaving` go alone too."""
     if not (moves or leaving):
         return context
     fresh = started_anew(context)

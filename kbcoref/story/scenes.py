@@ -167,16 +167,20 @@ class Scene:
         gap = later.first - earlier.last - 1
         if gap <= 0:
             return "at once"
-        tokens = self._context.parse.tokens
-        sentences = tokens[later.first].sentence - tokens[earlier.last].sentence
+        parse, tokens = self._context.parse, self._context.parse.tokens
+        ended, begun = (parse.sentences[tokens[place].sentence] for place in (earlier.last, later.first))
+        sentences = begun.index - ended.index
         is_tag = earlier.tag is not None and earlier.tag.first > earlier.last
-        if is_tag and sentences <= 1 + (tokens[earlier.last + 1].sentence > tokens[earlier.last].sentence):
-            return "after a tag"
+        if is_tag and sentences <= 1 + (tokens[earlier.last + 1].sentence > ended.index):
+            # The weights were fitted on text without paragraphs, where only a tag may part two turns.
+            return "at once" if begun.paragraph > ended.paragraph else "after a tag"
         return "after a pause" if sentences <= 4 else "long ago"
 
     def _narration(self, number: int) -> Iterator[tuple[CandidateMention | None, str, float]]:
         speech = self._speeches[number]
         floor = self._speeches[number - 1].last if number else -1
+        if number and self._pause(self._speeches[number - 1], speech) == "at once":
+            floor = speech.first
         place = bisect_left(self._starts, speech.first)
         sentence = self._context.parse.tokens[speech.first].sentence
         is_latest_subject = True

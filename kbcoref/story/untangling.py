@@ -42,10 +42,11 @@ def _sides(context: Context, speeches: list[Speech]) -> Iterator[tuple[Candidate
             yield mention, "narrator", base(mention) == "i"
     for earlier, later in pairwise(speeches):
         one, other = earlier.tag, later.tag
-        if one and other and not (earlier.is_tag_doubtful or later.is_tag_doubtful):
-            if later.first - earlier.last <= _QUICK_REPLY and _are_unlike(one, other):
-                yield one, earlier, 0
-                yield other, earlier, 1
+        is_reply = later.first - earlier.last <= _QUICK_REPLY
+        is_sure = not (earlier.is_tag_doubtful or later.is_tag_doubtful)
+        if one and other and is_reply and is_sure and _are_unlike(one, other):
+            yield one, earlier, 0
+            yield other, earlier, 1
 
 
 def _are_unlike(one: CandidateMention, other: CandidateMention) -> bool:

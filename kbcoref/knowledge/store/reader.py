@@ -137,7 +137,7 @@ def sqlite_address(path: PurePath) -> str:
 
 def _open(path: Path, mode: str) -> sqlite3.Connection:
     connection = sqlite3.connect(
-        f"{sqlite_address(path)}?{mode}", _BUSY_SECONDS, uri=True, check_same_thread=False
+        f"{sqlite_address(path)}?{mode}", timeout=_BUSY_SECONDS, uri=True, check_same_thread=False
     )
     with ExitStack() as on_failure:
         on_failure.callback(connection.close)

@@ -32,7 +32,7 @@ class Writer:
         with self._explained():
             if not self.path.exists() or (self.path.is_file() and not self.path.stat().st_size):
                 _create(self.path)
-            self._connection = sqlite3.connect(self.path, _BUSY_SECONDS, isolation_level=None)
+            self._connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS, isolation_level=None)
             try:
                 self._migrate(schema.checked_version(self._connection, self.path))
             except BaseException:
