@@ -71,6 +71,7 @@ def test_wrong_options_fail_at_once(options):
 def test_keywords_mirror_the_command_lines_options():
     options = {parameter.name for parameter in typer.main.get_command(app).commands["resolve"].params}
     about_files = {"paths", "text", "input_format", "output_format", "output", "explain", "trees", "resume"}
+    about_files |= {"text_field", "id_field", "chunk_words", "no_reasons"}
     assert set(inspect.signature(Resolver).parameters) == options - about_files
 
 

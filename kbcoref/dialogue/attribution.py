@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kbcoref.dialogue.quotations import Quotation
+from kbcoref.dialogue.quotations import Quotation, ending
 from kbcoref.english.attributes import ANIMATE
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
@@ -70,14 +70,14 @@ class Attributor:
 
     def _tag_after(self, quotation: Quotation) -> Attribution | None:
         words = self._narration(quotation, range(quotation.last + 1, quotation.last + 1 + _LONGEST_TAG))
-        ending = self._tokens[quotation.last - 1].text[-1]
+        end = ending(self._parse, quotation.last)[-1]
         while words and words[0].text in BREAKS and words[0].text not in ".;:":
-            ending = "," if words.pop(0).text == "," else ending
+            end = "," if words.pop(0).text == "," else end
         if not words or self._paragraph(words[0].index) != self._paragraph(quotation.last):
             return None
         words = [word for word in words if word.sentence == words[0].sentence]
-        runs_on = ending == "," or (words[0].text.islower() and ending in "?!-—….")
-        if ending == "." and not runs_on:
+        runs_on = end == "," or (words[0].text.islower() and end in "?!-—….")
+        if end == "." and not runs_on:
             return None
         if words[0].lower == "according":
             return self._attribute(self._starting.get(words[0].index + 2), words[0], quotation)
@@ -85,15 +85,15 @@ class Attributor:
             if word.lower in ("and", "but", "which", "that", ";", ".") and position == 0:
                 break
             if position == 0 and (
-                _reports(word) or (runs_on and (word.tag == "VBD" or word.lower.endswith("ed")))
+                reports(word) or (runs_on and (word.tag == "VBD" or word.lower.endswith("ed")))
             ):
                 speaker = self._inverted_subject(word) or self._subject(word, quotation)
                 return self._attribute(speaker, word, quotation)
-            if _reports(word) or (runs_on and word.tag in ("VBD", "VBZ") and word.lemma != "be"):
+            if reports(word) or (runs_on and word.tag in ("VBD", "VBZ") and word.lemma != "be"):
                 speaker = self._subject(word, quotation) or self._starting.get(words[0].index)
                 if not runs_on and _has_own_report(word, quotation):
                     return None
-                if speaker and speaker.first == words[0].index and (_reports(word) or can_speak(speaker)):
+                if speaker and speaker.first == words[0].index and (reports(word) or can_speak(speaker)):
                     return self._attribute(speaker, word, quotation)
         return None
 
@@ -107,7 +107,7 @@ class Attributor:
         if not introduces and words[0].sentence != self._tokens[quotation.first].sentence:
             return None
         for word in words:
-            if _reports(word):
+            if reports(word):
                 inverted = word is words[-1] and self._inverted_subject(word)
                 if found := self._attribute(inverted or self._subject(word, quotation), word, quotation):
                     return found
@@ -182,7 +182,7 @@ class Attributor:
         return self._parse.sentences[self._tokens[token].sentence].paragraph
 
 
-def _reports(word: Token) -> bool:
+def reports(word: Token) -> bool:
     return word.lemma in _REPORTING_VERBS and word.tag.startswith("VB")
 
 

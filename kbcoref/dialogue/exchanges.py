@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.dialogue.attribution import Attribution, Attributor
-from kbcoref.dialogue.quotations import Quotation
+from kbcoref.dialogue.quotations import Quotation, ending
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, TAG, UNKNOWN, Utterance
 from kbcoref.parsing.tree import Parse
 
@@ -79,7 +79,7 @@ class Speeches:
         tag_between = speech.speaker is not None and speech.speaker.first > parts[-1].last
         if stops == 1 and tag_between:
             # Without paragraphs, what follows a question is taken for its answer.
-            return self._has_paragraphs or (len(parts) == 1 and self._tokens[speech.last - 1].text != "?")
+            return self._has_paragraphs or (len(parts) == 1 and ending(self._parse, speech.last) != "?")
         if not self._has_paragraphs:
             return False
         actor = self._attributor.actor(self._sentence(quotation.first - 1), quotation)

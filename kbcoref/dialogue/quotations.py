@@ -52,6 +52,11 @@ def find_quotations(parse: Parse) -> list[Quotation]:
     return pairing.quotations
 
 
+def ending(parse: Parse, last: int) -> str:
+    """The last token of a quotation, other than its closing mark if it has one."""
+    return parse.tokens[last - bool(_MARK.fullmatch(parse.tokens[last].text))].text
+
+
 def _marks(parse: Parse) -> list[_Mark]:
     text, tokens = parse.text, parse.tokens
     starts = [token.start for token in tokens]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from itertools import count
 
 from kbcoref.dialogue.attribution import Attributor
+from kbcoref.dialogue.dashes import dashed_quotations
 from kbcoref.dialogue.exchanges import Speeches
 from kbcoref.dialogue.introductions import given_names
 from kbcoref.dialogue.quotations import Quotation, find_quotations
@@ -29,7 +30,8 @@ __all__ = ["Dialogue", "find_speakers"]
 
 def find_speakers(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
     """Set each mention's `voice` and `utterance`."""
-    quotations = find_quotations(parse)
+    marked = find_quotations(parse)
+    quotations = dashed_quotations(parse, marked) or marked
     quoted: list[Quotation | None] = [None] * len(parse.tokens)
     for quotation in quotations:
         quoted[quotation.first : quotation.last + 1] = [quotation] * (quotation.last + 1 - quotation.first)

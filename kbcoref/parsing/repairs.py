@@ -38,7 +38,7 @@ def repair(parse: Parse) -> None:
 
 
 def _retag_final_i(parse: Parse) -> None:
-    """The tokeniser takes the end of '"No," said I.' for an initial."""
+    """Tokenised input may have the end of '"No," said I.' as one token."""
     tokens = parse.tokens
     for token in tokens[2:]:
         if token.text == "I." and tokens[token.index - 2].text in ('"', "'", "''", ","):

@@ -80,7 +80,7 @@ def _is_sure(match: Match, ground: Ground) -> bool:
         return True  # the training corpus leaves years unlinked, though its scheme links them
     if mention.excluded or antecedent.excluded:
         return False
-    if ground.family == "alias":
+    if ground.family == "alias" or ground.name == "speaker/reflexive":
         return True
     if mention.kind != NAME or antecedent.kind != NAME:
         return ground.family == "description" and any(fact.source == "lexicon" for fact in match.evidence)

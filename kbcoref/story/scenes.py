@@ -12,6 +12,7 @@ from kbcoref.clusters.clustering import Cluster
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.dialogue.attribution import can_speak
+from kbcoref.dialogue.quotations import ending
 from kbcoref.dialogue.utterances import ACTION, NARRATOR
 from kbcoref.english.attributes import PLURAL
 from kbcoref.mentions.candidate import NAME, CandidateMention
@@ -125,7 +126,7 @@ class Scene:
         yield " after a long speech", min(earlier.last - earlier.first, 30) / 30
         yield " after a long tag", min(speech.first - earlier.last, 30) / 30
         yield " at length", min(speech.last - speech.first, 40) / 40
-        yield " with a question", tokens[speech.last - 1].text == "?"
+        yield " with a question", ending(self._context.parse, speech.last) == "?"
         yield " with an answer", tokens[min(speech.first + 1, speech.last)].lower in _ANSWERS
 
     def _earlier_speeches(self, number: int) -> Iterator[tuple[CandidateMention | None, str, float]]:
@@ -136,7 +137,7 @@ class Scene:
         yield last.said_by, f"spoke last, {pause}", 1
         yield last.said_to, f"was spoken to, {pause}", 1
         yield from ((mention, f"was called, {pause}", 1) for mention in last.vocatives)
-        if self._context.parse.tokens[last.last - 1].text == "?":
+        if ending(self._context.parse, last.last) == "?":
             yield last.said_by, "asked", 1
         if number > 1:
             yield self._speeches[number - 2].said_by, f"spoke before last, {pause}", 1

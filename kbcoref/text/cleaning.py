@@ -60,6 +60,8 @@ _DASH = re.compile(r"(?:—|--|(?<= )[-–](?= ))[—-]*")
 _AFTER_PAUSE = re.compile(r"[.!?;,:][\"')]? ?$")
 _CLOSING_QUOTE = re.compile(r"[\"'](?!\w)")
 _OPENING_QUOTE = re.compile(r"(?:^| )[\"'(]$")
+# The tokeniser would take the end of '"No," said I.' for an initial.
+_SAID_I = re.compile(r"""[,!?-]["'] [a-z]+ I(?=\.(?! ?[A-Z]\.))""")
 _LONG_RUN = re.compile(rf"(?<!\S)\S{{{WORD_CHARACTERS + 1},}}")
 _JOINED_ITEM = re.compile(r"[,;](?=[^\W\d_])")
 _KEPT_TAIL = 10
@@ -74,6 +76,9 @@ def clean(paragraph: MappedText) -> MappedText:
         paragraph = _without_markup(paragraph)
     if not (paragraph.text.isascii() and paragraph.text.isprintable()):
         paragraph = _plain_characters(paragraph)
+    if " I." in paragraph.text:
+        stops = (match.end() for match in _SAID_I.finditer(paragraph.text))
+        paragraph = paragraph.changed((stop, stop + 1, " .") for stop in stops)
     return _shorten_long_runs(_plain_dashes(paragraph)).stripped()
 
 

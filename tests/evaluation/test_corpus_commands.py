@@ -206,6 +206,8 @@ def test_a_users_cache_is_measured_against_the_starter_alone(tmp_path):
     facts = [Fact("label", "Quorvex Industries"), Fact("alias", "Zantrel")]
     with Writer(tmp_path / "cache.db") as writer:
         writer.put([Record("wikidata:Q999999999", facts, popularity=60)])
-    found = run("compare", corpus, *SIEVES, "--cache", tmp_path / "cache.db", "--json").json
+    # An item with no type is an unsure guess.
+    cache = "--cache", tmp_path / "cache.db", "--min-entity-confidence", "0"
+    found = run("compare", corpus, *SIEVES, *cache, "--json").json
     assert found["over_starter"]["gain"] == found["by_source"]["wikidata"]["gain"] == 1
     assert found["by_source"]["wordnet"]["gain"] == 0

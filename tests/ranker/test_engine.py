@@ -92,7 +92,7 @@ def test_texts_with_nothing_to_link(text):
 def test_the_default_engine_is_the_hybrid_and_needs_no_torch():
     code = (
         "import sys; sys.modules['torch'] = None; import kbcoref; "
-        "chain, = kbcoref.resolve('The ferry left. It was late.').chains; "
+        "chain, = kbcoref.resolve('The ferry left. It was full.').chains; "
         "print(chain.mentions[1].link.runner_up is not None)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "True\n"

@@ -61,6 +61,30 @@ def test_i_and_you_follow_the_speakers(engine):
     assert all(result.chains[one.speaker.chain].name == one.speaker.name for one in result.quotations)
 
 
+def test_speech_that_opens_with_a_dash(engine):
+    text = """Ann Hill found Tom Reed in the garden.
+
+—Have you seen my hat? said Ann. I left it here.
+
+—I have not, Tom answered, turning away.
+
+—Then help me look.
+
+Tom sighed."""
+    result = resolve(text, engine=engine)
+    assert [(text[one.start : one.end], one.speaker.name) for one in result.quotations] == [
+        ("—Have you seen my hat?", "Ann Hill"),
+        ("I left it here.", "Ann Hill"),
+        ("—I have not,", "Tom Reed"),
+        ("—Then help me look.", "Ann Hill"),
+    ]
+
+
+def test_a_list_with_dashes_is_no_speech(engine):
+    text = "I need three things.\n\n— A ladder, if I can find one.\n\n— Some paint.\n\n— A dry day."
+    assert resolve(text, engine=engine).quotations == ()
+
+
 def test_a_source_in_the_news_speaks_to_nobody(engine):
     text = 'Paul Grant criticised the mayor, Maria Lopez. "The plan is too costly," Grant said.'
     assert parties(resolve(text, engine=engine)) == [("Paul Grant", None)]
@@ -71,7 +95,7 @@ def test_the_narrator_may_speak(engine):
 
 
 def test_said_i_is_no_initial(engine):
-    result = resolve('I went in. "It is cold," said I. Tom laughed.', engine=engine)
+    result = resolve('I went in. "It is cold," said I. The door shut.', engine=engine)
     assert result.quotations[0].speaker.chain == 0
     assert result.chains[0].mentions[0].start == 0
 

@@ -104,7 +104,7 @@ def test_a_copy_saved_again_is_accepted_and_one_changed_number_is_not(stored, fo
 
 def test_a_models_folder_that_cannot_be_made_is_named(stored, folder, models):
     models.write_text("a file")
-    with pytest.raises(ModelError, match="Set KBCOREF_MODELS"):
+    with pytest.raises(ModelError, match="set KBCOREF_MODELS"):
         joined(stored, folder)
 
 
