@@ -32,6 +32,8 @@ class Attribution:
         self._clusters, self._parties = context.clusters, context.dialogue.parties
         self.speeches = find_speeches(context)
         self.scene = Scene(context, self.speeches)
+        # Words that the engine gave to someone whom they cannot mean, and for whom nobody else was found.
+        self.misplaced: list[CandidateMention] = []
         self._corrected = {mention for one in context.corrected for mention in one.mentions}
 
     def attribute(self) -> list[Match]:
@@ -46,6 +48,8 @@ class Attribution:
             called = {self._clusters[mention] for mention in speech.vocatives if is_name(mention)}
             heard = [mention for mention in speech.hearers if self._clusters[mention] not in called]
             moves += self._follow(heard, speech.said_to, ADDRESSEE, confidence)
+            if speech.said_by is None:
+                self.misplaced += [m for m in speech.selves if self._clusters[m] in called]
             self._parties |= dict.fromkeys(speech.parts, (speech.said_by, speech.said_to))
         return moves
 

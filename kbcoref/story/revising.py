@@ -21,7 +21,8 @@ def revised(context: Context) -> Context:
         context = cast.clustered(context)
         # "Her father" may speak, and "my father" depends on who does.
         context = cast.clustered(context, list(kin_links(context, cast.characters)))
-        context = with_moves(context, Attribution(context, in_book=True).attribute())
+        attribution = Attribution(context, in_book=True)
+        context = with_moves(context, attribution.attribute(), attribution.misplaced)
         context = cast.clustered(context, list(kin_links(context, cast.characters)))
         return with_moves(context, (), cast.strays(context))
     if context.dialogue.utterances:

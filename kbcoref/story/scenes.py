@@ -61,12 +61,13 @@ class Scene:
         return self._gather(number, self._signs(number))
 
     def addressees(self, number: int) -> dict[Cluster, Signs]:
-        speaker = self._speeches[number].said_by
+        speech = self._speeches[number]
+        speaker = speech.said_by
         found = self._gather(number, self._signs(number))
         return {
             chain: signs
             for chain, signs in found.items()
-            if not speaker or chain is not self._clusters[speaker]
+            if not (speaker and chain is self._clusters[speaker]) and _may_be(chain, speech.hearers_gender)
         }
 
     def _gather(
@@ -83,7 +84,10 @@ class Scene:
             )
             if is_spoken_of and (chain := self._clusters[mention]) in found:
                 found[chain]["spoken of"] = 1
+        replies = self._speeches[number + 1 : number + 2]
+        reply = next((one for one in replies if self._pause(speech, one) == "at once"), None)
         for chain, own in found.items():
+            own["not the gender that is answered"] = bool(reply and not _may_be(chain, reply.hearers_gender))
             attributes = chain.attributes
             if speech.tag and speech.tag.gender and attributes.gender:
                 own["not the tag's gender"] = speech.tag.gender.value not in attributes.gender.values
@@ -205,6 +209,10 @@ class Scene:
                     else "just after"
                 )
                 yield mention, f"{_role(mention)} {where}", 1
+
+
+def _may_be(chain: Cluster, gender: str | None) -> bool:
+    return not (gender and chain.attributes.gender) or gender in chain.attributes.gender.values
 
 
 def _role(mention: CandidateMention) -> str:

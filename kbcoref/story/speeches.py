@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from kbcoref.clusters.context import Context
 from kbcoref.dialogue.utterances import LABEL, TAG, Utterance
-from kbcoref.dialogue.vocatives import TERMS_OF_ADDRESS
+from kbcoref.dialogue.vocatives import GENDERS_OF_ADDRESS, TERMS_OF_ADDRESS
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing.tree import Parse
 
@@ -36,6 +36,9 @@ class Speech:
         self.hearers = [
             m for m in self.mentions if base(m) == "you" or (m in self.vocatives and not is_name(m))
         ]
+        genders = {GENDERS_OF_ADDRESS.get(m.head.lower) for m in self.vocatives} - {None}
+        # What "sir" or "mamma" tells of the addressee.
+        self.hearers_gender = genders.pop() if len(genders) == 1 else None
 
     @property
     def is_tag_doubtful(self) -> bool:
