@@ -47,9 +47,10 @@ def _is_set_off(parse: Parse, mention: CandidateMention) -> bool:
     tokens, sentence = parse.tokens, parse.sentences[mention.sentence]
     before = tokens[mention.first - 1].lower if mention.first > sentence.first else "."
     after = tokens[mention.last + 1].lower if mention.last < sentence.last else "."
-    if after not in BREAKS or after == ":" or not (before in BREAKS or before in _BEFORE_ADDRESS):
-        return False
     opening = tokens[mention.first]
+    is_opened = before in BREAKS or before in _BEFORE_ADDRESS or (before == "but" and opening.lower == "dear")
+    if after not in BREAKS or after == ":" or not is_opened:
+        return False
     if opening.tag == "DT" or opening.lower == "poor" or mention.text.lower() in _NEVER_ADDRESSED:
         return False
     if mention.head.lower in TERMS_OF_ADDRESS:

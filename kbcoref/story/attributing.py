@@ -31,7 +31,7 @@ class Attribution:
         self._least_to_move = _LEAST_TO_NAME if in_book else _LEAST_TO_MOVE
         self._clusters, self._parties = context.clusters, context.dialogue.parties
         self.speeches = find_speeches(context)
-        self.scene = Scene(context, self.speeches)
+        self.scene = Scene(context, self.speeches, in_book=in_book)
         # Words that the engine gave to someone whom they cannot mean, and for whom nobody else was found.
         self.misplaced: list[CandidateMention] = []
         self._corrected = {mention for one in context.corrected for mention in one.mentions}

@@ -88,7 +88,7 @@ class Cast:
             for rare in self._all
             if not rare.is_established and corrected.isdisjoint(rare.mentions)
             for mention in rare.mentions
-            if clusters[mention] in words and words[clusters[mention]].isdisjoint(rare.forms[0].words)
+            if clusters[mention] in words and rare.forms[0].last not in words[clusters[mention]]
         ]
 
     def _is_kept(self, match: Match) -> bool:

@@ -20,6 +20,8 @@ from kbcoref.story.speeches import base, is_name
 _ESTABLISHED = 3
 # The uses of one word are shared out among bearers who are named at least this often, beside the commonest.
 _RIVAL = 0.2
+# In sentences.
+_SCENE = 20
 _FAMILIAR = frozenset({"aunt", "uncle", "brother", "sister", "master"})
 
 
@@ -33,6 +35,14 @@ class Character:
     @property
     def is_established(self) -> bool:
         return len(self.mentions) >= _ESTABLISHED
+
+    def is_about(self, mentions: list[CandidateMention]) -> bool:
+        """Whether at least half of them are in scenes where the character is named."""
+        scenes = {name.sentence // _SCENE + step for name in self.mentions for step in (-1, 0, 1)}
+        return 2 * sum(mention.sentence // _SCENE in scenes for mention in mentions) >= len(mentions)
+
+    def nearest_name(self, mention: CandidateMention) -> CandidateMention:
+        return min(self.mentions, key=lambda one: abs(one.first - mention.first))
 
     def absorb(self, other: Character) -> None:
         self.forms += other.forms
@@ -153,7 +163,7 @@ class _Sorter:
         if not form.title or form.title in titles:
             return True
         if form.title in ("mr", "miss"):
-            return titles <= COURTESY_TITLES
+            return titles <= COURTESY_TITLES - {"sir"}
         # "Mrs. Hill" and "Judge Hill" are as likely the parents of Ann and Tom Hill.
         return form.title != "mrs" and not titles and len(self._by_word[form.last]) == 1
 
@@ -162,6 +172,9 @@ class _Sorter:
             return True
         if one.given and other.given and _is_clipped(*sorted((one.given[0], other.given[0]), key=len)):
             one = one._replace(given=other.given)
+        # A knight goes by his first name, so Sir John is not William John.
+        if "sir" in (one.title, other.title) and one.given and other.given and one.given[0] != other.given[0]:
+            return True
         return are_two_people(one, other, self._knowledge)
 
     def _is_nickname(self, bearer: Character, new: Character) -> bool:

@@ -38,8 +38,6 @@ _INVERSES: dict[tuple[str, str | None], str] = {
 _ONLY = frozenset({"father", "mother", "husband", "wife"})
 # A relative is the character who leads by this factor, with at least so many signs.
 _LEAD, _FEWEST_SIGNS = 2, 3
-# In sentences.
-_SCENE = 20
 
 
 Kin = tuple[Cluster, str]
@@ -55,7 +53,7 @@ def kin_links(context: Context, characters: list[Character]) -> Iterator[Match]:
         signs = votes[owner, relation].copy()
         for character in characters if owner in who and relation in _ONLY else ():
             # An uncle may have the family's name too, but is seldom about when the father is.
-            if _has_family_name(character, relation, who[owner]) and _is_about(character, mentions):
+            if _has_family_name(character, relation, who[owner]) and character.is_about(mentions):
                 signs[character] += _FEWEST_SIGNS + len(mentions) // 2
         (best, most), (_, second) = [*signs.most_common(2), (None, 0), (None, 0)][:2]
         relative = best if most >= max(_FEWEST_SIGNS, _LEAD * second) else None
@@ -65,8 +63,7 @@ def kin_links(context: Context, characters: list[Character]) -> Iterator[Match]:
         fact = f"both are the {relation} of {owner.attributes.representative.text}"
         if relative:
             for mention in mentions:
-                name = min(relative.mentions, key=lambda one: abs(one.first - mention.first))
-                yield story_link(mention, name, "relative", fact, 0.8)
+                yield story_link(mention, relative.nearest_name(mention), "relative", fact, 0.8)
         elif relation in _ONLY:
             yield from (
                 story_link(later, earlier, "relative", fact, 0.8) for earlier, later in pairwise(mentions)
@@ -105,11 +102,6 @@ def _votes(
     return votes
 
 
-def _is_about(character: Character, mentions: list[CandidateMention]) -> bool:
-    scenes = {name.sentence // _SCENE + step for name in character.mentions for step in (-1, 0, 1)}
-    return 2 * sum(mention.sentence // _SCENE in scenes for mention in mentions) >= len(mentions)
-
-
 def _has_family_name(character: Character, relation: str, owner: Character) -> bool:
     """Mr. Hill is likely the father of Ann Hill, and the husband of Mrs. Hill."""
     if character is owner or character.gender != _GENDERS[relation]:
@@ -117,8 +109,11 @@ def _has_family_name(character: Character, relation: str, owner: Character) -> b
     titled = {form.words for form in character.forms if form.title and form.title != "miss"}
     if relation in ("husband", "wife"):
         return any(form.title and form.title != "miss" and form.words in titled for form in owner.forms)
+    knighted = {(form.last,) for form in character.forms if form.title == "sir" and form.given}
     is_child = not any(form.title in PLAIN_TITLES and len(form.words) == 1 for form in owner.forms)
-    is_parent = relation == "mother" or not any(form.given for form in character.forms)
+    is_parent = relation == "mother" or bool(knighted) or not any(form.given for form in character.forms)
     return (
-        is_child and is_parent and any((form.last,) in titled for form in owner.forms if form.title != "mrs")
+        is_child
+        and is_parent
+        and any((form.last,) in titled | knighted for form in owner.forms if form.title != "mrs")
     )

@@ -7,6 +7,7 @@ from kbcoref.options import SIEVE_NAMES
 from kbcoref.story.attributing import Attribution
 from kbcoref.story.cast import Cast, is_book
 from kbcoref.story.kinship import kin_links
+from kbcoref.story.ranks import rank_links
 from kbcoref.story.relinking import with_moves
 from kbcoref.story.untangling import untangled
 
@@ -18,7 +19,7 @@ def revised(context: Context) -> Context:
         return context
     if is_book(context):
         cast = Cast(context)
-        context = cast.clustered(context)
+        context = cast.clustered(context, list(rank_links(context, cast.characters)))
         # "Her father" may speak, and "my father" depends on who does.
         context = cast.clustered(context, list(kin_links(context, cast.characters)))
         attribution = Attribution(context, in_book=True)

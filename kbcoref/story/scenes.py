@@ -24,13 +24,15 @@ Signs = dict[str, float]
 
 # Mentions in the narration, before and after a speech; and earlier speeches.
 _BEFORE, _AFTER, _RECENT = 14, 5, 6
+_NAMING = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
 _ANSWERS = frozenset("ah all no oh true very well what why yes".split())
 
 
 class Scene:
     """The speeches of a document, which must be attributed in order."""
 
-    def __init__(self, context: Context, speeches: list[Speech]) -> None:
+    def __init__(self, context: Context, speeches: list[Speech], *, in_book: bool) -> None:
+        self._in_book = in_book
         self._context, self._clusters, self._speeches = context, context.clusters, speeches
         hidden = {match.mention for match in context.clusters.matches if is_hidden(match)}
         self._shown = [mention for mention in context.mentions if mention not in hidden]
@@ -58,17 +60,26 @@ class Scene:
         )
 
     def speakers(self, number: int) -> dict[Cluster, Signs]:
-        return self._gather(number, self._signs(number))
+        """Nobody calls to themselves, or speaks of themselves by name."""
+        named = self._named(self._speeches[number].mentions)
+        found = self._gather(number, self._signs(number))
+        return {chain: signs for chain, signs in found.items() if chain not in named or "tagged" in signs}
 
     def addressees(self, number: int) -> dict[Cluster, Signs]:
         speech = self._speeches[number]
-        speaker = speech.said_by
+        others = self._named(speech.mentions) - self._named(speech.vocatives)
+        others |= {self._clusters[speech.said_by]} if speech.said_by else set()
         found = self._gather(number, self._signs(number))
         return {
             chain: signs
             for chain, signs in found.items()
-            if not (speaker and chain is self._clusters[speaker]) and _may_be(chain, speech.hearers_gender)
+            if chain not in others and _may_be(chain, speech.hearers_gender)
         }
+
+    def _named(self, mentions: list[CandidateMention]) -> set[Cluster]:
+        """Other than in "I am Ann". Only in a book is a name's chain sure to be one person."""
+        names = (m for m in mentions if m.person_name and m.head.dep not in _NAMING)
+        return {self._clusters[name] for name in names if self._in_book}
 
     def _gather(
         self, number: int, signs: Iterable[tuple[CandidateMention | None, str, float]]

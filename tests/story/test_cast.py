@@ -41,6 +41,24 @@ def test_a_family_is_sorted_by_title_and_given_name(book):
     assert are_apart(result, "Clara", "Mrs. Denby", "Mr. Denby")
 
 
+def test_a_knight_is_not_mr(book):
+    result = book("Sir Hugh Denby frowned. The post came. Mr. Denby read it. Sir Hugh was proud.")
+    assert is_one(result, "Sir Hugh Denby", "Sir Hugh")
+    assert are_apart(result, "Sir Hugh", "Mr. Denby")
+
+
+@pytest.mark.parametrize(("other", "is_sure"), [("Mr. Pike", True), ("Admiral Pike", False)])
+def test_a_rank_stands_for_its_only_holder(book, other, is_sure):
+    result = book("Admiral Marsh came home.", f"{other} left.", "It rained. Everyone liked the Admiral.")
+    ranked = {c.name for c in result.chains for m in c.mentions if m.link and m.link.rule == "rank"}
+    assert ranked == ({"Admiral Marsh"} if is_sure else set())
+
+
+def test_nobody_calls_their_own_name(book):
+    result = book('Clara Denby met Mr. Pike. Clara smiled. "But dear Clara, I am late."')
+    assert "Clara Denby" not in {one.speaker.name for one in result.quotations[:1] if one.speaker}
+
+
 def test_a_clipped_name_joins_and_another_name_does_not(book):
     result = book("Bartholomew Pike rowed out. Bart was tired.", "Joanna Marsh waved, but Joan only frowned.")
     assert is_one(result, "Bartholomew Pike", "Bart")
