@@ -107,8 +107,10 @@ class Namer:
             # The "Mrs." of "Mrs. and Miss Hill" has a name that it does not spell.
             if named and named.name and not _is_adjective(named) and bare(named.head.lower) != named.title:
                 forms.setdefault((named.title, named.name), []).append(named)
-        # "Sir" and "Papa" name nobody who has a better name.
+        # "Sir", "Papa" and "the Admiral" name nobody who has a better name.
         forms = {form: users for form, users in forms.items() if not _is_mere_title(users[0])} or forms
+        titles = {title for title, _ in forms}
+        forms = {form: users for form, users in forms.items() if form[1].lower() not in titles} or forms
         names: dict[str, ProperName] = {}
         for users in forms.values():
             extent = name_extent(self._parse, users[0])
