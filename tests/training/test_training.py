@@ -153,7 +153,7 @@ def test_adapting_learns_the_corpus_and_keeps_the_rest(training, tmp_path, capsy
     assert exit_code(corpus, "--dev", corpus, "-o", weights, "--start-from", start, "--epochs", 40) == 0
     before, *_, after = map(float, re.findall(r"F1 ([\d.]+)", capsys.readouterr().err))
     assert before < after
-    check("[The ferry|1] left the pier. [It|1] was full.", engine="hybrid", weights=weights)
+    check("[The ferry|1] left the pier. [It|1] reached the island at noon.", engine="hybrid", weights=weights)
 
 
 def test_a_start_that_does_not_fit_is_refused(training, tmp_path, capsys):
