@@ -16,8 +16,8 @@ from kbcoref.spacy_model.loading import default_model_folder
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-# A command that has one of these needs a server, a download or a corpus, so only its options are checked.
-NOT_RUN = {"--scheduler", "--parser", "--cache", "--weights", "accurate", "call.jsonl"}
+# A command that has one of these needs a server, a download or a file, so only its options are checked.
+NOT_RUN = {"--scheduler", "--parser", "--cache", "--weights", "--corrections", "accurate", "call.jsonl"}
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
