@@ -95,10 +95,7 @@ class Scene:
             )
             if is_spoken_of and (chain := self._clusters[mention]) in found:
                 found[chain]["spoken of"] = 1
-        replies = self._speeches[number + 1 : number + 2]
-        reply = next((one for one in replies if self._pause(speech, one) == "at once"), None)
         for chain, own in found.items():
-            own["not the gender that is answered"] = bool(reply and not _may_be(chain, reply.hearers_gender))
             attributes = chain.attributes
             if speech.tag and speech.tag.gender and attributes.gender:
                 own["not the tag's gender"] = speech.tag.gender.value not in attributes.gender.values
