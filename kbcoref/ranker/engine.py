@@ -18,7 +18,7 @@ from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, encoded
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
-from kbcoref.ranker.priors import GUIDED_PRIORS, PRIORS
+from kbcoref.ranker.priors import GENDER_ONLY, GUIDED_PRIORS, PRIORS
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.spacy_model.loading import one_thread
@@ -42,7 +42,8 @@ class Ranker:
         self.weights = weights
         self.network = Network(weights.arrays, weights.sizes)
         self.encoder = encoder
-        self._priors = GUIDED_PRIORS[weights.engine] if weights.guided else PRIORS
+        priors = GUIDED_PRIORS[weights.engine] if weights.guided else PRIORS
+        self._priors = priors if weights.uses_priors else GENDER_ONLY
 
     def resolve(
         self,

@@ -92,6 +92,8 @@ PRIORS = Priors(
     filtered=0.2,
 )
 
+GENDER_ONLY = Priors(other_gender=PRIORS.other_gender)
+
 # For weights of format 1, and those trained from them. The better network needs less guidance.
 GUIDED_PRIORS = {
     "hybrid": Priors(

@@ -41,6 +41,8 @@ class Weights:
     calibration: tuple[float, float] = (1.0, 0.0)
     # Whether its links are weighed by the priors that format 1 was tuned with.
     guided: bool = False
+    # The priors suit general text. In a user's own domain, a head may do better without them.
+    uses_priors: bool = True
 
     def save(self, path: Path, *, encoder_apart: bool = False) -> None:
         """The shipped encoders lie apart, so that a new head does not put them into the history again."""
@@ -52,6 +54,7 @@ class Weights:
             "vocabulary": self.vocabulary.fields,
             "calibration": self.calibration,
             "guided": self.guided,
+            "uses_priors": self.uses_priors,
             "base": self.encoder and self.encoder.base.name,
         }
         arrays = {name: array.astype(np.float16) for name, array in self.arrays.items()}
@@ -108,5 +111,12 @@ def _read(path: Path) -> Weights:
         raise ModelError(f"{path.with_suffix(_APART)} is not the encoder of {path}. Install kbcoref again.")
     sizes, vocabulary = Sizes(*header["sizes"]), Vocabulary(header["vocabulary"])
     return Weights(
-        header["engine"], sizes, vocabulary, arrays, encoder, tuple(header["calibration"]), header["guided"]
+        header["engine"],
+        sizes,
+        vocabulary,
+        arrays,
+        encoder,
+        tuple(header["calibration"]),
+        header["guided"],
+        header.get("uses_priors", True),
     )

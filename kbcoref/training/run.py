@@ -32,7 +32,7 @@ from kbcoref.training.trainer import Schedule, Trainer
 SHIPPED = "shipped"
 
 _FROM_NOTHING = Schedule(epochs=10, head_rate=1.5e-3)
-_ADAPTING = Schedule(epochs=4, head_rate=4e-4)
+_ADAPTING = Schedule(epochs=10, head_rate=1e-3)
 # Of the documents without full labels, in each epoch, if there are some with.
 _OTHERS_SHARE = 0.5
 
@@ -71,21 +71,24 @@ def train(plan: Plan, reporter: Reporter) -> None:
     head, checkpoint = Module(start, plan.seed), _checkpoint(plan, start, documents)
     trainer = Trainer(sets, schedule, head, None, plan.seed, checkpoint)
 
-    def report(moment: str) -> None:
-        scores = checking.score(replace(start, arrays=head.arrays()), held)
-        reporter.say(f"{moment}: F1 {100 * scores.headline:.1f} on {plan.dev}")
+    def report(moment: str, weights: Weights) -> float:
+        score = checking.score(weights, held).headline
+        reporter.say(f"{moment}: F1 {100 * score:.1f} on {plan.dev}")
+        return score
 
     if trainer.is_resumed:
         reporter.say(f"Carrying on after epoch {trainer.epochs_done}, from {checkpoint.parent}.")
     elif plan.start_from:
-        report("Before training")
+        report("Before training", start)
     while trainer.epochs_done < schedule.epochs:
         epoch = f"Epoch {trainer.epochs_done + 1} of {schedule.epochs}"
         for _ in reporter.track(trainer.epoch(), epoch, None):
             pass
-        report(epoch)
+        report(epoch, replace(start, arrays=head.arrays()))
 
-    weights = replace(start, arrays=head.arrays())
+    trained = (replace(start, arrays=head.arrays(), uses_priors=uses) for uses in (True, False))
+    weights = max(trained, key=lambda one: checking.score(one, held).headline)
+    report("With the priors" if weights.uses_priors else "Without the priors", weights)
     weights.calibration = checking.calibration(weights, held)
     weights.save(plan.output)
     for path in checkpoint.parent.glob("epoch-*.pt*"):

@@ -26,6 +26,14 @@ def test_weights_read_back(tmp_path):
     assert copy.encoder.digest() == weights.encoder.digest()
 
 
+def test_weights_keep_their_choice_of_priors(tmp_path):
+    weights = load_weights("hybrid")
+    assert weights.uses_priors
+    weights.uses_priors = False
+    weights.save(tmp_path / "w.npz")
+    assert not load_weights("hybrid", tmp_path / "w.npz").uses_priors
+
+
 def test_a_head_is_refused_beside_another_encoder_or_none(tmp_path):
     load_weights("hybrid").save(tmp_path / "head.npz", encoder_apart=True)
     load_weights("accurate").save(tmp_path / "other.npz", encoder_apart=True)

@@ -150,7 +150,7 @@ def test_a_trained_accurate_engine_can_teach(training, tmp_path):
 @pytest.mark.parametrize("start", ["shipped", RELEASED / "weights/hybrid.npz"], ids=["shipped", "format 1"])
 def test_adapting_learns_the_corpus_and_keeps_the_rest(training, tmp_path, capsys, start):
     corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "adapted.npz"
-    assert exit_code(corpus, "--dev", corpus, "-o", weights, "--start-from", start, "--epochs", 40) == 0
+    assert exit_code(corpus, "--dev", corpus, "-o", weights, "--start-from", start) == 0
     before, *_, after = map(float, re.findall(r"F1 ([\d.]+)", capsys.readouterr().err))
     assert before < after
     check("[The ferry|1] left the pier. [It|1] reached the island at noon.", engine="hybrid", weights=weights)
