@@ -10,6 +10,7 @@ from kbcoref.clusters.scheme import FoundChain, apply_scheme, is_hidden
 from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options
+from kbcoref.ranker.blinding import blinded
 from kbcoref.ranker.boundaries import SIDES, describe_boundaries
 from kbcoref.ranker.decoding import Decoder
 from kbcoref.ranker.encoder.joining import load_encoder
@@ -57,7 +58,7 @@ class Ranker:
             return []
         facts = Facts(context, verdicts)
         with one_thread():
-            features = encoded(describe(facts, self.weights.vocabulary), self.encoder)
+            features = encoded(blinded(context, describe(facts, self.weights.vocabulary)), self.encoder)
         return self.link(facts, features, given_mentions=given_mentions, revise=revise)
 
     def link(

@@ -133,3 +133,23 @@ def test_the_ranker_does_not_link_across_a_contrast(ranker_that):
     ranker_that(links=True, probability=0.8)
     check("[The old bridge|1] fell. [The new bridge|2] stood.", engine="hybrid")
     check("[A bridge|1] fell. [The rotten bridge|1] sank.", engine="hybrid")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The mechanic phoned the nurse because {} was late.",
+        "The plumber thanked the typist after {} had finished.",
+        "The surgeon argued with the nanny until {} was tired.",
+        "The librarian met the builder when {} came to town.",
+    ],
+)
+def test_an_occupation_says_nothing_of_he_or_she(text):
+    his, hers = (resolve(text.format(pronoun), engine="hybrid") for pronoun in ("he", "she"))
+    assert [chain.name for chain in his.chains] == [chain.name for chain in hers.chains] != []
+
+
+def test_a_noun_with_a_gender_still_decides():
+    assert ["the waitress", "she"] in chains(
+        resolve("The waiter paid the waitress, and she left.", engine="hybrid")
+    )
