@@ -122,7 +122,12 @@ class _Merger:
     def _index(self, thing: Thing, sighting: Sighting) -> None:
         keys = [keys_of(name, sighting.is_person) for name in sighting.names]
         # A person's other names are mostly a bare surname, which is not theirs alone.
-        own = [keys[0], *(one for one in keys[1:] if len(one.words) > 1 or not sighting.is_person)]
+        # One with no word of the usual name is as often a wrong link, which must not spread.
+        words = set(keys[0].words)
+        own = [
+            one for one in keys if not sighting.is_person or (len(one.words) > 1 and words & set(one.words))
+        ]
+        own = [keys[0], *own]
         entries = [(self._by_key, key) for one in own for key in one.every_key]
         for index, key in [*entries, *((self._by_short_form, short) for short in keys[0].short_forms)]:
             if len(bearers := index[key]) <= _MOST_BEARERS and thing not in bearers:

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+import kbcoref
 from kbcoref import find_entities
 from kbcoref.inputs import InputDocument
 from tests.support import pipeline
@@ -32,6 +33,13 @@ def test_one_thing_in_two_documents_is_one_entity(word, one, other, reason, engi
     [entity] = bearers(word, one, other, engine=engine)
     assert {mention.document for mention in entity.mentions} == {"0.txt", "1.txt"}
     assert [reason in merge.reason for merge in entity.merges] == [True]
+
+
+def test_one_wrong_chain_does_not_spread():
+    texts = ["Tom Oakes met Ivo Brandt.", "Tom Oakes paints.", "Tom Oakes sings.", "Ivo Brandt rows."]
+    same = [{"same": [{"start": 0, "end": 9}, {"start": 14, "end": 24}]}]
+    wrong = kbcoref.resolve({"id": "0.txt", "text": texts[0]}, engine="sieves", corrections=same)
+    assert len(find_entities([wrong, *results(texts)[1:]])) == 2
 
 
 @pytest.mark.parametrize(
