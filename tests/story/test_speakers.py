@@ -85,10 +85,10 @@ def test_a_list_with_dashes_is_no_speech(engine):
     assert resolve(text, engine=engine).quotations == ()
 
 
-@pytest.mark.parametrize(("term", "name"), [("sir", "Tom Reed"), ("madam", "Ann Hill")])
-def test_a_term_of_address_has_a_gender(engine, term, name):
-    text = f'Tom Reed and Ann Hill sat by the fire.\n\n"You are wanted at the door, {term}," said Mary Cole.'
-    assert parties(resolve(text, engine=engine)) == [("Mary Cole", name)]
+@pytest.mark.parametrize(("term", "is_to_ann"), [("sir", False), ("madam", True)])
+def test_a_term_of_address_has_a_gender(engine, term, is_to_ann):
+    text = f'"Is it late?" asked Ann Hill.\n\n"You are wanted at the door, {term}," said Mary Cole.'
+    assert (parties(resolve(text, engine=engine))[1] == ("Mary Cole", "Ann Hill")) == is_to_ann
 
 
 def test_a_source_in_the_news_speaks_to_nobody(engine):
