@@ -14,7 +14,7 @@ from kbcoref.clusters.scheme import is_hidden
 from kbcoref.dialogue.attribution import can_speak
 from kbcoref.dialogue.quotations import ending
 from kbcoref.dialogue.utterances import ACTION, NARRATOR
-from kbcoref.english.attributes import PLURAL
+from kbcoref.english.attributes import FEMALE, MALE, PLURAL
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.story.narrator import narrators_words
@@ -220,7 +220,9 @@ class Scene:
 
 
 def _may_be(chain: Cluster, gender: str | None) -> bool:
-    return not (gender and chain.attributes.gender) or gender in chain.attributes.gender.values
+    """By its best mention, since the engine may have put the "sir" itself into the chain."""
+    own = chain.attributes.representative.gender
+    return not (gender and own) or own.value not in (MALE, FEMALE) or own.value == gender
 
 
 def _role(mention: CandidateMention) -> str:
