@@ -55,6 +55,10 @@ class Context:
             if len(mentions) > 1:
                 mentions.sort(key=_depth)
 
+    @property
+    def corrected_mentions(self) -> set[CandidateMention]:
+        return {mention for one in self.corrected for mention in one.mentions}
+
     def new_clustering(self) -> Clustering:
         """With nothing joined or parted but what the user has."""
         return corrected_clustering(self.candidates, self.corrected)

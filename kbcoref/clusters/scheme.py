@@ -44,7 +44,7 @@ def apply_scheme(context: Context) -> list[FoundChain]:
     matches, singletons = context.clusters.matches, context.options.singletons
     is_full = context.options.scheme == "full"
     dropped = set() if is_full else {match.mention for match in matches if is_hidden(match)}
-    dropped -= {mention for one in context.corrected for mention in one.mentions}
+    dropped -= context.corrected_mentions
     named = {one.mentions[0] for one in context.corrected if one.correction.kind == NAMED}
     touching = _touching(matches)
     chains = []

@@ -19,12 +19,11 @@ _LONGEST_SUBJECT = 4
 
 def dashed_quotations(parse: Parse, marked: list[Quotation]) -> list[Quotation]:
     """None, unless dashes are the text's usual way to show speech."""
-    has_paragraphs = bool(parse.sentences) and parse.sentences[-1].paragraph > parse.sentences[0].paragraph
-    openings = [token.index for token in parse.tokens[:-1] if _opens(parse, token, has_paragraphs)]
+    openings = [token.index for token in parse.tokens[:-1] if _opens(parse, token)]
     if len(openings) <= len(marked):
         return []
     turns = [
-        list(_parts(parse, first, _end(parse, first, limit, has_paragraphs)))
+        list(_parts(parse, first, _end(parse, first, limit)))
         for first, limit in zip(openings, [*openings[1:], len(parse.tokens)], strict=True)
     ]
     tagged = sum(is_tagged for parts in turns for _, is_tagged in parts)
@@ -38,23 +37,23 @@ def _is_introduced(before: list[Token]) -> bool:
     return len(before) == 2 and reports(before[0]) and before[1].text == ":"
 
 
-def _opens(parse: Parse, token: Token, has_paragraphs: bool) -> bool:
+def _opens(parse: Parse, token: Token) -> bool:
     if token.text not in _DASHES or not parse.tokens[token.index + 1].text[0].isupper():
         return False
     sentence, before = parse.sentences[token.sentence], parse.tokens[token.index - 1]
-    if has_paragraphs:
+    if parse.has_paragraphs:
         return token.index == 0 or parse.sentences[before.sentence].paragraph != sentence.paragraph
     return token.index == sentence.first or before.text == ":"
 
 
-def _end(parse: Parse, first: int, limit: int, has_paragraphs: bool) -> int:
+def _end(parse: Parse, first: int, limit: int) -> int:
     """The end of the paragraph. Without paragraphs, the narration's return."""
     last = opening = parse.sentences[parse.tokens[first].sentence]
     for number in range(opening.index + 1, len(parse.sentences)):
         sentence = parse.sentences[number]
         if sentence.last >= limit or sentence.paragraph != opening.paragraph:
             break
-        if not has_paragraphs and _is_narration(parse, sentence):
+        if not parse.has_paragraphs and _is_narration(parse, sentence):
             break
         last = sentence
     return min(last.last, limit - 1)

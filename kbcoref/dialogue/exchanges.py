@@ -23,7 +23,6 @@ class Speeches:
         self._parse = parse
         self._tokens = parse.tokens
         self._attributor = attributor
-        self._has_paragraphs = parse.sentences[-1].paragraph > parse.sentences[0].paragraph
 
     def group(self, quotations: list[Quotation]) -> Iterator[tuple[Utterance, list[Quotation]]]:
         """Each speech with its quotations. Scare quotes are left to the voice around them."""
@@ -79,8 +78,8 @@ class Speeches:
         tag_between = speech.speaker is not None and speech.speaker.first > parts[-1].last
         if stops == 1 and tag_between:
             # Without paragraphs, what follows a question is taken for its answer.
-            return self._has_paragraphs or (len(parts) == 1 and ending(self._parse, speech.last) != "?")
-        if not self._has_paragraphs:
+            return self._parse.has_paragraphs or (len(parts) == 1 and ending(self._parse, speech.last) != "?")
+        if not self._parse.has_paragraphs:
             return False
         actor = self._attributor.actor(self._sentence(quotation.first - 1), quotation)
         return actor is None or speech.speaker is None or actor.head.lower == speech.speaker.head.lower
@@ -116,7 +115,7 @@ class Speeches:
                 speech.basis, speech.speaker = ACTION, actor
                 return
         after = parts[0].last + 1
-        if self._has_paragraphs and after < len(self._tokens):
+        if self._parse.has_paragraphs and after < len(self._tokens):
             actor = self._attributor.actor(self._sentence(after), parts[0])
             if actor and actor.first >= after and self._paragraph(after) == self._paragraph(after - 1):
                 speech.basis, speech.speaker = ACTION, actor
@@ -135,7 +134,7 @@ class Speeches:
         return len(words) > _SHORT_REPLY and not any(word.lower in _CONVERSATIONAL for word in words)
 
     def _reported(self, speech: Utterance) -> bool:
-        return self._has_paragraphs and speech.basis in (TAG, CONTINUATION)
+        return self._parse.has_paragraphs and speech.basis in (TAG, CONTINUATION)
 
     def _sentence(self, token: int) -> int:
         return self._tokens[token].sentence

@@ -87,6 +87,10 @@ class Parse:
     states: np.ndarray | None = None
     warnings: tuple[str, ...] = ()
 
+    @property
+    def has_paragraphs(self) -> bool:
+        return bool(self.sentences) and self.sentences[-1].paragraph > self.sentences[0].paragraph
+
     def span(self, first: int, last: int) -> Span:
         return Span(self.tokens[first].start, self.tokens[last].end)
 

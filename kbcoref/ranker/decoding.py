@@ -39,7 +39,7 @@ class Decoder:
         self._facts, self._priors, self._reasons, self._eagerness = facts, priors, reasons, eagerness
         self._sieved, self._ranked = facts.context, copy(facts.context)
         self._clusters = self._ranked.clusters = facts.context.new_clustering()
-        self._corrected = {mention for one in facts.context.corrected for mention in one.mentions}
+        self._corrected = facts.context.corrected_mentions
         # For a corrected pronoun, the antecedents that the network found likely.
         self._overruled: dict[CandidateMention, list[CandidateMention]] = {}
 

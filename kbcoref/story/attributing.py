@@ -34,7 +34,7 @@ class Attribution:
         self.scene = Scene(context, self.speeches, in_book=in_book)
         # Words that the engine gave to someone whom they cannot mean, and for whom nobody else was found.
         self.misplaced: list[CandidateMention] = []
-        self._corrected = {mention for one in context.corrected for mention in one.mentions}
+        self._corrected = context.corrected_mentions
 
     def attribute(self) -> list[Match]:
         """Fill the dialogue's `parties`, and give the links of the pronouns that were in other chains."""

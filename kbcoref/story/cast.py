@@ -82,7 +82,7 @@ class Cast:
             clusters[one.mentions[0]]: {word for form in one.forms for word in form.words}
             for one in self.characters
         }
-        corrected = {mention for one in context.corrected for mention in one.mentions}
+        corrected = context.corrected_mentions
         return [
             mention
             for rare in self._all

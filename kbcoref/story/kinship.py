@@ -45,7 +45,7 @@ Kin = tuple[Cluster, str]
 
 def kin_links(context: Context, characters: list[Character]) -> Iterator[Match]:
     who = {context.clusters[character.mentions[0]]: character for character in characters}
-    corrected = {mention for one in context.corrected for mention in one.mentions}
+    corrected = context.corrected_mentions
     uses = _uses(context)
     votes = _votes(context, uses, who)
     for (owner, relation), every in uses.items():

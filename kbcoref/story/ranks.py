@@ -24,7 +24,7 @@ def rank_links(context: Context, characters: list[Character]) -> Iterator[Match]
         for title, count in Counter(m.title for m in character.mentions if m.person_name).items()
         if TITLE_GENDERS.get(title, "") is None and count >= max(_FEWEST, _SHARE * titled[title])
     }
-    corrected = {mention for one in context.corrected for mention in one.mentions}
+    corrected = context.corrected_mentions
     uses: defaultdict[str, list[CandidateMention]] = defaultdict(list)
     for mention in context.mentions:
         is_bare = mention.text.lower().removesuffix("'s").split() == ["the", mention.head.lower]

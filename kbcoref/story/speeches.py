@@ -62,7 +62,6 @@ def is_name(mention: CandidateMention) -> bool:
 def find_speeches(context: Context) -> list[Speech]:
     """In the order of the text. What is quoted within a speech takes no turn, and is left out."""
     parse, speeches = context.parse, list[Speech]()
-    has_paragraphs = bool(parse.sentences) and parse.sentences[-1].paragraph > parse.sentences[0].paragraph
     for utterance in sorted(context.dialogue.utterances, key=lambda one: one.first):
         if (
             utterance.basis == LABEL
@@ -70,7 +69,7 @@ def find_speeches(context: Context) -> list[Speech]:
             or (speeches and utterance.first < speeches[-1].last)
         ):
             continue
-        runs = [utterance.parts] if has_paragraphs else list(_runs(parse, utterance.parts))
+        runs = [utterance.parts] if parse.has_paragraphs else list(_runs(parse, utterance.parts))
         tag = utterance.speaker if utterance.basis == TAG else None
         tagged = next((run for run in reversed(runs) if tag and run[0][0] < tag.first), runs[0])
         speeches += [Speech(utterance, run, tag if run is tagged else None) for run in runs]

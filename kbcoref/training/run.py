@@ -6,6 +6,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -71,24 +72,25 @@ def train(plan: Plan, reporter: Reporter) -> None:
     head, checkpoint = Module(start, plan.seed), _checkpoint(plan, start, documents)
     trainer = Trainer(sets, schedule, head, None, plan.seed, checkpoint)
 
-    def report(moment: str, weights: Weights) -> float:
-        score = checking.score(weights, held).headline
-        reporter.say(f"{moment}: F1 {100 * score:.1f} on {plan.dev}")
-        return score
+    def score(weights: Weights) -> float:
+        return checking.score(weights, held).headline
+
+    def report(moment: str, f1: float) -> None:
+        reporter.say(f"{moment}: F1 {100 * f1:.1f} on {plan.dev}")
 
     if trainer.is_resumed:
         reporter.say(f"Carrying on after epoch {trainer.epochs_done}, from {checkpoint.parent}.")
     elif plan.start_from:
-        report("Before training", start)
+        report("Before training", score(start))
     while trainer.epochs_done < schedule.epochs:
         epoch = f"Epoch {trainer.epochs_done + 1} of {schedule.epochs}"
         for _ in reporter.track(trainer.epoch(), epoch, None):
             pass
-        report(epoch, replace(start, arrays=head.arrays()))
+        report(epoch, score(replace(start, arrays=head.arrays())))
 
     trained = (replace(start, arrays=head.arrays(), uses_priors=uses) for uses in (True, False))
-    weights = max(trained, key=lambda one: checking.score(one, held).headline)
-    report("With the priors" if weights.uses_priors else "Without the priors", weights)
+    f1, weights = max(((score(one), one) for one in trained), key=itemgetter(0))
+    report("With the priors" if weights.uses_priors else "Without the priors", f1)
     weights.calibration = checking.calibration(weights, held)
     weights.save(plan.output)
     for path in checkpoint.parent.glob("epoch-*.pt*"):
