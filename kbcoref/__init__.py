@@ -1,5 +1,6 @@
 """English coreference resolution with world knowledge."""
 
+from kbcoref import telemetry as telemetry
 from kbcoref.document import (
     Attribute,
     Chain,

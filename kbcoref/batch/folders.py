@@ -13,6 +13,7 @@ from kbcoref.batch import digests
 from kbcoref.batch.collection import Kept, Outcome, Section
 from kbcoref.batch.locks import claimed
 from kbcoref.batch.outputs import Entry, FileOutput, can_carry_on, header, hidden_beside
+from kbcoref.drafts import drafted
 from kbcoref.errors import writing
 from kbcoref.formats.reading import InputFile
 from kbcoref.formats.writing import Writer
@@ -35,10 +36,8 @@ class Ledger:
                 name, source, content = json.loads(line)
                 if (folder / name).is_file():
                     self._lines[name] = source, content
-        draft = self._path.with_suffix(".draft")
-        with writing(self._path):
+        with writing(self._path), drafted(self._path) as draft:
             draft.write_text("".join(map(self._line, self._lines)), encoding="ascii")
-            draft.replace(self._path)
 
     def source_of(self, name: str) -> str | None:
         """None unless the file is still as it was written."""

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import IO, NamedTuple, Protocol
 
 from kbcoref.batch.locks import claimed
+from kbcoref.drafts import put_in_place
 from kbcoref.errors import UsageError, writing
 from kbcoref.formats.writing import Writer
 
@@ -143,13 +144,10 @@ class FileOutput:
             partial, journal = self._opened()
             self._copy_back()
             _append(partial, self._writer.closing())
-            os.fsync(partial.fileno())
             partial.close()
             if self._replaces_target:
                 with self._writer.finished(self._partial_path) as whole:
-                    if self._target.exists():
-                        shutil.copymode(self._target, whole)
-                    whole.replace(self._target)
+                    put_in_place(whole, self._target)
             self._partial_path.unlink(missing_ok=True)
             journal.close()
             self._journal_path.unlink(missing_ok=True)

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from kbcoref.drafts import drafted
 from kbcoref.entities import graphs, tables
 from kbcoref.entities.model import CollectionEntity
 from kbcoref.errors import KbcorefError, UsageError, cannot_write
@@ -48,17 +47,13 @@ def pieces(entities: tables.Entities, format: str) -> Iterator[str]:
 
 def write_entities(entities: Iterable[CollectionEntity], path: StrPath, format: str | None = None) -> None:
     """The formats are those of `kbcoref entities --to`. By default, the suffix tells."""
-    format, listed, target = chosen_format(format, path), list(entities), Path(path).resolve()
+    format, listed = chosen_format(format, path), list(entities)
     try:
-        with tempfile.TemporaryDirectory(prefix=".kbcoref-", dir=target.parent) as folder:
-            draft = Path(folder, "entities")
+        with drafted(path) as draft:
             if format in _AS_FILE:
                 _AS_FILE[format](listed, draft)
             else:
                 with draft.open("w", encoding="utf-8", newline="") as stream:
                     stream.writelines(pieces(listed, format))
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
     except (OSError, sqlite3.Error) as error:
         raise KbcorefError(cannot_write(path, error)) from error

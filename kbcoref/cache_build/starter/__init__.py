@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from kb_cache import STARTER
 from kbcoref.cache_build.sources.wordnet import WordNet
 from kbcoref.cache_build.starter import lists
 from kbcoref.cache_build.starter.merging import Merger
+from kbcoref.drafts import drafted
 from kbcoref.errors import CacheError
 from kbcoref.knowledge.claims import ClaimReader
 from kbcoref.knowledge.names import NameLists
@@ -41,14 +41,11 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
     wordnet = WordNet(wordnet_folder)
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            with Writer(draft) as writer:
-                writer.put(wordnet.records())
-                _write_words(writer, wordnet, given_names)
-                writer.put(_joined_records(wordnet, draft))
-                writer.compact()
-            draft.replace(target)
+        with drafted(target) as draft, Writer(draft) as writer:
+            writer.put(wordnet.records())
+            _write_words(writer, wordnet, given_names)
+            writer.put(_joined_records(wordnet, draft))
+            writer.compact()
     except OSError as error:
         raise CacheError(f"Cannot write {target}: {error.strerror}. Choose another path.") from error
     return target

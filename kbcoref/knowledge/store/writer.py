@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
@@ -11,6 +10,7 @@ from typing import Self
 
 import sqlite_utils
 
+from kbcoref.drafts import drafted
 from kbcoref.errors import CacheError
 from kbcoref.knowledge.record import REDIRECT, Fact, Record
 from kbcoref.knowledge.store import schema
@@ -148,11 +148,9 @@ def _index_entries(record: Record) -> Iterator[tuple[str, tuple]]:
 
 
 def _create(path: Path) -> None:
-    """Made aside and renamed, so that nobody ever sees half a cache."""
-    draft = path.with_name(f"{path.name}.{os.getpid()}.new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        try:
+        with drafted(path) as draft:
             with closing(sqlite3.connect(draft)) as connection:
                 connection.executescript(
                     f"BEGIN; PRAGMA application_id = {schema.APPLICATION_ID}; "
@@ -161,9 +159,6 @@ def _create(path: Path) -> None:
             # The log of a cache that was deleted after a killed build would corrupt the new one.
             for suffix in ("-wal", "-shm", "-journal"):
                 Path(f"{path}{suffix}").unlink(missing_ok=True)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise CacheError(
             f"Cannot create {path}: {error.strerror}. Choose another file with --cache."
