@@ -1,12 +1,24 @@
 """What can go wrong. Each message names the file, the place and the remedy."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# "user:password@host", with or without a scheme; and a token that stands alone before the host.
+_PASSWORD = re.compile(r"((?<![\w.%+-])(?!mailto:)[\w.%+-]{1,200}:|://:)(?!//)\S{1,500}@(?=[\w\[])")
+_TOKEN = re.compile(r"://[^\s/:@]+@")
+
+
+def without_passwords(message: str) -> str:
+    return _TOKEN.sub("://***@", _PASSWORD.sub(r"\1***@", message)) if "@" in message else message
 
 
 class KbcorefError(Exception):
     """The base of every error that kbcoref raises on purpose."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(without_passwords(message))
 
 
 class UsageError(KbcorefError, ValueError):

@@ -13,7 +13,7 @@ from kbcoref.cache_build.dumps import build_from_dumps
 from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.request import Request
 from kbcoref.cache_build.selection import Selection
-from kbcoref.errors import CacheError
+from kbcoref.errors import CacheError, without_passwords
 from kbcoref.knowledge.store import fold
 from kbcoref.knowledge.store.writer import Writer
 
@@ -39,7 +39,7 @@ def _names(request: Request, observer: Observer, outcome: Outcome) -> list[str]:
         return []
     from kbcoref.cache_build.document_names import names_in_documents
 
-    if urls := [endpoint.url for endpoint in request.endpoints() if endpoint]:
+    if urls := [without_passwords(endpoint.url) for endpoint in request.endpoints() if endpoint]:
         observer.note(f"This sends the names in your documents, and no other text, to {' and '.join(urls)}.")
     names = names_in_documents(request.documents, request.parser, observer, outcome)
     observer.note(f"Found {len(names):,} {'name' if len(names) == 1 else 'names'} in your documents.")

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
+from kbcoref.errors import without_passwords
 from kbcoref.options import (
     DEFAULT_ENGINE,
     ENGINES,
@@ -170,7 +171,7 @@ def console(stderr: bool = False) -> Console:
 def say(message: str) -> None:
     """One line on standard error. Control characters from the user's files are shown, not obeyed."""
     line = _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], " ".join(message.splitlines()))
-    print(line, file=sys.stderr, flush=True)
+    print(without_passwords(line), file=sys.stderr, flush=True)
 
 
 def warn(message: str) -> None:

@@ -232,6 +232,19 @@ def test_a_failure_is_reported_and_never_stored_as_a_miss(service, fault):
     assert service.build("AOL").store.named("AOL")
 
 
+def test_a_429_that_means_a_timeout_halves_the_batch(service, pauses):
+    timed_out = json.dumps({"exception": "Operation timed out. Last operation: Join"}).encode()
+    once(service, lambda request: request.reply(429, timed_out))
+    assert service.build("AOL", "Bad Apple").store.named("AOL") and max(pauses) < 60
+    assert "Bad Apple" in service.requests[0].asked and "Bad Apple" not in service.requests[1].asked
+
+
+def test_a_password_reaches_the_service_and_nothing_else(service, cache, names):
+    Built(cache, sparql=service.url.replace("://", "://ann:s3cret@"), **names("AOL"))
+    assert {request.headers["Authorization"] for request in service.requests} == {"Basic YW5uOnMzY3JldA=="}
+    assert all(b"s3cret" not in file.read_bytes() for file in cache.parent.glob(f"{cache.name}*"))
+
+
 def test_a_batch_that_fails_is_halved_until_only_the_culprit_is_left(service):
     service.fault = lambda request: "Bad Apple" in request.asked and cut_short(request)
     built = service.build("AOL", "Bad Apple", "Nobody", "Nothing")

@@ -14,7 +14,7 @@ from urllib.parse import quote
 
 from tenacity import RetryCallState, RetryError, Retrying, retry_if_exception_type, stop_after_attempt
 
-from kbcoref.errors import CacheError
+from kbcoref.errors import CacheError, without_passwords
 from kbcoref.version import __version__
 
 Question = TypeVar("Question")
@@ -92,7 +92,8 @@ def for_status(status: int, retry_after: str | None, url: str) -> Exception:
 
 class Client:
     def __init__(self, url: str, interval: float, note: Callable[[str], None]) -> None:
-        self.url = url
+        # Messages show it, and the cache stores it.
+        self.url = without_passwords(url)
         # Questions that failed even alone, each with the reason.
         self.unanswered: list[str] = []
         self._interval = interval

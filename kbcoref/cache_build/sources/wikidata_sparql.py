@@ -9,9 +9,10 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from http import HTTPStatus
 from http.client import HTTPException
 from urllib.error import HTTPError, URLError
-from urllib.parse import urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 
 from rdflib import Literal
 from SPARQLWrapper import JSON, POST, SPARQLWrapper
@@ -36,6 +37,7 @@ Row = dict[str, tuple[str, str | None]]
 BATCH = 100
 # The rest of a name's bearers are too obscure ever to be chosen.
 _MOST_BEARERS = 50
+_MOST_ERROR_BYTES = 1_000_000
 _MOST_REDIRECTS = 5
 
 _PREFIXES = """\
@@ -61,7 +63,10 @@ class WikidataService:
     def __init__(self, endpoint: Endpoint, note: Callable[[str], None]) -> None:
         self.client = Client(endpoint.url, 0, note)
         self._endpoint = endpoint
-        self._url = endpoint.url
+        # urllib would take a password for a part of the host's name, and look that up.
+        self._address = urlsplit(endpoint.url)
+        self._url = self._address._replace(netloc=self._address.netloc.rpartition("@")[2]).geturl()
+        self._origin = urlsplit(self._url)[:2]
 
     def items_named(self, names: Sequence[str]) -> Iterator[tuple[Sequence[str], dict[str, list[str]]]]:
         """The ids of each name's bearers, the best-known first."""
@@ -157,6 +162,8 @@ class WikidataService:
         request.setMethod(POST)
         request.addCustomHttpHeader("Accept-Encoding", "gzip")
         request.setOnlyConneg(True)
+        if self._address.username and urlsplit(self._url)[:2] == self._origin:
+            request.setCredentials(unquote(self._address.username), unquote(self._address.password or ""))
         request.setTimeout(self._endpoint.timeout)
         try:
             with closing(request.query().response) as response:
@@ -176,10 +183,23 @@ class WikidataService:
     def _on_http_error(self, error: BaseException | None) -> None:
         if not isinstance(error, HTTPError):
             raise Fault("an unknown error")
+        if error.code == HTTPStatus.TOO_MANY_REQUESTS and _tells_of_timeout(error):
+            raise Fault("the query timed out")
         moved = urljoin(error.url, error.headers.get("Location", "")) if error.code < 400 else error.url
         if moved == self._url or not moved.startswith(("http://", "https://")):
             raise for_status(error.code, error.headers.get("Retry-After"), self._url)
         self._url = moved
+
+
+def _tells_of_timeout(error: HTTPError) -> bool:
+    """QLever gives a query that took too long the status that others keep for "come back later"."""
+    try:
+        body = error.read(_MOST_ERROR_BYTES)
+        if error.headers.get("Content-Encoding") == "gzip":
+            body = zlib.decompressobj(wbits=31).decompress(body, _MOST_ERROR_BYTES)
+    except (OSError, zlib.error, HTTPException):
+        return False
+    return "Retry-After" not in error.headers and re.search(rb"(?i)timed? ?out", body) is not None
 
 
 def read_results(body: bytes, required: Iterable[str] = ()) -> list[Row]:
