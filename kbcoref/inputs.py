@@ -53,6 +53,10 @@ class InputDocument:
     corrections: tuple[Correction, ...] = ()
     # Only Markdown makes code of an indented paragraph.
     is_markdown: bool = False
+    # Where the body ends, if sidebars, captions and notes follow it.
+    flow_end: int | None = None
+    # What its reader could not read, or had to guess.
+    warnings: tuple[str, ...] = ()
 
     # Labels are for scoring and training. Resolving never reads them.
     gold: list[list[Span]] | None = None

@@ -3,9 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from kbcoref.asides import resolved_apart
+from kbcoref.document import Document
+from kbcoref.inputs import InputDocument
 from kbcoref.options import Options
 
 if TYPE_CHECKING:
@@ -19,6 +24,11 @@ def load_pipeline(options: Options) -> Pipeline:
     pipeline = Pipeline(options)
     _ = pipeline.ranker, pipeline.parser
     return pipeline
+
+
+def load_resolving(options: Options) -> Callable[[InputDocument], Document]:
+    """The pipeline for the user's own documents, which may have asides."""
+    return partial(resolved_apart, load_pipeline(options))
 
 
 def file_stamps(options: Options) -> dict[Path, tuple[int, int]]:

@@ -83,6 +83,8 @@ def settings_from(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """The keywords for `make_options`, picked from the arguments of one of those three."""
     settings = {name: value for name, value in arguments.items() if name in USER_OPTIONS}
     settings["knowledge"] = not settings.pop("no_knowledge")
+    if settings.get("cache") is not None and not settings["knowledge"]:
+        raise UsageError("Without knowledge, no cache is read. Leave out one or the other.")
     return settings
 
 
@@ -114,6 +116,9 @@ def make_options(
         raise UsageError("The engine 'sieves' uses no weights. Choose the engine 'hybrid' or 'accurate'.")
     if options.encoder is not None and options.engine != "accurate":
         raise UsageError("Only the engine 'accurate' uses an encoder. Choose it, or leave out the encoder.")
+    is_varied = options.min_entity_confidence != Options.min_entity_confidence
+    if is_varied and not options.knowledge and options.lexicon is None:
+        raise UsageError("Without knowledge, no entity is linked. Leave out the minimum entity confidence.")
     for what, least in (("", options.min_confidence), ("entity ", options.min_entity_confidence)):
         if not 0 <= least <= 1:
             raise UsageError(f"The minimum {what}confidence must be from 0 to 1, not {least}.")

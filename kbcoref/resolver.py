@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import threading
+import warnings
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from typing import Any, Literal, overload
@@ -13,7 +14,7 @@ from kbcoref.errors import InputError, KbcorefError
 from kbcoref.formats.corrections import Corrections, CorrectionsSource, corrected
 from kbcoref.formats.python_values import NotTextError, as_document, as_documents
 from kbcoref.inputs import Failure
-from kbcoref.loading import file_stamps, load_pipeline
+from kbcoref.loading import file_stamps, load_resolving
 from kbcoref.options import Options, StrPath, make_options, settings_from
 
 # A text; a dialogue's turns, each {"speaker": ..., "text": ...}, {"role": ..., "content": ...} or
@@ -54,7 +55,7 @@ class Resolver:
         self._workers, self._scheduler = workers, scheduler
         self._options = make_options(**settings_from(locals()))
         self._corrections = None if corrections is None else Corrections(corrections)
-        self._pipeline = load_pipeline(self._options)
+        self._pipeline = load_resolving(self._options)
 
     def resolve(self, text: Input, *, corrections: CorrectionsSource | None = None) -> Document:
         """The chains of a text, or of a dialogue given as a list of turns.
@@ -69,6 +70,12 @@ class Resolver:
         return self._pipeline(document)
 
     __call__ = resolve
+
+    def fingerprint(self) -> str:
+        """Differs if the version, an option, or a file that one names does. It suits the key of a cache."""
+        from kbcoref.batch import digests
+
+        return digests.of_value((digests.of_settings(self._options), self._corrections))
 
     @overload
     def pipe(
@@ -109,15 +116,16 @@ class Resolver:
         if workers is None and scheduler is None:
             workers, scheduler = self._workers, self._scheduler
         documents = as_documents(texts)
+        corrections = self._corrections and self._corrections.afresh()
         results = map_documents(
-            load_pipeline,
+            load_resolving,
             self._options,
-            self._corrections.afresh().for_each(documents) if self._corrections else documents,
+            corrections.for_each(documents) if corrections else documents,
             workers=1 if workers is None else workers,
             scheduler=scheduler,
             loaded=self._pipeline,
         )
-        return _delivered(results, return_errors)
+        return _delivered(results, return_errors, corrections)
 
     def __getstate__(self) -> tuple[Any, ...]:
         """A pickled resolver is its options: the models are loaded again."""
@@ -126,7 +134,7 @@ class Resolver:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._options, self._workers, self._scheduler, *others = state
         self._corrections = others[0] if others else None
-        self._pipeline = load_pipeline(self._options)
+        self._pipeline = load_resolving(self._options)
 
 
 _last: list[tuple[object, Resolver]] = []
@@ -147,14 +155,19 @@ def resolve(text: Input, **options: Any) -> Document:
 
 
 def read_documents(
-    path: StrPath, *, format: str | None = None, text_field: str | None = None, id_field: str | None = None
+    path: StrPath,
+    *,
+    format: str | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str | None = None,
 ) -> Iterator[Any]:
     """The documents of a file, a folder or a table, for `Resolver.pipe`, which reports any that is bad."""
-    from kbcoref.formats.reading import input_files, read_file
-    from kbcoref.formats.tables import Fields
+    from kbcoref.intake import Intake
 
-    for file in input_files(path):
-        yield from read_file(file, format, labels=False, fields=Fields(text_field, id_field))
+    intake = Intake(format, text_field, id_field, encoding)
+    for file in intake.files([path]):
+        yield from intake.read(file)
 
 
 def _snapshot(options: dict[str, Any]) -> object:
@@ -166,7 +179,9 @@ def _snapshot(options: dict[str, Any]) -> object:
 
 
 def _delivered(
-    results: Generator[tuple[Any, Document | Failure], None, None], return_errors: bool
+    results: Generator[tuple[Any, Document | Failure], None, None],
+    return_errors: bool,
+    corrections: Corrections | None,
 ) -> Iterator[Document | KbcorefError]:
     with closing(results):
         for _, result in results:
@@ -176,3 +191,5 @@ def _delivered(
                 yield InputError(f"Document {result.message}")
             else:
                 raise InputError(f"Document {result.message}")
+    if corrections:
+        corrections.check_used(warnings.warn)

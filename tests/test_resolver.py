@@ -71,7 +71,7 @@ def test_wrong_options_fail_at_once(options):
 def test_keywords_mirror_the_command_lines_options():
     options = {parameter.name for parameter in typer.main.get_command(app).commands["resolve"].params}
     about_files = {"paths", "text", "input_format", "output_format", "output", "explain", "trees", "resume"}
-    about_files |= {"text_field", "id_field", "chunk_words", "no_reasons"}
+    about_files |= {"text_field", "id_field", "encoding", "chunk_words", "no_reasons"}
     assert set(inspect.signature(Resolver).parameters) == options - about_files
 
 
@@ -109,8 +109,8 @@ def test_a_resolver_can_be_pickled():
 
 
 def test_resolve_keeps_its_resolver_until_the_options_or_their_files_change(monkeypatch, tmp_path):
-    loads, real = [], kbcoref.resolver.load_pipeline
-    monkeypatch.setattr("kbcoref.resolver.load_pipeline", lambda options: loads.append(1) or real(options))
+    loads, real = [], kbcoref.resolver.load_resolving
+    monkeypatch.setattr("kbcoref.resolver.load_resolving", lambda options: loads.append(1) or real(options))
     text, lexicon = "Orla Finch waved. Captain Zero left.", tmp_path / "names.csv"
     lexicon.write_text("name,aliases\nOrla Finch,\n")
     for _ in range(2):

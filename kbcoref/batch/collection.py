@@ -15,7 +15,7 @@ from kbcoref.batch.outputs import Output
 from kbcoref.errors import UsageError
 from kbcoref.formats.writing import Writer
 from kbcoref.inputs import Failure, InputDocument
-from kbcoref.loading import load_pipeline
+from kbcoref.loading import load_resolving
 from kbcoref.options import Options
 
 
@@ -74,7 +74,7 @@ class _ResolveAndWrite:
     """Workers do the writing too, so that one parent can keep many of them busy."""
 
     def __init__(self, writer: Writer, options: Options) -> None:
-        self._writer, self._pipeline = writer, load_pipeline(options)
+        self._writer, self._pipeline = writer, load_resolving(options)
 
     def __call__(self, job: _Job) -> _Written:
         result = self._pipeline(job.document)

@@ -6,10 +6,11 @@ import os
 import stat
 import sys
 import tempfile
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -24,6 +25,7 @@ from kbcoref.formats.reading import InputFile
 from kbcoref.formats.writing import OUTPUT_FORMATS, Writer
 from kbcoref.loading import file_stamps
 from kbcoref.options import Options
+from kbcoref.overwriting import check_replaceable
 
 
 @contextmanager
@@ -88,6 +90,8 @@ def _one_place(
         file = FileOutput(writer, target, settings, resume)
         file.claim()
         return file
+    if resume:
+        raise UsageError(f"{output} is a device or a pipe, which cannot be resumed. Leave out --resume.")
     if writer.format == "parquet":
         raise UsageError("Parquet is no text, so it needs a file. Name one with -o.")
     if target:
@@ -107,6 +111,7 @@ def _check_file(output: str | None, protected: Iterable[str | Path]) -> None:
     if output.endswith(("/", os.sep)) or (target.exists() and not target.is_file()):
         raise UsageError(f"{output} is a folder or a device. Give -o the name of a file.")
     _check_targets([target], protected)
+    check_replaceable(target)
     _prepare(target.resolve().parent, target)
 
 
@@ -142,16 +147,24 @@ def _prepare(folder: Path, output: Path) -> None:
 def _target_names(files: Sequence[InputFile], suffix: str) -> Iterator[str]:
     """A file's name with the format's suffix in place of its own, or after it where two would clash."""
     short = [file.name.removesuffix(PurePosixPath(file.name).suffix) + suffix for file in files]
-    counts = Counter(short)
+    counts, taken = Counter(map(_folded, short)), set[str]()
     owners: dict[str, InputFile] = {}
     for file, name in zip(files, short, strict=True):
-        chosen = name if counts[name] == 1 else file.name + suffix
+        chosen = name if counts[_folded(name)] == 1 else file.name + suffix
         if (owner := owners.setdefault(chosen, file)) is not file:
             raise UsageError(
                 f"{owner.path} and {file.path} would both be written to {chosen}. "
                 "Give the folder that holds them both, or write to one file."
             )
+        numbered = (f"{file.name}~{number}{suffix}" for number in count(2))
+        chosen = next(one for one in chain([chosen], numbered) if _folded(one) not in taken)
+        taken.add(_folded(chosen))
         yield chosen
+
+
+def _folded(name: str) -> str:
+    """On macOS and Windows, names that are alike in this form are one file."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _check_targets(targets: Iterable[Path], protected: Iterable[str | Path]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections.abc import Set
+from collections.abc import Mapping, Set
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -26,14 +26,17 @@ def of_file(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:24]
 
 
-def of_settings(options: Options, writer: Writer) -> str:
+def of_settings(options: Options, writer: Writer | None = None) -> str:
     """All but the documents that decides what is written."""
     files = [
         of_file(path) if path.is_file() and size <= _MOST_BYTES_READ else (size, time)
         for path, (size, time) in file_stamps(options).items()
     ]
-    others = replace(options, cache=None, lexicon=None, weights=None)
-    return of_value(json.dumps([__version__, asdict(others), asdict(writer), files], default=_plain))
+    lexicon = dict(options.lexicon) if isinstance(options.lexicon, Mapping) else None
+    others = replace(options, cache=None, lexicon=lexicon, weights=None)
+    return of_value(
+        json.dumps([__version__, asdict(others), writer and asdict(writer), files], default=_plain)
+    )
 
 
 def _plain(value: object) -> object:

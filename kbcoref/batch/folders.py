@@ -14,7 +14,7 @@ from kbcoref.batch.collection import Kept, Outcome, Section
 from kbcoref.batch.locks import claimed
 from kbcoref.batch.outputs import Entry, FileOutput, can_carry_on, header, hidden_beside
 from kbcoref.drafts import drafted
-from kbcoref.errors import writing
+from kbcoref.errors import UsageError, writing
 from kbcoref.formats.reading import InputFile
 from kbcoref.formats.writing import Writer
 from kbcoref.inputs import Failure, InputDocument
@@ -30,32 +30,37 @@ class Ledger:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._path = folder, _ledger_path(folder.resolve())
-        self._lines: dict[str, tuple[str, str]] = {}
+        # A line is written before its file takes its place, so after a kill an earlier one may be true.
+        lines: dict[str, dict[str, str]] = {}
         for line in self._path.read_bytes().splitlines() if self._path.is_file() else ():
             with suppress(ValueError, TypeError):  # a kill cut it short
                 name, source, content = json.loads(line)
                 if (folder / name).is_file():
-                    self._lines[name] = source, content
+                    lines.setdefault(name, {})[content] = source
+        for name, sources in lines.items():
+            if len(sources) > 1 and (content := digests.of_file(folder / name)) in sources:
+                lines[name] = {content: sources[content]}
+        self._sources = lines
         with writing(self._path), drafted(self._path) as draft:
-            draft.write_text("".join(map(self._line, self._lines)), encoding="ascii")
+            kept = (_line(name, source, content) for name in lines for content, source in lines[name].items())
+            draft.write_text("".join(kept), encoding="ascii")
 
     def source_of(self, name: str) -> str | None:
-        """None unless the file is still as it was written."""
+        """None unless the file is still as it was written, and empty if it must be made again."""
         with suppress(KeyError, OSError):
-            source, content = self._lines[name]
-            return source if digests.of_file(self._folder / name) == content else None
+            return self._sources[name][digests.of_file(self._folder / name)]
         return None
 
     def __contains__(self, name: str) -> bool:
-        return name in self._lines
+        return name in self._sources
 
-    def record(self, name: str, source: str) -> None:
+    def record(self, name: str, source: str, draft: Path) -> None:
         with writing(self._path), self._path.open("a", encoding="ascii") as stream:
-            self._lines[name] = source, digests.of_file(self._folder / name)
-            stream.write(self._line(name))
+            stream.write(_line(name, source, digests.of_file(draft)))
 
-    def _line(self, name: str) -> str:
-        return json.dumps([name, *self._lines[name]]) + "\n"
+
+def _line(name: str, source: str, content: str) -> str:
+    return json.dumps([name, source, content]) + "\n"
 
 
 def _ledger_path(folder: Path) -> Path:
@@ -66,10 +71,10 @@ def _ledger_path(folder: Path) -> Path:
 
 
 class _RecordedOutput(FileOutput):
-    """One of a folder's files. It enters the ledger unless a document must be tried again."""
+    """One of a folder's files. The ledger has no source for it if a document must be tried again."""
 
     def __init__(
-        self, writer: Writer, target: Path, settings: str, resume: bool, record: Callable[[str], None]
+        self, writer: Writer, target: Path, settings: str, resume: bool, record: Callable[[str, Path], None]
     ) -> None:
         super().__init__(writer, target, settings, resume)
         self._record, self._source, self._complete = record, settings, True
@@ -82,10 +87,9 @@ class _RecordedOutput(FileOutput):
         self._complete &= problem is None or not readable
         super().add(digest, piece, problem)
 
-    def finish(self) -> None:
-        super().finish()
-        if self._complete and self._replaces_target:
-            self._record(self._source)
+    def _publish(self, whole: Path) -> None:
+        self._record(self._source if self._complete else "", whole)
+        super()._publish(whole)
 
 
 @contextmanager
@@ -115,12 +119,29 @@ def folder_sections(
         if resume and marker.is_file():
             can_carry_on(marker.read_bytes(), settings, folder)
         ledger = Ledger(folder)
-        if resume and (unknown := sum(name not in ledger and (folder / name).exists() for name in names)):
-            warn(f"{folder}: {unknown} of its files are not on record as whole, so they are made again.")
+        _make_way(folder, names, ledger, resume, warn)
         with writing(folder):
             marker.write_text(header(settings), encoding="utf-8")
         yield sections()
         marker.unlink(missing_ok=True)
+
+
+def _make_way(
+    folder: Path, names: Iterable[str], ledger: Ledger, resume: bool, warn: Callable[[str], None]
+) -> None:
+    """The user never typed these names, so only what is still as we wrote it may be replaced."""
+    theirs = [name for name in names if os.path.lexists(folder / name) and ledger.source_of(name) is None]
+    if refused := [name for name in theirs if not (resume and name in ledger)]:
+        others = f" So would {len(refused) - 1} more." if refused[1:] else ""
+        raise UsageError(
+            f"{folder / refused[0]} is not on record as a result of kbcoref, or has been changed, and would "
+            f"be replaced.{others} Choose another -o, or move such files away."
+        )
+    for path in (folder / name for name in theirs):
+        copy = hidden_beside(path, digests.of_file(path)[:8])
+        with writing(copy):
+            path.replace(copy)
+        warn(f"{path} has been changed, and is made again. The changed file is kept as {copy.name}.")
 
 
 def _unchanged(documents: Iterable[InputDocument | Failure], settings: str, source: str) -> Kept | None:

@@ -147,7 +147,7 @@ class FileOutput:
             partial.close()
             if self._replaces_target:
                 with self._writer.finished(self._partial_path) as whole:
-                    put_in_place(whole, self._target)
+                    self._publish(whole)
             self._partial_path.unlink(missing_ok=True)
             journal.close()
             self._journal_path.unlink(missing_ok=True)
@@ -160,6 +160,9 @@ class FileOutput:
     @property
     def _replaces_target(self) -> bool:
         return self._succeeded or not self._failed
+
+    def _publish(self, whole: Path) -> None:
+        put_in_place(whole, self._target)
 
     def _set_aside(self) -> IO[bytes]:
         self._earlier = iter(list(self._earlier))

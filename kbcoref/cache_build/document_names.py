@@ -10,8 +10,8 @@ from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.sources.tidying import plain
 from kbcoref.english import entity_types
 from kbcoref.errors import InputError
-from kbcoref.formats.reading import input_files, read_file
 from kbcoref.inputs import Failure
+from kbcoref.intake import Intake
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.options import Options, StrPath
 from kbcoref.parsing.parser import Parser
@@ -28,10 +28,11 @@ def names_in_documents(
     # With the user's cache, a second run could find other names than the first.
     knowledge = Knowledge(Options(starter_only=True))
     parser = Parser(model, states=False, true_case=knowledge.true_case, is_given_name=knowledge.is_given_name)
-    files = [file for path in paths for file in input_files(str(path))]
+    intake = Intake(warn=observer.note)
+    files = intake.files([str(path) for path in paths])
     names: set[str] = set()
     for done, file in enumerate(files, 1):
-        for document in read_file(file, labels=False):
+        for document in intake.read(file):
             if isinstance(document, Failure):
                 outcome.errors.append(document.message)
                 continue

@@ -39,6 +39,10 @@ class Request:
             raise UsageError("Say what to build from: --for PATH, --top N or --dump FILE.")
         if not asks and (self.sparql or self.wikipedia):
             raise UsageError("Say what to ask the endpoint for, with --for PATH or --top N, or leave it out.")
+        if self.parser and not self.documents:
+            raise UsageError("--parser finds the names in your documents. Add --for PATH, or leave it out.")
+        if self.timeout != Endpoint.timeout and not any(self.endpoints()):
+            raise UsageError("--timeout is for endpoints, and a dump is read offline. Leave it out.")
         if self.top and not (self.dumps or self.endpoints()[0]):
             raise UsageError("Only Wikidata knows which items are best known. Add --sparql or --dump.")
         if list(map(str, (*self.dumps, *self.documents))).count("-") > 1:

@@ -99,7 +99,7 @@ def build(
     Example: kbcoref cache build --for articles/ --contact you@example.org
     """
     if starter:
-        if documents or top or dumps or sparql or wikipedia or min_sitelinks is not None:
+        if documents or top or dumps or sparql or wikipedia or parser or refresh or min_sitelinks is not None:
             raise UsageError("--starter has sources of its own. Run it alone.")
         _build_starter(cache, wordnet)
         return

@@ -122,8 +122,8 @@ InputFormat = Annotated[
         "--from",
         "FORMAT",
         None,
-        "text, markdown, html, email, srt, vtt, docx, pdf, json, csv, tsv, parquet, e2e, conll, conllu, "
-        "gap or ptb. Detected by default.",
+        "text, markdown, html, email, srt, vtt, docx, pdf, epub, json, csv, tsv, parquet, e2e, conll, "
+        "conllu, gap or ptb. Detected by default.",
     ),
 ]
 Trees = Annotated[

@@ -11,7 +11,8 @@ import typer
 
 from kbcoref.cli.common import InputFormat, Json, Scheduler, Trees, Workers, console, say, warn, with_options
 from kbcoref.cli.evaluate import Corpus, Examples, GoldMentions, each_result, exit_if_incomplete
-from kbcoref.errors import UsageError
+from kbcoref.drafts import drafted
+from kbcoref.errors import UsageError, writing
 from kbcoref.options import Options
 
 
@@ -56,14 +57,18 @@ def compare(
     if html is not None:
         settings = f"engine {options.engine}{', gold mentions' if gold_mentions else ''}"
         name = "/".join(Path(corpus).parts[-2:])
-        html.write_text(page.render_page(found, name, settings), encoding="utf-8", errors="replace")
+        with writing(html), drafted(html) as draft:
+            draft.write_text(page.render_page(found, name, settings), encoding="utf-8", errors="replace")
         say(f"Wrote {html}.")
     exit_if_incomplete(found.documents, len(documents))
 
 
 def _check_destination(html: Path, corpus: Path) -> None:
     """Before the work, which may be long."""
+    from kbcoref.overwriting import check_replaceable
+
     if html.is_dir() or not html.parent.is_dir():
         raise UsageError(f"{html}: cannot write the page there. Give --html a file in a folder that exists.")
     if html.exists() and corpus.exists() and html.samefile(corpus):
         raise UsageError(f"{html}: this is the corpus. Give --html another path.")
+    check_replaceable(html)

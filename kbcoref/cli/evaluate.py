@@ -27,6 +27,8 @@ from kbcoref.options import Options, make_options
 
 T = TypeVar("T")
 
+EXAMPLES = 3
+
 Corpus = Annotated[str, typer.Argument(metavar="CORPUS", help="A labelled file, or a folder of them.")]
 GoldMentions = Annotated[
     bool, typer.Option("--gold-mentions", help="Start from the corpus's mentions, to judge linking alone.")
@@ -44,7 +46,7 @@ def evaluate(
         bool, typer.Option("--by-sieve", help="Score as each sieve is added, and give each rule's precision.")
     ] = False,
     errors: Annotated[bool, typer.Option("--errors", help="Sort the mistakes into kinds.")] = False,
-    examples: Examples = 3,
+    examples: Examples = EXAMPLES,
     gold_mentions: GoldMentions = False,
     as_json: Json = False,
     input_format: InputFormat = None,
@@ -56,6 +58,8 @@ def evaluate(
 
     Example: kbcoref evaluate dev.jsonl --by-sieve --errors
     """
+    if examples != EXAMPLES and not errors:
+        raise UsageError("--examples shows the mistakes that --errors sorts. Add that, or leave it out.")
     if by_sieve:
         if settings["engine"] not in (None, "sieves"):
             raise UsageError(

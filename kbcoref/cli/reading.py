@@ -8,7 +8,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -20,6 +19,7 @@ from kbcoref.inputs import Failure, InputDocument
 if TYPE_CHECKING:
     from kbcoref.batch.collection import Outcome
     from kbcoref.formats.reading import InputFile
+    from kbcoref.intake import Intake
 
 Read = Callable[["InputFile"], Iterable[InputDocument | Failure]]
 
@@ -37,26 +37,26 @@ CorrectionsFile = Annotated[
 IdField = Annotated[
     str | None, common.option("--id-field", "NAME", common.COLLECTIONS, "A table's column of ids.")
 ]
+Encoding = Annotated[
+    str | None, common.option("--encoding", "NAME", None, "The files' encoding. Detected by default.")
+]
 
 
-def inputs(
-    paths: list[str],
-    text: str | None,
-    input_format: str | None,
-    text_field: str | None,
-    id_field: str | None,
-    trees: Path | None = None,
-) -> tuple[list[InputFile], Read]:
+def inputs(paths: list[str], text: str | None, intake: Intake) -> tuple[list[InputFile], Read]:
     """The files, and what reads one."""
-    from kbcoref.formats.reading import check_format, read_file
-    from kbcoref.formats.tables import Fields
+    from kbcoref.formats.reading import InputFile
 
-    check_format(input_format)
-    files = _input_files(paths, text, input_format)
     if text is not None:
-        return files, partial(_given_text, text)
-    fields = Fields(text_field, id_field)
-    return files, partial(read_file, format=input_format, tree_folder=trees, labels=False, fields=fields)
+        if paths or intake.format not in (None, "text"):
+            raise UsageError("--text is plain text, and takes the place of files. Give one or the other.")
+        if {intake.text_field, intake.id_field, intake.encoding, intake.trees} != {None}:
+            raise UsageError(
+                "--text-field, --id-field, --encoding and --trees are for files, not --text. Leave them out."
+            )
+        return [InputFile("", "text")], partial(_given_text, text)
+    if not paths and (sys.stdin is None or sys.stdin.isatty()):
+        raise UsageError('Nothing to resolve. Give a file, a folder, or --text "Ann left. She was late."')
+    return intake.files(paths or ["-"]), intake.read
 
 
 @contextmanager
@@ -74,33 +74,15 @@ def correcting(path: str | None, files: list[InputFile], read: Read) -> Iterator
 
 def _given_text(text: str, _: InputFile) -> list[InputDocument]:
     """Bytes that the locale could not decode are read as a file's would be."""
-    from kbcoref.formats.decoding import OR_WINDOWS_1252
+    from kbcoref.formats.decoding import text_of
 
     if re.search("[\udc80-\udcff]", text):
-        text = os.fsencode(text).decode("utf-8", OR_WINDOWS_1252)
+        text = text_of(os.fsencode(text))
     return [InputDocument("text", text)]
 
 
-def _input_files(paths: list[str], text: str | None, input_format: str | None) -> list[InputFile]:
-    from kbcoref.formats.reading import InputFile, input_files
-
-    if text is not None:
-        if paths or input_format not in (None, "text"):
-            raise UsageError("--text is plain text, and takes the place of files. Give one or the other.")
-        return [InputFile("", "text")]
-    if not paths and (sys.stdin is None or sys.stdin.isatty()):
-        raise UsageError('Nothing to resolve. Give a file, a folder, or --text "Ann left. She was late."')
-    files = []
-    for path in paths or ["-"]:
-        found = input_files(path)
-        if not found:
-            common.warn(f"{path}: this folder holds no files.")
-        files += found
-    return files
-
-
 def count(files: list[InputFile]) -> int | None:
-    single = (".txt", ".md", ".html", ".eml", ".srt", ".vtt", ".docx", ".pdf")
+    single = (".txt", ".md", ".html", ".eml", ".srt", ".vtt", ".docx", ".pdf", ".epub")
     return len(files) if all(file.name.endswith(single) for file in files) else None
 
 

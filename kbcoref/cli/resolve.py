@@ -25,6 +25,8 @@ _FORMAT_OF_SUFFIX = {
     ".parquet": "parquet",
 }
 _REWRITING = "Rewritten text"
+_EXPLAINING = ("pretty", "json", "html", "csv", "parquet")
+_REWRITTEN = ("text", "json", "html", "chunks")
 
 OutputFormat = Annotated[
     str | None,
@@ -65,6 +67,7 @@ def resolve(
     input_format: common.InputFormat = None,
     text_field: reading.TextField = None,
     id_field: reading.IdField = None,
+    encoding: reading.Encoding = None,
     output_format: OutputFormat = None,
     output: OutputPath = None,
     explain: Explain = False,
@@ -85,6 +88,7 @@ def resolve(
     from kbcoref.batch import destinations
     from kbcoref.batch.collection import resolve_collection
     from kbcoref.batch.mapping import check_workers
+    from kbcoref.intake import Intake
 
     options = make_options(**settings, min_confidence=min_confidence, descriptions=descriptions)
     check_workers(workers, scheduler)
@@ -96,12 +100,21 @@ def resolve(
             f"{trees} is not a folder. --trees takes a folder with a file ID.ptb for each document."
         )
     paths = paths or []
-    files, read = reading.inputs(paths, text, input_format, text_field, id_field, trees)
+    files, read = reading.inputs(
+        paths, text, Intake(input_format, text_field, id_field, encoding, trees, common.warn)
+    )
     writer = _writer(output_format, output, explain, chunk_words, several=len(files) > 1)
     if no_reasons:
         if writer.format != "json":
             raise UsageError("--no-reasons goes with --to json. Add that, or leave it out.")
         writer = replace(writer, reasons=False)
+    if explain and (no_reasons or writer.format not in _EXPLAINING):
+        raise UsageError("This output gives no reasons. Leave out --explain, or choose --to pretty or html.")
+    if (descriptions or min_confidence != Options.min_confidence) and writer.format not in _REWRITTEN:
+        raise UsageError(
+            f"--descriptions and --min-confidence change the rewritten text, which --to {writer.format} "
+            f"does not show. Leave them out, or choose one of: {', '.join(_REWRITTEN)}."
+        )
     if writer.format == "chunks":
         # A chunk carries its names, even those that the document has only once.
         options = replace(options, singletons=True)

@@ -56,6 +56,9 @@ def train(
     inputs += [Path(start_from)] if start_from else []
     if output.is_dir() or not output.parent.is_dir() or output.resolve() in map(Path.resolve, inputs):
         raise UsageError(f"Cannot write the weights to {output}. Name a new file in a folder that exists.")
+    from kbcoref.overwriting import check_replaceable
+
+    check_replaceable(output, by_weights=True)
     if find_spec("torch") is None:
         raise ModelError("Training needs PyTorch. Install kbcoref with its extra [train].")
     from kbcoref.training import run

@@ -6,13 +6,14 @@ import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from itertools import accumulate
-from pathlib import Path
 from typing import Any
 
 from kbcoref.document import Document, Mention, Span
+from kbcoref.drafts import drafted
 from kbcoref.errors import UsageError
 from kbcoref.formats.json_lines import dump
 from kbcoref.options import StrPath
+from kbcoref.overwriting import check_replaceable
 from kbcoref.resolver import Resolver
 
 Place = tuple[int, int]
@@ -103,7 +104,9 @@ class FCoref:
                 {"text": r.text, "clusters": r.get_clusters(False), "clusters_strings": r.get_clusters()}
                 for r in results
             )
-            Path(output_file).write_text("".join(map(dump, rows)), encoding="utf-8")
+            check_replaceable(output_file)
+            with drafted(output_file) as draft:
+                draft.write_text("".join(map(dump, rows)), encoding="utf-8")
         return results[0] if is_one else results
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from operator import itemgetter
 
 from kbcoref.collector import paused_collector
@@ -20,10 +20,15 @@ def find_entities(results: Iterable[Document]) -> list[CollectionEntity]:
 
     Resolve with `singletons=True`, or a name that a document has only once is missed.
     """
-    return entities_of(sighting for result in results for sighting in sightings(result))
+    found: list[Sighting] = []
+    texts: dict[str, str] = {}
+    for result in results:
+        found += sightings(result)
+        texts.setdefault(result.id, result.text)
+    return entities_of(found, texts)
 
 
-def entities_of(found: Iterable[Sighting]) -> list[CollectionEntity]:
+def entities_of(found: Iterable[Sighting], texts: Mapping[str, str] | None = None) -> list[CollectionEntity]:
     taken: set[str] = set()
     listed = list(found)
     with paused_collector():
@@ -37,6 +42,9 @@ def entities_of(found: Iterable[Sighting]) -> list[CollectionEntity]:
             if one.mentions[0] in heard
         }
         entities = [_entity(thing, one, addressees) for thing, one in zip(things, ids, strict=True)]
+        for entity in entities if texts else ():
+            names = {mention.document for mention in entity.mentions}
+            entity.texts.update((name, texts[name]) for name in names if texts and name in texts)
     return sorted(entities, key=lambda entity: (-len(entity.mentions), entity.id))
 
 

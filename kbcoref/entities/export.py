@@ -11,6 +11,7 @@ from kbcoref.entities import graphs, tables
 from kbcoref.entities.model import CollectionEntity
 from kbcoref.errors import KbcorefError, UsageError, cannot_write
 from kbcoref.options import StrPath
+from kbcoref.overwriting import check_replaceable
 
 _AS_TEXT = {
     "pretty": tables.pretty_pieces,
@@ -48,6 +49,7 @@ def pieces(entities: tables.Entities, format: str) -> Iterator[str]:
 def write_entities(entities: Iterable[CollectionEntity], path: StrPath, format: str | None = None) -> None:
     """The formats are those of `kbcoref entities --to`. By default, the suffix tells."""
     format, listed = chosen_format(format, path), list(entities)
+    check_replaceable(path)
     try:
         with drafted(path) as draft:
             if format in _AS_FILE:

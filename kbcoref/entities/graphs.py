@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 from urllib.parse import quote
 
@@ -37,7 +37,8 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 def turtle_pieces(entities: Entities) -> Iterator[str]:
     from rdflib import Graph
 
-    triples = (triple for entity in entities for triple in _triples(entity))
+    texts = {name: text for entity in entities for name, text in entity.texts.items()}
+    triples = chain(*map(_triples, entities), *(_context(*pair) for pair in sorted(texts.items())))
     while batch := list(islice(triples, _MOST_TRIPLES)):
         graph = Graph()
         for prefix, address in (("schema", _SCHEMA), ("nif", _NIF), ("itsrdf", _ITS), ("wd", _WIKIDATA)):
@@ -45,6 +46,22 @@ def turtle_pieces(entities: Entities) -> Iterator[str]:
         for triple in batch:
             graph.add(triple)
         yield graph.serialize(format="turtle")
+
+
+def _document(name: str) -> Any:
+    from rdflib import URIRef
+
+    return URIRef(f"urn:kbcoref:document:{quote(name, safe='')}")
+
+
+def _context(name: str, text: str) -> Iterator[tuple[Any, Any, Any]]:
+    """Readers of NIF start from these."""
+    from rdflib import RDF, Literal, URIRef
+
+    yield _document(name), RDF.type, URIRef(_NIF + "Context")
+    storable = text.encode(errors="replace").decode()
+    for predicate, value in (("isString", storable), ("beginIndex", 0), ("endIndex", len(text))):
+        yield _document(name), URIRef(_NIF + predicate), Literal(value)
 
 
 def _triples(entity: CollectionEntity) -> Iterator[tuple[Any, Any, Any]]:
@@ -58,10 +75,11 @@ def _triples(entity: CollectionEntity) -> Iterator[tuple[Any, Any, Any]]:
     if item := re.fullmatch(r"wikidata:(Q\d+)", entity.id):
         yield node, OWL.sameAs, URIRef(_WIKIDATA + item[1])
     for name, start, end, text in entity.mentions:
-        document = URIRef(f"urn:kbcoref:document:{quote(name, safe='')}")
+        document = _document(name)
         mention = URIRef(f"{document}#char={start},{end}")
         yield document, URIRef(_SCHEMA + "identifier"), Literal(name)
         yield document, URIRef(_SCHEMA + "mentions"), node
+        yield from ((mention, RDF.type, URIRef(_NIF + kind)) for kind in ("Phrase", "RFC5147String"))
         yield mention, URIRef(_NIF + "referenceContext"), document
         yield mention, URIRef(_ITS + "taIdentRef"), node
         for predicate, value in (("anchorOf", text), ("beginIndex", start), ("endIndex", end)):
@@ -78,7 +96,9 @@ def graphml_pieces(entities: Entities) -> Iterator[str]:
         graph.add_node(row.pop("id"), label=row["name"], **row)
     near, talk = _co_occurrences(entities), _talk(entities)
     for pair in sorted(near.keys() | talk.keys()):
-        graph.add_edge(*(_as_xml(entities[end].id) for end in pair), weight=near[pair], quotations=talk[pair])
+        ends = (_as_xml(entities[end].id) for end in pair)
+        # Gephi drops an edge that weighs nothing.
+        graph.add_edge(*ends, weight=max(1, near[pair]), quotations=talk[pair])
     yield '<?xml version="1.0" encoding="utf-8"?>\n'
     yield from (line + "\n" for line in networkx.generate_graphml(graph, named_key_ids=True))
 

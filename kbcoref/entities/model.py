@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
@@ -47,3 +47,5 @@ class CollectionEntity:
     merges: tuple[Merge, ...]
     gender: str | None = None
     quotations: tuple[Speech, ...] = ()
+    # Its documents' texts by their ids, which NIF needs.
+    texts: dict[str, str] = field(default_factory=dict, compare=False, repr=False)

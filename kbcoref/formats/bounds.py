@@ -4,17 +4,46 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TypeVar
 
 from kbcoref.errors import InputError
-from kbcoref.formats.decoding import LongLine
-from kbcoref.limits import RECORD_CHARACTERS, RECORD_LINES
+from kbcoref.limits import RECORD_CHARACTERS, RECORD_LINES, SKIPPED_CHARACTERS
 
 _Item = TypeVar("_Item")
 
 
 class TooLongError(Exception):
     """Its message lacks the file's name."""
+
+
+class LongLine(str):
+    """The start of a line that is too long to hold."""
+
+    PROBLEM = (
+        f"this line is too long: the limit is {RECORD_CHARACTERS:,} characters. "
+        "Split it, with one document a line or a file."
+    )
+
+
+def lines_of(pieces: Iterable[str], name: str) -> Iterator[str]:
+    """With their ends. A LongLine comes before the search for its end."""
+    held: list[str] = []
+    size, newlines = 0, io.IncrementalNewlineDecoder(None, translate=False)
+    for piece in chain(map(newlines.decode, pieces), map(newlines.decode, [""], [True])):
+        for part in io.StringIO(piece, newline=""):
+            size += len(part)
+            if size > SKIPPED_CHARACTERS:
+                raise InputError(f"{name}: a line has no end in {size:,} characters, so reading stopped.")
+            if size <= RECORD_CHARACTERS:
+                held.append(part)
+            elif size - len(part) <= RECORD_CHARACTERS:
+                yield LongLine([*held, part][0][:8192] + "\n")
+                held = []
+            if part.endswith(("\n", "\r")):
+                yield from ["".join(held)] if held else ()
+                held, size = [], 0
+    yield from ["".join(held)] if held else ()
 
 
 def whole(lines: Iterable[str], most: int) -> Iterator[tuple[int, list[str]]]:

@@ -1,4 +1,4 @@
-"""Rows for other programs to open, in which the user's text stays text."""
+"""What parts the cells of a table, and rows for other programs in which the user's text stays text."""
 
 from __future__ import annotations
 
@@ -9,8 +9,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+SEPARATORS = "\t,;|"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _PARQUET_ROWS = 20_000
+
+
+def separator_of(headings: str, alone: str = "\t") -> str:
+    """`alone` is for a single column. With a tab, its texts may hold commas."""
+    return max(alone + SEPARATORS, key=headings.count)
 
 
 def csv_lines(rows: Iterable[Iterable[Any]]) -> str:

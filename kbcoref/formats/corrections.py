@@ -44,15 +44,22 @@ class Corrections:
         self._used: set[str] = set()
         self._first: str | None = None
 
+    def __repr__(self) -> str:
+        return f"Corrections({dict(self._by_document)!r})"
+
     def afresh(self) -> Corrections:
-        """The same, for another run."""
+        """The same, for another run. What has found its document stays so."""
         other = copy(self)
-        other._used, other._first = set(), None
+        other._first = None
         return other
 
     def for_only(self, document: InputDocument) -> InputDocument:
-        """The one document of a call."""
-        return self._attach(document, self._named_as(document.id))
+        """The one document of a call. Until one has fitted, a mistyped id is the likely cause."""
+        document = self._attach(document, self._named_as(document.id))
+        if self._named and self._used.isdisjoint(self._named):
+            problem = f"no correction is for it. They are for {', '.join(map(repr, self._named[:5]))}."
+            return replace(document, warnings=(*document.warnings, problem))
+        return document
 
     def for_each(
         self, documents: Iterable[InputDocument | Failure], *, one_file: bool = False
@@ -90,7 +97,7 @@ class Corrections:
         return alike[0] if len(alike) == 1 else document_id
 
     def _attach(self, document: InputDocument, name: str) -> InputDocument:
-        self._used.add(name)
+        self._used.update([name] if name in self._by_document else ())
         own = (*self._by_document.get(None, ()), *self._by_document.get(name, ()))
         return replace(document, corrections=own) if own else document
 

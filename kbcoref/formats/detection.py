@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from itertools import chain
-from pathlib import PurePath
+from collections.abc import Iterable
 
-from kbcoref.formats import conll, gap, mail, trees
-from kbcoref.formats.decoding import LongLine
-from kbcoref.formats.unpacking import unpacked_name
+from kbcoref.formats import conll, foreign, gap, mail, trees
+from kbcoref.formats.bounds import LongLine
 
 _LINES_TO_SEE = 60
 _CHARACTERS_TO_SEE = 200_000
@@ -25,15 +22,12 @@ _SIGNATURES = {b"%PDF-": "pdf", b"PK\x03\x04": "docx", b"PAR1\x15": "parquet"}
 _SUFFIXES = {
     **dict.fromkeys((".md", ".markdown", ".mdx", ".rmd", ".qmd"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    **dict.fromkeys((".eml", ".mbox", ".mht", ".mhtml"), "email"),
+    **dict.fromkeys((".eml", ".emlx", ".mbox", ".mbx", ".mht", ".mhtml"), "email"),
     ".srt": "srt",
     ".vtt": "vtt",
     ".conllu": "conllu",
     ".conll": "conll",
-    ".jsonl": "json",
-    ".jsonlines": "json",
-    ".ndjson": "json",
-    ".json": "json",
+    **dict.fromkeys((".json", ".jsonl", ".jsonlines", ".ndjson"), "json"),
     ".csv": "csv",
     ".tsv": "tsv",
     **dict.fromkeys(trees.SUFFIXES, "ptb"),
@@ -43,16 +37,20 @@ _SUFFIXES = {
 def detect_binary(name: str, head: bytes) -> str | None:
     """The format, if it is not made of lines."""
     found = next((format for mark, format in _SIGNATURES.items() if head.startswith(mark)), None)
-    suffix = _suffix(name)
+    suffix = foreign.suffix_of(name)
+    if found == "docx" and (suffix == ".epub" or b"application/epub+zip" in head[:100]):
+        return "epub"
+    if found == "docx" and suffix != ".doc" and foreign.kind_by_suffix(name):
+        return None
     if found is None and suffix == ".pdf" and b"%PDF-" in head[:1024]:
         return "pdf"
-    if not head and suffix in (".pdf", ".docx"):  # a failed download, not an empty text
+    if not head and suffix in (".pdf", ".docx", ".epub"):  # a failed download, not an empty text
         return suffix[1:]
     return found or ("parquet" if suffix == ".parquet" else None)
 
 
-def detect(name: str, lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The format, and the lines again from the start. A JSON stream is known without waiting for more."""
+def detect(name: str, lines: Iterable[str], given: str | None = None) -> str:
+    """A JSON stream is known without waiting for more. Raises ForeignError for a kind that is not read."""
     seen: list[str] = []
     filled: list[str] = []
     size = 0
@@ -63,15 +61,16 @@ def detect(name: str, lines: Iterator[str]) -> tuple[str, Iterator[str]]:
             filled.append(line.strip())
         if size > _CHARACTERS_TO_SEE or isinstance(line, LongLine):
             break
-        if len(filled) == _LINES_TO_SEE or (filled and _JSON.match(filled[0])):
+        if len(filled) == _LINES_TO_SEE or (filled and (given in ("json", "e2e") or _JSON.match(filled[0]))):
             break
-    suffix = _suffix(name)
-    found = _by_content(filled) or _marked_up(suffix, seen, filled) or _by_suffix(suffix, filled)
-    return found, chain(seen, lines)
-
-
-def _suffix(name: str) -> str:
-    return PurePath(unpacked_name(name)).suffix.lower()
+    start, suffix = "".join(seen)[:8192], foreign.suffix_of(name)
+    if foreign.is_binary(start):
+        kind = foreign.kind_by_suffix(name) or "a binary file, not text. Save its words as UTF-8 text."
+        raise foreign.ForeignError(f"{name}: this is {kind}")
+    found = given or _by_content(filled) or _marked_up(suffix, seen, filled) or _by_suffix(suffix, filled)
+    if found == "text" and not given and filled:
+        foreign.check_prose(name, start)
+    return found
 
 
 def _marked_up(suffix: str, seen: list[str], filled: list[str]) -> str | None:
@@ -79,7 +78,8 @@ def _marked_up(suffix: str, seen: list[str], filled: list[str]) -> str | None:
     if not filled or _SUFFIXES.get(suffix) == "markdown":
         return None
     start = " ".join(line[:2000] for line in filled)
-    if _PAGE.match(start) or (suffix != ".txt" and _PART_OF_PAGE.match(start) and filled[-1].endswith(">")):
+    is_fragment = suffix not in (".txt", ".xml") and _PART_OF_PAGE.match(start) and filled[-1].endswith(">")
+    if is_fragment or _PAGE.match(start):
         return "html"
     if re.match(r"WEBVTT\b", start):
         return "vtt"
@@ -101,7 +101,7 @@ def _by_content(lines: list[str]) -> str | None:
             return "conllu"
         if not line.startswith("#"):
             break
-    if any(gap.separator_of(line) for line in lines[:10]):
+    if any(gap.is_header(line) for line in lines[:10]):
         return "gap"
     if all("\t" in line and len(line) < 200 and gap.ANSWER_ROW.fullmatch(line) for line in lines):
         return "gap"

@@ -8,21 +8,18 @@ from collections.abc import Iterable, Iterator
 
 from kbcoref.document import Document, Span
 from kbcoref.errors import InputError
+from kbcoref.formats.cells import SEPARATORS, separator_of
 from kbcoref.formats.gap_answers import gap_answers
 from kbcoref.formats.records import Record, shown
 from kbcoref.inputs import GapQuestion, InputDocument
 
 ANSWER_ROW = re.compile(r"(.*?[^\s,;])[\t,; ]+(true|false)[\t,; ]+(true|false)[\s,;]*", re.IGNORECASE)
-_SEPARATORS = "\t,;|"
 _REQUIRED = ("id", "text", "pronoun", "pronoun-offset", "a", "a-offset", "b", "b-offset")
 _TRUTH = {"true": True, "false": False, "1": True, "0": False, "yes": True, "no": False}
 
 
-def separator_of(header: str) -> str | None:
-    """What parts the columns, if this line is GAP's header."""
-    if len(header) > 1000 or "offset" not in header.lower():
-        return None
-    return next((mark for mark in _SEPARATORS if "pronoun-offset" in _names(header, mark)), None)
+def is_header(line: str) -> bool:
+    return len(line) < 1000 and "pronoun-offset" in _names(line, separator_of(line))
 
 
 def _names(header: str, separator: str) -> list[str]:
@@ -35,9 +32,9 @@ def split(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     above: list[tuple[int, list[str]]] = []
     for number, raw in enumerate(lines, 1):
         line = raw.rstrip("\r\n").removeprefix("\ufeff")
-        if separator_of(line):
+        if is_header(line):
             header, above = [line], []
-        elif not line.strip(_SEPARATORS + ' "\xa0'):
+        elif not line.strip(SEPARATORS + ' "\xa0'):
             continue
         elif header:
             yield number, [line, *header]
@@ -56,7 +53,7 @@ def parse(record: Record) -> InputDocument:
     if len(record.lines) == 1:
         return _system_row(record)
     row, header = record.lines
-    separator = separator_of(header) or "\t"
+    separator = separator_of(header)
     names = _names(header, separator)
     # As published, quotation marks and spaces are part of the text. A spreadsheet may have added its own.
     # The offsets show which reading is right.

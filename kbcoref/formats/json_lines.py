@@ -10,10 +10,10 @@ from typing import Any
 
 from kbcoref.document import Span
 from kbcoref.errors import InputError
-from kbcoref.formats.decoding import LongLine
+from kbcoref.formats.bounds import LongLine
 from kbcoref.formats.entity_labels import has_entity_labels, read_entity_labels
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.tables import Fields
+from kbcoref.formats.tables import Fields, beside, other_prose
 from kbcoref.formats.turns import from_turns, is_message, turns_in
 from kbcoref.inputs import InputDocument
 from kbcoref.limits import JSON_DEPTH
@@ -119,6 +119,8 @@ def parse(record: Record) -> InputDocument:
     except InputError as error:
         raise record.error(f"document {shown(document_id)}: {error}") from None
     document.format, document.original = "json", fields
+    if record.number == 1 and turns is None and not record.text_field:
+        document.warnings += tuple(other_prose(fields, "text"))
     if record.labels and "chains" in fields:
         _add_chains(record, document, fields["chains"])
     if record.labels and has_entity_labels(fields):
@@ -137,7 +139,7 @@ def _with_usual_names(record: Record, fields: dict[str, Any]) -> dict[str, Any]:
     added = {"id": fields[id]} if id and record.id_field else {}
     if text and (record.text_field or not turns_in(fields)):
         added |= {"text": fields[text]} | ({"turns": None} if fields.get("turns") else {})
-    return fields | added
+    return beside(added, {name: v for name, v in fields.items() if name not in added or v != added[name]})
 
 
 def _other_fields(fields: dict[str, Any]) -> str:
@@ -170,6 +172,8 @@ def _span(fields: dict[str, Any], text: str) -> Span:
 
 def dump(fields: Mapping[str, Any]) -> str:
     line = json.dumps(fields, ensure_ascii=False, default=str)  # a table's dates
+    if "NaN" in line or "Infinity" in line:  # Python writes them, but they are not JSON
+        line = json.dumps(json.loads(line, parse_constant=lambda _: None), ensure_ascii=False)
     for unsafe in (_LONE_SURROGATE, _LINE_BREAKS):
         line = unsafe.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
     return line + "\n"

@@ -7,6 +7,7 @@ from typing import Any
 
 from kbcoref.document import Document, Link, Mention
 from kbcoref.formats.json_lines import dump
+from kbcoref.formats.tables import beside
 from kbcoref.inputs import InputDocument
 
 
@@ -33,7 +34,8 @@ def write(source: InputDocument, result: Document, *, reasons: bool = True) -> s
         "edits": [{"start": e.start, "end": e.end, "replacement": e.replacement} for e in result.edits],
         "warnings": result.warnings,
     }
-    return dump(fields | {name: value for name, value in given.items() if name not in fields})
+    replaced = fields if {"resolved_text", "chains"} <= given.keys() else ("id", "text")  # an earlier result
+    return dump(beside(fields, {name: value for name, value in given.items() if name not in replaced}))
 
 
 def _mention(mention: Mention, reasons: bool) -> dict[str, Any]:

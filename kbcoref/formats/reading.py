@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import tee
 from pathlib import Path
+from typing import IO
 
 from kbcoref.errors import InputError, UsageError
 from kbcoref.formats import (
     conll,
     conllu,
     e2e,
+    epub,
     gap,
     json_lines,
     mail,
@@ -24,8 +28,9 @@ from kbcoref.formats import (
     word,
 )
 from kbcoref.formats.bounds import Meter, TooLongError, whole
-from kbcoref.formats.decoding import STANDARD_INPUT, mended, name_of, opened, saved_lines
+from kbcoref.formats.decoding import STANDARD_INPUT, USUAL_ENCODINGS, decoded, name_of, opened, pieces_of
 from kbcoref.formats.detection import detect, detect_binary
+from kbcoref.formats.foreign import refuse_foreign
 from kbcoref.formats.records import Record
 from kbcoref.formats.unpacking import rewindable
 from kbcoref.inputs import Failure, InputDocument
@@ -67,8 +72,8 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "markdown": (_WHOLE_TEXT, _markdown),
     "html": (_WHOLE_MARKUP, web_pages.parse),
     "email": (mail.split, mail.parse),
-    "srt": (_WHOLE_MARKUP, subtitles.parse_srt),
-    "vtt": (_WHOLE_MARKUP, subtitles.parse_vtt),
+    "srt": (_WHOLE_MARKUP, partial(subtitles.parse, is_srt=True)),
+    "vtt": (_WHOLE_MARKUP, partial(subtitles.parse, is_srt=False)),
     "json": (json_lines.split, json_lines.parse),
     "e2e": (json_lines.split, e2e.parse),
     "conll": (conll.split, conll.parse),
@@ -77,10 +82,9 @@ _READERS: dict[str, tuple[_Split, Callable[[Record], InputDocument]]] = {
     "ptb": (trees.split, trees.parse),
 }
 _SEPARATED = ("csv", "tsv")
-_BINARY_READERS = {"docx": word.read, "pdf": pdf.read}
+_BINARY_READERS = {"docx": word.read, "pdf": pdf.read, "epub": epub.read}
 INPUT_FORMATS = (*_READERS, *_SEPARATED, *_BINARY_READERS, "parquet")
-# These name their own encodings.
-_SELF_DECODING = ("html", "email")
+BINARY_FORMATS = (*_BINARY_READERS, "parquet")
 # After a line that is too long, these can go on with the next.
 _LINE_BY_LINE = ("json", "e2e", *_SEPARATED)
 
@@ -124,6 +128,29 @@ def check_format(format: str | None) -> None:
         raise UsageError(f"There is no input format {format!r}. Choose from: {', '.join(INPUT_FORMATS)}.")
 
 
+@contextmanager
+def opened_as(
+    file: InputFile, format: str | None, encoding: str | None
+) -> Iterator[tuple[str, IO[bytes], Iterator[str]]]:
+    """The format, with the bytes of a binary one or the lines of any other."""
+    place = name_of(file.path)
+    with opened(file.path) as stream:
+        found = format or detect_binary(place, stream.peek())
+        if found in BINARY_FORMATS:
+            yield found, rewindable(stream, place), iter(())
+            return
+        refuse_foreign(place, head := stream.peek())
+        start, pieces = tee(pieces_of(stream))
+        found = detect(place, decoded(start, place, encoding), format)
+        del start  # or it would hold every piece
+        if encoding:
+            yield found, stream, decoded(pieces, place, encoding, "strict")
+        elif found == "email" and b"\0" not in head:  # each of its parts names an encoding of its own
+            yield found, stream, decoded(pieces, place, "utf-8", "surrogateescape")
+        else:
+            yield found, stream, decoded(pieces, place, among=None if found == "html" else USUAL_ENCODINGS)
+
+
 def read_file(
     file: InputFile,
     format: str | None = None,
@@ -131,19 +158,25 @@ def read_file(
     tree_folder: StrPath | None = None,
     labels: bool = True,
     fields: tables.Fields = _OBVIOUS_FIELDS,
+    encoding: str | None = None,
+    check: Callable[[str], None] = lambda format: None,
 ) -> Iterator[InputDocument | Failure]:
-    """The documents of one file, with a Failure in the place of each that cannot be read."""
+    """The documents of one file, with a Failure in the place of each that cannot be read.
+
+    `check` is told the format before any is read.
+    """
     check_format(format)
     place = name_of(file.path)
     try:
-        with opened(file.path) as stream:
-            found = format or detect_binary(file.name, stream.peek())
+        with opened_as(file, format, encoding) as (found, stream, lines):
+            check(found)
             if found == "parquet":
-                yield from tables.read_parquet(place, file.name, rewindable(stream, place), fields)
+                yield from tables.read_parquet(place, file.name, stream, fields)
             elif found in _BINARY_READERS:
-                yield InputDocument(file.name, _BINARY_READERS[found](rewindable(stream, place), place))
+                yield _BINARY_READERS[found](stream, place, file.name)
             else:
-                yield from _read_lines(file, saved_lines(stream, place), format, tree_folder, labels, fields)
+                documents = _read_lines(file, lines, found, format, tree_folder, labels, fields)
+                yield from map(_noting_misfits, documents)
     except InputError as error:
         yield Failure(file.name, str(error))
     except MemoryError:
@@ -152,18 +185,25 @@ def read_file(
         )
 
 
+def _noting_misfits(document: InputDocument | Failure) -> InputDocument | Failure:
+    if isinstance(document, InputDocument) and (first := document.text.find("\ufffd")) >= 0:
+        problem = f"character {first} could not be decoded, and reads as U+FFFD. Name the file's --encoding."
+        document.warnings += (problem,)
+    return document
+
+
 def _read_lines(
     file: InputFile,
     lines: Iterator[str],
+    found: str,
     format: str | None,
     tree_folder: StrPath | None,
     labels: bool,
     fields: tables.Fields,
 ) -> Iterator[InputDocument | Failure]:
     place = name_of(file.path)
-    found, lines = (format, lines) if format else detect(file.name, lines)
     meter = Meter(place, passes_long_lines=found in _LINE_BY_LINE)
-    lines = meter.measured(lines if found in _SELF_DECODING else map(mended, lines))
+    lines = meter.measured(lines)
     if found in _SEPARATED:
         yield from meter.each(tables.read_separated(place, file.name, lines, fields))
         return

@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from kbcoref.formats.omissions import FLOW, Part
+
 UNNAMED_SENDER = "Sender"
 
 _QUOTE_MARKS = re.compile(r"(?: {0,3}>)+ ?")
@@ -22,6 +24,7 @@ _ADDRESS = re.compile(
 )
 _ENDINGS = ("jr", "sr", "phd", "md", "inc", "ltd", "llc")
 _LONGEST_HEADER = 300
+_LONGEST_NAME = 4  # words
 _MOST_HEADER_LINES = 30
 
 
@@ -31,15 +34,17 @@ class Line(NamedTuple):
     text: str
 
 
-def lines(text: str, depth: int = 0) -> Iterator[Line]:
+def lines(text: str, depth: int = 0, *, is_flowed: bool = False) -> Iterator[Line]:
+    """In flowed text (RFC 3676), one leading space is padding, and a ">" after it is the writer's own."""
     for line in re.split(r"\r\n|[\r\n]", text):
-        marks = _QUOTE_MARKS.match(line)
+        marks = re.match(">* ?", line) if is_flowed else _QUOTE_MARKS.match(line)
         yield Line(depth + marks[0].count(">"), line[marks.end() :]) if marks else Line(depth, line)
 
 
 def writer(sender: str) -> str:
     """The name in "Lee, Ann <ann@example.org>" and its like, or else the address."""
     sender = " ".join(sender[:_LONGEST_HEADER].split())
+    sender = re.sub(r"^(\S+) at (\S+\.\w+)(?= \(|$)", r"\1@\2", sender)  # as Mailman hides an address
     name = _ADDRESS.sub("", sender).strip(" \"'*,<>")
     name = name[1:-1] if re.fullmatch(r"\(.*\)", name) else re.sub(r" *\(.*\)", "", name)
     last, _, first = name.partition(", ")
@@ -49,11 +54,11 @@ def writer(sender: str) -> str:
     return name or (address[1] if address else "")
 
 
-def turns(body: Iterable[Line], sender: str) -> Iterator[tuple[str, str]]:
+def turns(body: Iterable[Line], sender: str) -> Iterator[Part]:
     """Each writer with their words. The lines that introduce a quoted message are left out."""
     for name, group in groupby(_attributed(list(body), sender), key=lambda pair: pair[0]):
         if words := "\n".join(text.rstrip() for _, text in group).strip():
-            yield name, words
+            yield Part(words, FLOW, name)
 
 
 def _attributed(body: list[Line], sender: str) -> Iterator[tuple[str, str]]:
@@ -77,9 +82,9 @@ def _unnamed(depth: int) -> str:
 def _attribution(body: list[Line], place: int) -> tuple[str, int, int] | None:
     """For "On Monday, Ann wrote:": the writer, the depth of their words, and the next line."""
     depth, text = body[place]
-    end, text = place + 1, text.strip()
+    end, text = place + 1, " ".join(text.split())
     if text.startswith("On ") and not text.endswith((":", ".")) and end < len(body):
-        end, text = end + 1, f"{text} {body[end].text.strip()}"
+        end, text = end + 1, " ".join([text, *body[end].text.split()])
     match = _WROTE.fullmatch(text) if text.endswith(":") and len(text) < _LONGEST_HEADER else None
     if match is None:
         return None
@@ -89,7 +94,8 @@ def _attribution(body: list[Line], place: int) -> tuple[str, int, int] | None:
         return None
     named = _ADDRESS.sub("", match["dated"] or "")
     name = match["dated"][date.end() :] if (date := _DATE.match(named + " ")) else match["named"] or ""
-    return writer(name), depth + is_quoted, end
+    # The sender's own sentence may end in "wrote:" too.
+    return (writer(name), depth + is_quoted, end) if len(writer(name).split()) <= _LONGEST_NAME else None
 
 
 def _headers(body: list[Line], place: int) -> tuple[str, int, int] | None:

@@ -14,7 +14,9 @@ _attribute = lru_cache(maxsize=4096)(Attribute)
 
 
 def is_resolved(document: InputDocument) -> bool:
-    return document.format == "json" and "chains" in document.original
+    """A table may have a column of its own that is called "chains"."""
+    chains = document.original.get("chains") if document.format == "json" else None
+    return isinstance(chains, list) and not any(isinstance(chain, str) for chain in chains)
 
 
 def stored_result(document: InputDocument) -> Document:

@@ -5,18 +5,19 @@ from __future__ import annotations
 import html
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from kbcoref.formats.omissions import ASIDE, FLOW, SOUNDS, Part, assembled
 from kbcoref.formats.records import Record, shown
-from kbcoref.formats.turns import spoken
 from kbcoref.inputs import InputDocument
 
 _TIMING = re.compile(r"\s*\d+:[\d:.,]+\s*--?>")
 _TIME = r"(?:\d+:)?[0-5]?\d:[0-5]?\d[.,]\d+"
 _SOUND_TIMING = re.compile(rf"({_TIME})\s*-->\s*({_TIME})")
 _VOICE = re.compile(r"<v(?:\.[\w-]+)*\s+([^<>]{1,200})>")
-_TAG = re.compile(r"</?[a-zA-Z\d][^<>]{0,200}>|\{\\[^{}]{0,200}\}")
-_WORD_TIME = re.compile(r"<\d[\d:.]+>")
+_STYLE = r"(?i:[biusvc]|br|em|font|span|lang|ruby|rt)(?:\.[\w.-]+|\s[^<>=]{1,40}=[^<>]{0,200}| [\w-]+|/)?"
+_TAG = re.compile(rf"</?{_STYLE}>|<\d[\d:.]+>|\{{\\[^{{}}]{{0,200}}\}}")
 _SOUND = re.compile(r"\[[^\[\]]*\]|\([A-Z ]+\)|[♪♫ ]+")
 _NEW_SPEAKER = re.compile(r"(?:>>+|[-–—](?!-))\s*")
 _LABEL = re.compile(r"([^:!?]{1,60}): +")
@@ -35,15 +36,13 @@ class _Line(NamedTuple):
     after_pause: bool
 
 
-def parse_srt(record: Record) -> InputDocument:
-    return _document(record, _cues(record, is_srt=True))
+def parse(record: Record, *, is_srt: bool) -> InputDocument:
+    others: list[Part] = []
+    turns = _turns(list(_lines(_cues(record, is_srt, others), others)))
+    return assembled(record.name, [*turns, *others])
 
 
-def parse_vtt(record: Record) -> InputDocument:
-    return _document(record, _cues(record, is_srt=False))
-
-
-def _cues(record: Record, *, is_srt: bool) -> list[Any]:
+def _cues(record: Record, is_srt: bool, others: list[Part]) -> list[Any]:
     """Both kinds are put in WebVTT's strict shape first, since the library drops what it cannot place."""
     import webvtt
 
@@ -64,6 +63,8 @@ def _cues(record: Record, *, is_srt: bool) -> list[Any]:
             _TIMING.match(following) and _is_name_of_cue(line, after_blank, saved[offset + 1])
         ):
             shaped.append(line.replace("-->", "--&gt;"))
+        elif is_srt and len(shaped) == 1 and not line.isdigit():
+            others.append(Part(line, ASIDE))
     if len(shaped) == 1 and filled and not filled[0][1].startswith("WEBVTT"):
         raise record.error("there is no cue in these subtitles. To read them as prose, pass --from text.")
     try:
@@ -77,8 +78,7 @@ def _is_name_of_cue(line: str, after_blank: bool, below: str) -> bool:
     return (after_blank and bool(below)) or (line.isdigit() and (after_blank or bool(below)))
 
 
-def _document(record: Record, cues: list[Any]) -> InputDocument:
-    lines = list(_lines(cues, is_rolling=_WORD_TIME.search(record.lines[0]) is not None))
+def _turns(lines: list[_Line]) -> list[Part]:
     turns: list[tuple[str, list[str]]] = []
     for line in lines if any(line.speaker for line in lines) else _with_labels_as_speakers(lines):
         speaker, words = turns[-1] if turns else ("", [])
@@ -92,23 +92,32 @@ def _document(record: Record, cues: list[Any]) -> InputDocument:
             words[-1:] = words[-1].rstrip(".… "), text.lstrip(".… ")
         else:
             words.append(text)
-    return spoken(record.name, ((speaker, " ".join(filter(None, words))) for speaker, words in turns))
+    return [Part(" ".join(filter(None, words)), FLOW, speaker) for speaker, words in turns]
 
 
-def _lines(cues: list[Any], *, is_rolling: bool) -> Iterator[_Line]:
-    """Rolling captions, which time each word, show each line again in the next cue."""
-    end, last = 0, ""
-    for cue in cues:
+def _lines(cues: list[Any], others: list[Part]) -> Iterator[_Line]:
+    """Rolling captions show lines again in most cues. In any others, a repeat was said twice."""
+    shown = [[" ".join(_TAG.sub("", line).split()) for line in cue.lines] for cue in cues]
+    repeats = [
+        max(n for n in range(min(len(now), 5) + 1) if before[len(before) - n :] == now[:n])
+        for before, now in pairwise([[], *shown])
+    ]
+    is_rolling = 2 * sum(map(bool, repeats)) >= len(cues) and any(
+        0 < count < len(now) for count, now in zip(repeats, shown, strict=True)
+    )
+    end = 0
+    for cue, count in zip(cues, repeats, strict=True):
         opens, after_pause = True, cue.start_in_seconds - end >= _PAUSE
-        for saved in cue.lines:
+        for saved in cue.lines[count * is_rolling :]:
             pieces = ["", *_VOICE.split(saved)]
             for voice, piece in zip(pieces[::2], pieces[1::2], strict=True):
                 text = " ".join(html.unescape(_TAG.sub("", piece)).split())
-                if _SOUND.fullmatch(text) or (is_rolling and opens and text == last):
+                if _SOUND.fullmatch(text):
+                    others.append(Part(text, SOUNDS))
                     text = ""
                 if text or voice:
                     yield _Line(text, " ".join(html.unescape(voice).split()), opens, after_pause and opens)
-                    opens, last = False, text
+                    opens = False
         end = cue.end_in_seconds
 
 

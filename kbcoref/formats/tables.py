@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import IO, Any, NamedTuple
 
 from kbcoref.errors import InputError
-from kbcoref.formats.decoding import LongLine
+from kbcoref.formats.bounds import LongLine
+from kbcoref.formats.cells import SEPARATORS, separator_of
 from kbcoref.formats.records import shown
 from kbcoref.formats.turns import TURN_LISTS, from_turns, turns_in
 from kbcoref.inputs import Failure, InputDocument
@@ -18,9 +20,8 @@ from kbcoref.limits import DOCUMENT_CHARACTERS
 
 _TEXT_COLUMNS = "text body content article document message transcript abstract description".split()
 _ID_COLUMNS = "id doc_id document_id".split()
-# With only one column there is none, and its texts may hold commas.
-_SEPARATORS = "\t,;"
 _HEADING = re.compile(r"[\w#-]+(?: [\w()-]+){0,2}")
+_TEXT_WORDS = {*_TEXT_COLUMNS, *"review comment sentence tweet post note story".split()}
 _MOST_TITLE_LINES = 10
 _PARQUET_ROWS = 256
 _MOST_LISTED = 20
@@ -37,12 +38,10 @@ class Fields(NamedTuple):
     def found_in(self, columns: Sequence[str], *, required: bool = True) -> Fields:
         """Raises InputError if one that is named, or a required text, is not among the columns."""
         text, id = _column(self.text, _TEXT_COLUMNS, columns), _column(self.id, _ID_COLUMNS, columns)
-        if (
-            required
-            and not (text or id or self.text)
-            and len(columns) == 1
-            and _HEADING.fullmatch(columns[0])
-        ):
+        fuller = [column for column in columns if re.search("_(?:text|body|content)$", _plain(column))]
+        if not self.text and len(fuller) == 1 and _plain(text or "abstract") in _TEXT_COLUMNS[-2:]:
+            text = fuller[0]
+        if required and not (text or id or self.text or columns[1:]) and _HEADING.fullmatch("".join(columns)):
             text = columns[0]
         listed = ", ".join(map(shown, columns[:_MOST_LISTED]))
         for option, named, found in (("--text-field", self.text, text), ("--id-field", self.id, id)):
@@ -73,15 +72,11 @@ def read_separated(
     start = list(islice(lines, _MOST_TITLE_LINES))
     if (skipped := _lines_before_headings(start, fields)) is None:
         return
-    heading, lines = start[skipped], chain(start[skipped:], lines)
-    separator = max(_SEPARATORS, key=heading.count)
-    # Most TSV is unquoted, and a text in it may well begin with a quotation mark.
-    is_unquoted = separator == "\t" and '"' not in heading
-    rows = _tab_rows(lines) if is_unquoted else _quoted_rows(lines, separator)
+    rows = _rows(chain(start[skipped:], lines), start[skipped])
     _, columns = next(rows)
     if isinstance(columns, str):
         raise InputError(f"{file}, line {skipped + 1}: {columns}")
-    fields = _checked(file, fields, columns)
+    named, fields = fields, _checked(file, fields, columns)
     filled = ((line, cells) for line, cells in rows if "".join(cells).strip())
     for number, (line, cells) in enumerate(filled, 1):
         place, default_id = f"{file}, line {line + skipped}", f"{name}:{number}"
@@ -90,14 +85,34 @@ def read_separated(
             continue
         row = dict(zip(columns, cells, strict=False))
         too_many = "it has more cells than there are headings. Put quotation marks round its text."
-        yield _document(place, default_id, row, fields, too_many if any(cells[len(columns) :]) else None)
+        document = _document(place, default_id, row, fields, too_many if any(cells[len(columns) :]) else None)
+        if isinstance(document, InputDocument):
+            document.warnings += tuple(_doubts(row, str(fields.text), number == 1 and not named.text))
+        yield document
+
+
+def _doubts(row: Row, column: str, is_guess: bool) -> Iterator[str]:
+    if is_guess and len(row) == 1 and _plain(column).split("_")[-1].rstrip("s") not in _TEXT_WORDS:
+        yield f"the first line, {shown(column)}, was taken for a heading. If not, put 'text' above it."
+    yield from other_prose(row, column) if is_guess else ()
+    after = [*list(row)[list(row).index(column) + 1 :], None][0]
+    if after and re.match(r" \w", row[after]) and after[0] != " " and row[column][-1:].isalnum():
+        yield f"its text seems to go on in the column {shown(after)}. Put quotation marks round it."
+
+
+def other_prose(row: Row, column: str) -> Iterator[str]:
+    """A warning, if a column that was not chosen holds far more words."""
+    most = 2 * len(str(row[column]).split()) + 2
+    fuller = [shown(name) for name, cell in row.items() if isinstance(cell, str) and len(cell.split()) > most]
+    if fuller:
+        yield f"the column {', '.join(fuller)} has more words than the one read. Choose with --text-field."
 
 
 def _lines_before_headings(lines: list[str], fields: Fields) -> int | None:
     """A title, or Excel's "sep=;", may come first. None if there is nothing but such lines."""
     filled = {n: line for n, line in enumerate(lines) if not re.fullmatch(r"(?i)sep=.\s*|[\s,;]*", line)}
     for number, line in filled.items():
-        cells = [cell.strip('" \r\n') for cell in re.split(f"[{_SEPARATORS}]", line)]
+        cells = [cell.strip('" \r\n') for cell in re.split(f"[{SEPARATORS}]", line)]
         if (
             len(cells) > 1
             and all(map(_HEADING.fullmatch, filter(None, cells)))
@@ -107,48 +122,39 @@ def _lines_before_headings(lines: list[str], fields: Fields) -> int | None:
     return next(iter(filled), None)
 
 
-def _quoted_rows(lines: Iterator[str], separator: str) -> Iterator[tuple[int, list[str] | str]]:
-    """Each row's first line, with its cells or with what is wrong."""
-    records, refused = csv.reader(map(_whole_line, lines), delimiter=separator, strict=True), 0
+def _rows(lines: Iterator[str], headings: str) -> Iterator[tuple[int, list[str] | str]]:
+    """Each row's first line, with its cells or with what is wrong. A stray quotation mark costs one line."""
+    separator, again, number = separator_of(headings), deque[str](), 1
+    # Most TSV is unquoted, and a text in it may well begin with a quotation mark.
+    is_unquoted, tabs = separator == "\t" and '"' not in headings, headings.count("\t")
+
+    def taken(held: list[str]) -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            held.append(line)
+            if isinstance(line, LongLine):
+                return
+            yield line
+
     while True:
-        line = records.line_num + refused + 1
+        held: list[str] = []
         try:
-            yield line, next(records)
-        except StopIteration:
-            return
+            cells: list[str] | str = next(csv.reader(taken(held), delimiter=separator, strict=True), [])
         except csv.Error as error:
-            yield line, f"this is not valid CSV ({error}). Check its quotation marks."
-        except OverflowError:
-            refused += 1
-            yield line, LongLine.PROBLEM
+            cells = f"this is not valid CSV ({error}). Check its quotation marks."
+        if not held:
+            return
+        whole = [line.count("\t") >= tabs > 0 for line in held if line.strip()]
+        are_rows = is_unquoted and whole[1:] and whole[0] and 2 * sum(whole) > len(whole) + 1
+        if isinstance(cells, str) or are_rows:
+            again.extendleft(reversed(held[1:]))
+            del held[1:]
+            cells = list(map(_unquoted, held[0].rstrip("\r\n").split("\t"))) if is_unquoted else cells
+        yield number, LongLine.PROBLEM if isinstance(held[0], LongLine) else cells
+        number += len(held)
 
 
-def _whole_line(line: str) -> str:
-    if isinstance(line, LongLine):
-        raise OverflowError
-    return line
-
-
-def _tab_rows(lines: Iterator[str]) -> Iterator[tuple[int, list[str] | str]]:
-    """A cell is quoted only if it is so as a spreadsheet writes it, perhaps over several lines."""
-    number = 1
-    for line in lines:
-        held, size, is_open = [line], len(line), _OPEN_CELL.match(line)
-        while is_open and size < DOCUMENT_CHARACTERS and (more := next(lines, "")):
-            held.append(more)
-            size, is_open = size + len(more), _OPEN_CELL.match('"' + more)
-        first, number, line = number, number + len(held), "".join(held)
-        if any(isinstance(one, LongLine) for one in held):
-            yield first, LongLine.PROBLEM
-            continue
-        cells = (found[1] for found in _TAB_CELL.finditer(line.rstrip("\r\n") + "\t"))
-        yield first, [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in cells]
-
-
-_QUOTED = re.compile(r'"(?:[^"]|"")*+"')
-_TAB_CELL = re.compile(rf"({_QUOTED.pattern}|[^\t]*)\t")
-_UNCLOSED = r'"(?:[^"]|"")*+\Z'
-_OPEN_CELL = re.compile(rf"(?:{_QUOTED.pattern}(?:\t|[\r\n]*\Z)|(?!{_UNCLOSED})[^\t]*+\t)*+{_UNCLOSED}")
+def _unquoted(cell: str) -> str:
+    return cell[1:-1].replace('""', '"') if re.fullmatch(r'"(?:[^"]|"")*+"', cell) else cell
 
 
 def read_parquet(
@@ -162,13 +168,25 @@ def read_parquet(
             columns = table.schema_arrow.names
             lists = {column.name for column in table.schema_arrow if column.type.num_fields}
             fields = _checked(path, fields, columns, required=lists.isdisjoint(TURN_LISTS))
-            rows = (row for batch in table.iter_batches(_PARQUET_ROWS) for row in batch.to_pylist())
+            rows = (row for batch in table.iter_batches(_PARQUET_ROWS) for row in _python_rows(batch))
             for number, row in enumerate(rows, 1):
                 yield _document(f"{path}, row {number}", f"{name}:{number}", row, fields)
     except (OSError, pyarrow.ArrowException) as error:
         raise InputError(
             f"{path}: this is no whole Parquet file ({error}). Save or fetch it again."
         ) from None
+
+
+def _python_rows(batch: Any) -> Iterator[Row]:
+    """A value that Python cannot hold, such as a date past 9999, is kept as Arrow writes it."""
+    columns = []
+    for column in batch.columns:
+        try:
+            columns.append(column.to_pylist())
+        except (ValueError, OverflowError):
+            cells = (column.slice(row, 1).to_string(skip_new_lines=True)[1:-1] for row in range(len(column)))
+            columns.append([None if cell == "null" else cell for cell in cells])
+    return (dict(zip(batch.schema.names, cells, strict=True)) for cells in zip(*columns, strict=True))
 
 
 def _checked(file: str, fields: Fields, columns: Sequence[str], *, required: bool = True) -> Fields:
@@ -196,9 +214,18 @@ def _document(
 
 def _as_json_fields(row: Row, fields: Fields) -> dict[str, Any]:
     """The row with its text under "text" and its id under "id"."""
-    renamed = {column: value for column, value in row.items() if column != fields.text}
-    if fields.text:
-        renamed["text"] = row.get(fields.text)
-    if fields.id:
-        renamed["id"] = None if row.get(fields.id) == "" else row.get(fields.id)
-    return renamed
+    added = {"text": row.get(fields.text)} if fields.text else {}
+    added |= {"id": None if row.get(fields.id) == "" else row.get(fields.id)} if fields.id else {}
+    moved = (fields.text, "id" if fields.id == "id" else None)
+    return beside(added, {name: cell for name, cell in row.items() if name not in moved})
+
+
+def beside(ours: Row, theirs: Row) -> dict[str, Any]:
+    """A field of the user's that has the name of one of ours is kept as input_NAME."""
+    both = dict(ours)
+    for name, value in theirs.items():
+        new = name
+        while new in both or (new != name and new in theirs):
+            new = f"input_{new}"
+        both[new] = value
+    return both

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any
 
-from kbcoref.document import Span
 from kbcoref.errors import InputError
+from kbcoref.formats.omissions import FLOW, UNREAD, Part, assembled
 from kbcoref.formats.records import shown
-from kbcoref.inputs import InputDocument, Turn
+from kbcoref.inputs import InputDocument
 
 TURN_LISTS = ("turns", "messages", "conversation", "conversations", "utterances")
 # A name tells apart two speakers with one role.
@@ -34,27 +35,32 @@ def from_turns(document_id: str, turns: Any) -> InputDocument:
     """A dialogue: the turns' words joined by line breaks. A turn is a mapping or a (speaker, text) pair."""
     if not isinstance(turns, list | tuple):
         raise InputError(f"its turns must be a list, not {shown(turns)}.")
-    pairs = []
+    parts: list[Part] = []
+    has_words = any(isinstance(turn, Mapping) and _words(turn) for turn in turns)
     for number, turn in enumerate(turns, 1):
         pair = (_speaker(turn), _words(turn)) if isinstance(turn, Mapping) else turn
+        if has_words and isinstance(turn, Mapping) and pair[1] is None and len(turn) > 1:  # a photo, a call
+            others = (key for key, one in turn.items() if isinstance(one, str) and " " in one)
+            problem = "a turn has no words under a known name. If {} holds them, call it 'text'."
+            parts += [Part(problem.format(shown(name)), UNREAD) for name in others if name not in _SPEAKERS]
+            continue
         if not (isinstance(pair, list | tuple) and len(pair) == 2 and isinstance(pair[1], str)):
             raise InputError(
                 f'turn {number} must be like {{"speaker": "Ann", "text": "Hello."}} '
                 'or {"role": "user", "content": "Hello."}.'
             )
-        pairs.append(("" if pair[0] is None else str(pair[0]).strip(), pair[1]))
-    return spoken(document_id, pairs, "\n")
+        parts.append(Part(pair[1], FLOW, "" if pair[0] is None else str(pair[0]).strip()))
+    if all(isinstance(turn, Mapping) and {"sender_name", "timestamp_ms"} <= turn.keys() for turn in turns):
+        parts = _from_messenger(parts, [str(turn["timestamp_ms"]).zfill(20) for turn in turns])
+    return assembled(document_id, parts, "\n")
 
 
-def spoken(document_id: str, pairs: Iterable[tuple[str, str]], between: str = "\n\n") -> InputDocument:
-    """From speakers, who may be "", and their words."""
-    turns, texts, position = [], [], 0
-    for speaker, text in pairs:
-        if speaker:
-            turns.append(Turn(speaker, Span(position, position + len(text))))
-        texts.append(text)
-        position += len(text) + len(between)
-    return InputDocument(document_id, between.join(texts), turns=turns)
+def _from_messenger(parts: list[Part], times: list[str]) -> list[Part]:
+    """It exports the newest message first, and each byte of UTF-8 as a character."""
+    parts = parts[::-1] if times[:1] > times[-1:] else parts
+    with suppress(UnicodeError):
+        return [Part(*(field.encode("latin-1").decode() for field in part)) for part in parts]
+    return parts
 
 
 def _speaker(turn: Mapping[str, Any]) -> Any:

@@ -1,14 +1,17 @@
-"""Inputs under gzip, bzip2 or xz. They are known by their first bytes, and unpacked as they are read."""
+"""Inputs under gzip, bzip2 or xz, which are unpacked as they are read; and formats that are zip archives."""
 
 from __future__ import annotations
 
 import io
 import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from typing import IO, Any
 
 from kbcoref.errors import InputError
-from kbcoref.limits import UNPACKED_BYTES
+from kbcoref.limits import MARKUP_CHARACTERS, UNPACKED_BYTES
 
 # By the modules that read them.
 _MARKS = {"gzip": rb"\x1f\x8b", "bz2": rb"BZh[1-9](?:1AY&SY|\x17rE8P)", "lzma": rb"\xfd7zXZ\0"}
@@ -57,9 +60,36 @@ def rewindable(stream: io.BufferedReader, name: str) -> IO[bytes]:
     return held
 
 
-def check_unpacked(name: str, size: int) -> None:
-    if size > UNPACKED_BYTES:
+@contextmanager
+def archive_of(stream: IO[bytes], name: str, kind: str, sign: str) -> Iterator[zipfile.ZipFile]:
+    """`sign` begins the name of a part that every file of this kind has."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            sizes = [(part.filename, part.file_size) for part in archive.infolist()]
+            if not any(part.startswith(sign) for part, _ in sizes):
+                raise InputError(f"{name}: this zip archive is no {kind}. Unpack it, or save it as text.")
+            check_unpacked(name, sum(size for _, size in sizes))
+            markup = sum(size for part, size in sizes if part.endswith(("ml", "htm")))
+            check_unpacked(name, markup, MARKUP_CHARACTERS)
+            # This reads in small pieces, so a part that understates its size is found without being held.
+            if archive.testzip():
+                raise zipfile.BadZipFile
+            yield archive
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # the libraries have no one error for a damaged file
+        raise InputError(f"{name}: this is no whole {kind}. Save or fetch it again.") from None
+
+
+def xml_of(archive: zipfile.ZipFile, part: str) -> Any:
+    from lxml import etree
+
+    return etree.fromstring(archive.read(part), etree.XMLParser(resolve_entities=False))
+
+
+def check_unpacked(name: str, size: int, most: int | None = None) -> None:
+    if size > (most := most or UNPACKED_BYTES):
         raise InputError(
-            f"{name}: unpacked, it is larger than the limit of {UNPACKED_BYTES:,} bytes. "
+            f"{name}: unpacked, it is larger than the limit of {most:,} bytes. "
             "Split it, or save its words as plain text."
         )

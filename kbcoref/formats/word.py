@@ -2,81 +2,71 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
-from kbcoref.errors import InputError
-from kbcoref.formats.unpacking import check_unpacked
-from kbcoref.limits import MARKUP_CHARACTERS
+from kbcoref.formats.omissions import ASIDE, FLOW, HIDDEN, UNREAD, Part, assembled, is_note_mark
+from kbcoref.formats.unpacking import archive_of, xml_of
+from kbcoref.inputs import InputDocument
 
-_WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
-_CHARACTERS = {
-    f"{_WORD}{tag}": text for tag, text in (("tab", "\t"), ("br", "\n"), ("cr", "\n"), ("noBreakHyphen", "-"))
-}
+_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 # Deleted and moved words, tab stops, and the copy of a text box that is kept for older programs.
-_LEFT_OUT = {
-    *(f"{_WORD}{tag}" for tag in ("del", "moveFrom", "pPr")),
-    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
-}
+_PASSED_OVER = {"del", "moveFrom", "pPr", "Fallback"}
 
 
-def read(stream: IO[bytes], name: str) -> str:
-    try:
-        _check_archive(stream, name)
-        import docx
-
-        return "\n\n".join(filter(None, _paragraphs(docx.Document(stream).element.body)))
-    except (InputError, MemoryError):
-        raise
-    except ImportError:
-        raise InputError(f"{name}: Word files need an extra. Run: pip install 'kbcoref[documents]'") from None
-    except Exception as error:  # the libraries have no one error for a damaged file
-        raise InputError(f"{name}: this is no whole Word file ({error}). Save it again as .docx.") from None
-
-
-def _check_archive(stream: IO[bytes], name: str) -> None:
-    import zipfile
-
-    with zipfile.ZipFile(stream) as archive:
-        parts = archive.infolist()
-        if not any(part.filename.startswith("word/") for part in parts):
-            raise InputError(
-                f"{name}: this zip archive is no Word file. Unpack it, or save it as .docx, CSV or text."
-            )
-        check_unpacked(name, sum(part.file_size for part in parts))
-        if (
-            sum(part.file_size for part in parts if part.filename.endswith((".xml", ".rels")))
-            > MARKUP_CHARACTERS
-        ):
-            raise InputError(
-                f"{name}: unpacked, its XML is larger than the limit of {MARKUP_CHARACTERS:,} bytes. "
-                "Split it, or save it as plain text."
-            )
-        # This reads in small pieces, so a part that understates its size is found without being held.
-        if damaged := archive.testzip():
-            raise zipfile.BadZipFile(f"{damaged} is damaged")
+def read(stream: IO[bytes], file: str, name: str) -> InputDocument:
+    """Elements are known without their namespace, which differs in Strict files."""
+    parts: list[Part] = []
+    with archive_of(stream, file, "Word file", "word/") as archive:
+        names = sorted(archive.namelist())
+        styles = xml_of(archive, "word/styles.xml") if "word/styles.xml" in names else ()
+        looks = {_value(style, "styleId"): _look(style.find("{*}rPr"), {}) for style in styles}
+        body = next(part for part in names if re.fullmatch(r"word/document\d*\.xml", part))
+        for part in (body, *(one for one in ("word/footnotes.xml", "word/endnotes.xml") if one in names)):
+            parts += _paragraphs(xml_of(archive, part), FLOW if part == body else ASIDE, looks)
+    return assembled(name, (part for part in parts if part.text))
 
 
-def _paragraphs(element: Any) -> Iterator[str]:
-    """Those in tables and content controls too. A text box follows the paragraph that holds it."""
+def _paragraphs(element: Any, kind: str, looks: dict[str, dict[str, str]]) -> Iterator[Part]:
+    """Those in tables and content controls too."""
     for child in element:
-        if child.tag == f"{_WORD}p":
-            boxes: list[Any] = []
-            yield "".join(_words(child, boxes)).strip()
-            for box in boxes:
-                yield from _paragraphs(box)
-        elif child.tag not in _LEFT_OUT:
-            yield from _paragraphs(child)
+        if _tag(child) == "p":
+            style, words = _value(child.find("{*}pPr/{*}pStyle")), [""]
+            others = list(_add_words(child, words, looks, looks.get(style, {})))
+            is_aside = style.lower() == "caption" or child.find("{*}pPr/{*}framePr") is not None
+            is_aside &= not _value(child.find("{*}pPr/{*}framePr"), "dropCap")
+            yield from (Part("".join(words).strip(), ASIDE if is_aside else kind), *others)
+        elif _tag(child) == "altChunk":
+            yield Part("a part of it is in another format, and was not read. Save it again in Word.", UNREAD)
+        elif _tag(child) not in _PASSED_OVER:
+            yield from _paragraphs(child, kind, looks)
 
 
-def _words(element: Any, boxes: list[Any]) -> Iterator[str]:
-    """The library's own `text` would leave out insertions, fields and content controls."""
+def _add_words(element: Any, words: list[str], looks: dict[str, Any], look: dict[str, str]) -> Iterator[Part]:
+    """Yields what is no part of the paragraph."""
     for child in element:
-        if child.tag == f"{_WORD}t":
-            yield child.text or ""
-        elif child.tag in _CHARACTERS:
-            yield _CHARACTERS[child.tag]
-        elif child.tag == f"{_WORD}txbxContent":
-            boxes.append(child)
-        elif child.tag not in _LEFT_OUT:
-            yield from _words(child, boxes)
+        if (tag := _tag(child)) == "t" or tag in _CHARACTERS:
+            text = _CHARACTERS.get(tag) or child.text or ""
+            if look.get("vanish", "0") not in ("0", "false", "off"):
+                yield Part(text, HIDDEN)
+            elif look.get("vertAlign") != "superscript" or not is_note_mark(text, "".join(words[-6:])):
+                words.append(text)
+        elif tag == "txbxContent":
+            yield from _paragraphs(child, ASIDE, looks)
+        elif tag not in _PASSED_OVER:
+            yield from _add_words(child, words, looks, look | _look(child.find("{*}rPr"), looks))
+
+
+def _look(properties: Any, looks: dict[str, Any]) -> dict[str, str]:
+    own = {} if properties is None else {_tag(one): _value(one) for one in properties}
+    return looks.get(own.get("rStyle", ""), {}) | own
+
+
+def _tag(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]
+
+
+def _value(element: Any, name: str = "val") -> str:
+    given = () if element is None else element.items()
+    return next((value for key, value in given if key.endswith("}" + name)), "")

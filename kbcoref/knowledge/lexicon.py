@@ -13,6 +13,7 @@ from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE, NEUTER, NONBINARY
 from kbcoref.errors import InputError
+from kbcoref.formats.cells import separator_of
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.lexicon_headings import LISTS, checked_columns, columns_of, is_entry
 from kbcoref.knowledge.nouns import GROUP, THING, Nouns
@@ -32,7 +33,6 @@ _KINDS = {
     **dict.fromkeys(("organisation", "org"), types.ORGANIZATION),
     "character": types.PERSON,
 }
-_DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 20
 
 
@@ -165,7 +165,7 @@ def _find_headings(path: Path, lines: list[str]) -> tuple[int, str]:
     """How many lines stand above them, such as a title or Excel's "sep=;", and what separates them."""
     found = []
     for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        delimiter = max(_DELIMITERS, key=line.count)
+        delimiter = separator_of(line, alone=",")
         cells = [cell.strip('" \r\n') for cell in line.split(delimiter)]
         columns = columns_of(cells)
         if "name" in columns and not is_entry(cells):

@@ -26,6 +26,8 @@ _ANY_NAME = rf"[{INVISIBLE}~\s]*+(?P<name>[^:\s][^:\t]{{0,60}}?)[{INVISIBLE}\s]*
 _WORD = r"[^\W\d_a-z][\w\u0300-\u036f.'’-]{0,30}"
 _ASIDE = r"(?: [(\[][^()\[\]]{1,40}[)\]])?"
 _NAME = rf"(?P<name>{_WORD},?(?: (?:{_WORD}|\d\d?|[a-z]{{2,3}}(?= {_WORD}))){{0,3}}){_ASIDE}"
+_HANDLE = r"(?P<name>[\w.'’-]{2,32}(?: [\w.'’-]{1,32}){0,2})(?:#\d{4})?(?: \(pinned\))?"
+_NICK = r"<[ @+%&~]?(?!(?:p|br|li|td|th|tr|dd|dt|h\d)>)(?P<name>[^\s<>/]{1,40})>"
 _TO_WORDS = r":(?:\s+|$)"
 
 # A line that only a program would write. Without a name, it is a notice such as "Ann left".
@@ -37,6 +39,7 @@ MESSAGE_LABELS = (
         rf"(?:{_DAY} )?{_CLOCK}\s+From {_ANY_NAME}(?:\s[Tt]o\s[^:]{{1,80}})?{_TO_WORDS}"
     ),  # Zoom's chat
     re.compile(rf"{_CLOCK}\t{_ANY_NAME}:\t\s*"),  # and that of its recordings
+    re.compile(rf"(?:\[?(?:{_WHEN}|{_CLOCK})\]?\s+)?{_NICK}\s+(?!.*</)"),  # IRC
 )
 # A line of its own, above the words. An agenda has such lines too.
 HEADERS = (
@@ -45,6 +48,8 @@ HEADERS = (
     ),  # Teams
     re.compile(rf"(?=\S+ \D){_NAME}\s\d\d?:\d\d$"),  # with one space, "John 3:16" is no name and time
     re.compile(rf"\[(?:{_WHEN}|{_CLOCK})\]\s{_NAME}$"),  # Teams' chat
+    re.compile(rf"\[{_WHEN}\]\s{_HANDLE}$"),  # Discord's exports
+    re.compile(rf"{_HANDLE}(?: — |\s{{2,}})(?:{_WHEN}|{_CLOCK})$"),  # copied from Discord or Slack
     re.compile(rf"\[{_ANY_NAME}\]\s{_CLOCK}$"),  # Zoom's captions
     re.compile(rf"\d\d:\d\d:\d\d\s{_NAME}$"),  # Word's transcripts of recordings
 )

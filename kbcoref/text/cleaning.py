@@ -33,6 +33,8 @@ _PREFIXES = frozenset("anti co ex mid non over post pre re semi".split())
 _LAST_WORD = re.compile(r"[^\W\d_]*$")
 _FIRST_WORD = re.compile(r"\w*")
 _UNSEEN = re.compile(rf"[{INVISIBLE}]+|\x1b\[[0-9;]{{0,20}}m")
+# A note's mark. After a number or a unit, it would be a power.
+_RAISED_MARK = re.compile(r"(?:(?<=[^\W\d_]{3})|(?<=[A-Z][a-z])|(?<=[.,;:!?\"']))[¹²³⁰⁴-⁹†‡]+")
 _PICTURE = re.compile(rf"[{PICTURES}]")
 _PICTURE_RUN = re.compile(rf"( ?)[{PICTURES}][{PICTURES} ]*+")
 _SPACES = re.compile(r"\s{2,}|[^\S ]")
@@ -41,7 +43,7 @@ _ACCENT = re.compile(r"[\u0300-\u036f]")
 _LIGATURE = re.compile("[\ufb00-\ufb06ĳĲ…]")
 
 _HAS_MARKUP = re.compile(r"[*_`~\[<&\\]")
-_TAGS = "a|b|i|u|s|em|strong|span|small|mark|code|sub|sup|p|div|img"
+_TAGS = "a|b|i|u|s|em|strong|span|small|mark|code|sub|sup|p|div|img|aside|figure|figcaption"
 _NOT_PROSE = re.compile(
     r"!\[[^\[\]]{0,500}\]\([^()]{0,2000}\)"  # an image
     r"|(?<=[\w.,;:!?)\]\"'])\[(?:\d{1,3}|\^\w{1,20}|citation needed)\](?!\()"  # a footnote's mark
@@ -90,13 +92,19 @@ def clean_word(word: str) -> str:
     return word.strip()[:WORD_CHARACTERS] or "-"
 
 
+def as_written(saved: str, parsed: str) -> str:
+    """A token in the user's own characters, but whole if the end of a line broke it."""
+    return " ".join(_BROKEN_WORD.sub("-" if "-" in parsed else "", saved).split())
+
+
 def _mend_broken_words(paragraph: MappedText) -> MappedText:
     """Rejoin a word that the end of a line has cut: "inter-national" loses its hyphen, "well-known" not."""
     text, changes = paragraph.text, []
     for match in _BROKEN_WORD.finditer(text):
         before = _LAST_WORD.findall(text[max(0, match.start() - 30) : match.start()])[0]
         after = _FIRST_WORD.findall(text[match.end() : match.end() + 30])[0]
-        changes.append((match.start() + _has_own_hyphen(before, after), match.end(), ""))
+        is_own = _has_own_hyphen(before, after) and not (before.istitle() and before + after in text)
+        changes.append((match.start() + is_own, match.end(), ""))
     return paragraph.changed(changes)
 
 
@@ -104,7 +112,8 @@ def _has_own_hyphen(before: str, after: str) -> bool:
     if len(before) < 2 or not after.islower() or is_dictionary_word(f"{before}-{after}"):
         return True
     if not (is_dictionary_word(after) or after in FUNCTION_WORDS):
-        return is_dictionary_word(before) and not is_dictionary_word(before + after)
+        # What is no word, after a capital, is the rest of a name.
+        return not before.istitle() and is_dictionary_word(before) and not is_dictionary_word(before + after)
     return before.lower() in _PREFIXES or not is_dictionary_word(before + after)
 
 
@@ -119,7 +128,7 @@ def _without_markup(paragraph: MappedText) -> MappedText:
 
 
 def _plain_characters(paragraph: MappedText) -> MappedText:
-    paragraph = paragraph.replaced(_UNSEEN, "")
+    paragraph = paragraph.replaced(_UNSEEN, "").replaced(_RAISED_MARK, "")
     if _PICTURE.search(paragraph.text):
         paragraph = paragraph.replaced(_PICTURE_RUN, _gap_for_picture)
     paragraph = paragraph.replaced(_LIGATURE, lambda match: unicodedata.normalize("NFKC", match[0]))

@@ -28,12 +28,21 @@ _INLINE = re.compile(
     r"|<(?P<tag>code|kbd|pre|script|style)\b[^<>]{0,500}>[\s\S]{0,5000}?</(?P=tag)>"
     r"|<[a-zA-Z][\w-]{0,30}\s[^<>=]{0,200}=[^<>]{0,2000}>|<[^\s<>]{1,2000}>|://\S+"
 )
+_ASIDE = re.compile(
+    r"(?m)^\[\^[^\]\s]{1,80}\]:.*(?:\n(?!\[\^)[ \t]*\S.*)*|<(aside|figcaption)\b[\s\S]{0,5000}?</\1>"
+)
 _BRACKETED = re.compile(r"\[([^\[\]]{1,80})\]")
 
 
 def without_code(text: str) -> str:
     """Markdown with spaces in the place of its blocks of code, so that offsets hold."""
-    return _blanked(text, _blocks(text)[0])
+    return blanked(text, _blocks(text)[0])
+
+
+def asides_in(text: str) -> list[Span]:
+    """Footnotes, and the sidebars and captions that are written as HTML."""
+    has_any = "[^" in text or "</aside>" in text or "</figcaption>" in text
+    return [Span(*match.span()) for match in _ASIDE.finditer(without_code(text))] if has_any else []
 
 
 def in_prose(edits: list[Edit], text: str) -> list[Edit]:
@@ -51,12 +60,12 @@ def _verbatim(text: str) -> Iterator[Span]:
         yield from (
             Span(*m.span()) for m in _BRACKETED.finditer(text) if " ".join(m[1].upper().split()) in labels
         )
-        text = _blanked(text, blocks)
+        text = blanked(text, blocks)
     if any(mark in text for mark in ("`", "]", "<", "://")):
         yield from (Span(*match.span()) for match in _INLINE.finditer(text))
 
 
-def _blanked(text: str, spans: list[Span]) -> str:
+def blanked(text: str, spans: list[Span]) -> str:
     pieces: list[str] = []
     position = 0
     for start, end in spans:

@@ -54,7 +54,7 @@ class _Label(NamedTuple):
 
 def find_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
     """The turns of a typed transcript, or none if the text is not one."""
-    if ":" not in text and "：" not in text:
+    if ":" not in text and "：" not in text and "> " not in text:
         return []
     return _exported_turns(text, is_given_name) or _typed_turns(text, is_given_name)
 
@@ -62,7 +62,7 @@ def find_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
 def _exported_turns(text: str, is_given_name: Callable[[str], bool]) -> list[Turn]:
     """A file keeps to one shape of label, so a colon inside a message opens no turn."""
     opening = [line.text for line in islice(lines(text, Span(0, len(text))), _OPENING_LINES)]
-    opening = [line for line in opening if _DIGIT.search(line)]
+    opening = [line for line in opening if _DIGIT.search(line) or line.startswith("<")]
     for shape in chats.MESSAGE_LABELS:
         if any(map(shape.match, opening)):
             labels = list(_message_labels(text, shape))

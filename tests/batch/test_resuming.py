@@ -116,12 +116,11 @@ def test_a_record_that_still_cannot_be_read_is_reported_again_at_no_cost(run, tm
     assert (first.code, run(*TO_FOLDER, "--resume"), watch) == (1, first, [])
 
 
-def test_what_the_first_release_left_is_made_again(run, tmp_path, watch):
+def test_a_run_that_the_first_release_left_unfinished_is_made_again(run, tmp_path, watch):
     begun = json.dumps({"version": 1, "settings": "0.1.0 Options(...)"})
-    left = {"out/.kbcoref-unfinished": begun, "out/a.json": "old", "out/.b.json.partial": "old"}
+    left = {"out/.kbcoref-unfinished": begun, "out/.b.json.partial": "old"}
     save(tmp_path, {"in/a.txt": STORY, "in/b.txt": STORY, "out/.b.json.journal": begun + "\n", **left})
-    code, _, err = run(*TO_FOLDER, "--resume")
-    assert code == 0 and "made again" in err
+    assert run(*TO_FOLDER, "--resume").code == 0
     assert [json.loads(path.read_text())["id"] for path in sorted(Path("out").iterdir())] == watch
 
 

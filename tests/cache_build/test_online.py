@@ -232,6 +232,7 @@ def test_a_failure_is_reported_and_never_stored_as_a_miss(service, fault):
     assert service.build("AOL").store.named("AOL")
 
 
+@pytest.mark.parametrize("service", ["sparql"], indirect=True)
 def test_a_429_that_means_a_timeout_halves_the_batch(service, pauses):
     timed_out = json.dumps({"exception": "Operation timed out. Last operation: Join"}).encode()
     once(service, lambda request: request.reply(429, timed_out))
@@ -239,6 +240,7 @@ def test_a_429_that_means_a_timeout_halves_the_batch(service, pauses):
     assert "Bad Apple" in service.requests[0].asked and "Bad Apple" not in service.requests[1].asked
 
 
+@pytest.mark.parametrize("service", ["sparql"], indirect=True)
 def test_a_password_reaches_the_service_and_nothing_else(service, cache, names):
     Built(cache, sparql=service.url.replace("://", "://ann:s3cret@"), **names("AOL"))
     assert {request.headers["Authorization"] for request in service.requests} == {"Basic YW5uOnMzY3JldA=="}

@@ -243,9 +243,8 @@ def test_resuming_notices_changed_input_and_refuses_changed_options(run, tmp_pat
 
 
 def test_resuming_a_folder_skips_only_what_that_run_wrote(run, tmp_path, watch):
-    save(tmp_path, {**{f"in/{name}.txt": STORY for name in "abcd"}, "out/d.json": "from an older run"})
-    for path in tmp_path.rglob("d.*"):
-        os.utime(path, (1, 1))
+    save(tmp_path, {f"in/{name}.txt": STORY for name in "abcd"})
+    run("in/d.txt", "-o", "out/", "--to", "json", "--singletons")
     watch.stop_at = "c.txt"
     run("in", "-o", "out", "--to", "json")
     run("in", "-o", "out", "--to", "json", "--resume")

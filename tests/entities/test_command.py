@@ -3,6 +3,7 @@
 import csv
 import json
 from contextlib import closing
+from importlib.util import find_spec
 from pathlib import Path
 
 import networkx
@@ -14,8 +15,9 @@ from pyarrow import parquet
 import kbcoref
 from kbcoref.cli import main
 from kbcoref.entities import export
-from kbcoref.entities.model import Occurrence
+from kbcoref.entities.model import Occurrence, Speech
 from kbcoref.pipeline import Pipeline
+from tests.support import require
 
 IDS = {"local:ilse-brandt", "local:quorvex", "wikidata:Q145"}
 AWKWARD = '=HYPERLINK("x") <&> \x01 \\ """'
@@ -28,9 +30,9 @@ def run(capsys, tmp_path, monkeypatch):
     Path("news/a.txt").write_text("Dr Ilse Brandt joined Quorvex Ltd in Britain. She runs the lab.")
     Path("news/b c.txt").write_text("Quorvex Limited thanked Brandt.")
 
-    def call(*arguments, command="entities", code=0):
+    def call(*arguments, command="entities", code=0, engine=("--engine", "sieves")):
         with pytest.raises(SystemExit) as exit:
-            main([command, "--engine", "sieves", *arguments])
+            main([command, *engine, *arguments])
         printed = capsys.readouterr()
         assert exit.value.code == code, printed.err
         return printed.err if code else printed.out
@@ -51,7 +53,39 @@ def test_workers_and_stored_results_give_the_same(run, monkeypatch):
     assert run("news", "--to", "json", "--workers", "2") == direct
     run("news", "--singletons", "-o", "chains.jsonl", command="resolve")
     monkeypatch.delattr(Pipeline, "__call__")
-    assert run("chains.jsonl", "--to", "json") == direct
+    assert run("chains.jsonl", "--to", "json", engine=()) == direct
+
+
+def test_an_option_cannot_act_on_stored_results(run):
+    run("news", "-o", "chains.jsonl", command="resolve")
+    Path("names.csv").write_text("name\nQuorvex\n")
+    assert "resolved already" in run("chains.jsonl", "--lexicon", "names.csv", code=2, engine=())
+
+
+@pytest.mark.parametrize("stored", ["0.jsonl", "z.jsonl"])
+def test_a_result_beside_its_text_is_counted_once(run, stored):
+    direct = run("news", "--to", "json", engine=())
+    run("news", "-o", f"news/{stored}", command="resolve")
+    assert run("news", "--to", "json", engine=()) == direct
+
+
+def test_nif_is_read_by_its_own_library(run):
+    require(find_spec("pynif"), "needs pynif")
+    from pynif import NIFCollection
+
+    run("news", "-o", "e.ttl")
+    contexts = NIFCollection.load("e.ttl").contexts
+    assert {one.mention for one in contexts} == {path.read_text() for path in Path("news").iterdir()}
+    phrases = [(one.mention, phrase) for one in contexts for phrase in one.phrases]
+    assert len(phrases) == 6 and all(text[p.beginIndex : p.endIndex] == p.mention for text, p in phrases)
+
+
+def test_people_who_only_talk_have_an_edge_with_a_weight(tmp_path):
+    said = (Speech("d", 5, 900, "…", "b"),)
+    ann = kbcoref.CollectionEntity("a", "Ann", (), None, (Occurrence("d", 0, 3, "Ann"),), (), None, said)
+    bob = kbcoref.CollectionEntity("b", "Bob", (), None, (Occurrence("d", 990, 993, "Bob"),), ())
+    kbcoref.write_entities([ann, bob], tmp_path / "e.graphml")
+    assert networkx.read_graphml(tmp_path / "e.graphml").edges["a", "b"] == {"weight": 1, "quotations": 1}
 
 
 def test_csv_and_parquet(run):
@@ -112,7 +146,7 @@ def test_a_users_text_stays_text(tmp_path):
 def test_a_bad_row_is_named_and_the_rest_go_on(run):
     rows = [{"id": "good", "text": "Britain voted."}, {"id": "bad", "text": "x", "chains": [{"name": "x"}]}]
     Path("rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    assert "bad: its" in run("rows.jsonl", "-o", "e.json", code=1)
+    assert "bad: its" in run("rows.jsonl", "-o", "e.json", code=1, engine=())
     assert json.loads(Path("e.json").read_text())["id"] == "wikidata:Q145"
 
 

@@ -3,6 +3,7 @@
 import html
 import io
 import textwrap
+import zipfile
 import zlib
 from email.message import EmailMessage
 from importlib.util import find_spec
@@ -97,4 +98,58 @@ def as_pdf(paragraphs):
     return pdf_of([line for one in paragraphs for line in textwrap.wrap(one, 60, break_on_hyphens=False)])
 
 
-SAVERS = {"html": as_html, "email": as_mail, "srt": as_srt, "vtt": as_vtt, "docx": as_docx, "pdf": as_pdf}
+def zip_of(parts):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+def epub_of(*chapters, **others):
+    """Each chapter is the markup of its body. The manifest lists them in the reverse order."""
+    numbers = range(len(chapters))
+    items = "".join(f'<item id="c{n}" href="text/chapter%20{n}.xhtml"/>' for n in reversed(numbers))
+    order = "".join(f'<itemref idref="c{n}"/>' for n in numbers)
+    page = '<?xml version="1.0"?><html><head><title/><link href="a.css"/></head><body>{}</body></html>'
+    return zip_of(
+        {
+            "mimetype": "application/epub+zip",
+            "META-INF/container.xml": '<container><rootfile full-path="book/a.opf"/></container>',
+            "book/a.opf": f'<package xmlns="urn:opf">{items}<spine>{order}</spine></package>',
+            **{f"book/text/chapter {n}.xhtml": page.format(one) for n, one in enumerate(chapters) if one},
+            **{f"META-INF/{name}.xml": content for name, content in others.items()},
+        }
+    )
+
+
+def as_epub(paragraphs):
+    return epub_of(*(f"<p>{html.escape(one)}</p>" for one in paragraphs))
+
+
+def word_of(body, **others):
+    """From the markup of its body, and of other parts by their names."""
+    parts = {"document": f"<w:body>{body}</w:body>", **others}
+    space = 'xmlns:w="http://purl.oclc.org/ooxml/wordprocessingml/main"'
+    return zip_of({f"word/{name}.xml": f"<w:{name} {space}>{xml}</w:{name}>" for name, xml in parts.items()})
+
+
+def run(text, look=""):
+    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
+
+
+def drawn(*lines):
+    """A page for `pdf_of`, from each line's height, size and text."""
+    shown = (f"BT /F {size} Tf 50 {y} Td <{text.encode().hex()}> Tj ET " for y, size, text in lines)
+    return "".join(shown).encode()
+
+
+SAVERS = {
+    "epub": as_epub,
+    "html": as_html,
+    "email": as_mail,
+    "srt": as_srt,
+    "vtt": as_vtt,
+    "docx": as_docx,
+    "pdf": as_pdf,
+}

@@ -22,7 +22,7 @@ def low_limits(monkeypatch):
     for name, value in {
         "decoding._PIECE": 10_000,
         "decoding.RECORD_CHARACTERS": 100_000,
-        "decoding.SKIPPED_CHARACTERS": 1_000_000,
+        "bounds.SKIPPED_CHARACTERS": 1_000_000,
         "bounds.RECORD_CHARACTERS": 100_000,
         "bounds.RECORD_LINES": 5_000,
         "unpacking.UNPACKED_BYTES": 100_000,

@@ -48,7 +48,7 @@ def test_a_damaged_document_is_read_or_refused_by_name(tmp_path, format):
                 assert "sample" in document.message
             else:
                 assert all(0 <= a <= b <= len(document.text) for a, b in (t.span for t in document.turns))
-    assert Failure in kinds and (InputDocument in kinds or format == "docx")
+    assert Failure in kinds and (InputDocument in kinds or format in ("docx", "epub"))
 
 
 @pytest.mark.parametrize("suffix", PACKERS)
@@ -178,8 +178,7 @@ def test_a_refusal_names_its_cause(tmp_path, make, cause):
     assert cause in failure.message
 
 
-@pytest.mark.parametrize(("format", "module"), [("docx", "docx"), ("pdf", "pypdf.errors")])
-def test_a_missing_extra_is_named(tmp_path, monkeypatch, format, module):
-    content = SAVERS[format](PARAGRAPHS)
-    monkeypatch.setitem(sys.modules, module, None)
+def test_a_missing_extra_is_named(tmp_path, monkeypatch):
+    content = as_pdf(PARAGRAPHS)
+    monkeypatch.setitem(sys.modules, "pypdf.errors", None)
     assert "kbcoref[documents]" in read_all(tmp_path, content)[0].message

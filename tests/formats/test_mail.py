@@ -7,7 +7,7 @@ from tests.formats.documents import as_mail, read_all, said
 from tests.formats.samples import read
 from tests.support import pipeline
 
-HEADERS = "From: Ann Lee <ann@example.org>\nTo: tom@example.org\nSubject: Boats\n"
+HEADERS = "From: Ann Lee <ann@example.org>\nTo: tom@example.org\nMessage-ID: <1@a>\nSubject: Boats\n"
 WORDS = "Wałęsa sold the boat, and it sank. " * 4 + "So I hear."
 
 
@@ -30,7 +30,9 @@ def test_every_encoding_gives_the_senders_words(tmp_path, encoding, charset, lin
     ],
 )
 def test_the_senders_name(tmp_path, header, name):
-    assert said(read(tmp_path, f"From: {header}\nTo: t@example.org\n\nI left.")[0]) == [(name, "I left.")]
+    assert said(read(tmp_path, f"From: {header}\nTo: t@example.org\n\nI left.", "a.eml")[0]) == [
+        (name, "I left.")
+    ]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +102,7 @@ def test_a_mailbox_goes_on_after_a_bad_message(tmp_path):
         ("sample:1", "From here I left."),
         ("sample:3", "Boats"),
     ]
-    assert "line 8: this message lacks the parts" in bad.message
+    assert "line 9: this message lacks the parts" in bad.message
 
 
 def test_each_writer_has_their_own_i(tmp_path, engine):
@@ -131,3 +133,38 @@ def test_any_thread_is_read_back(tmp_path, seed):
     message["From"] = f"{names[0]} <a@example.org>"
     message.set_content(body, cte=chance.choice(["quoted-printable", "base64", "8bit"]))
     assert said(read(tmp_path, message.as_bytes())[0]) == thread
+
+
+@pytest.mark.parametrize(
+    "separator",
+    [
+        "From ann at example.org  Mon Mar  3 10:00:00 2025",
+        "From ",
+        "From\xa0- ",
+        "From - Mon, 3 Mar 2025 10:00:00 +0000",
+    ],
+)
+def test_any_separator_parts_a_mailbox(tmp_path, separator):
+    message = f"{separator}\nFrom: ann at example.org (Ann Lee)\n\nFrom 10:00 I left.\nNote: late.\n\n"
+    turn = ("Ann Lee", "From 10:00 I left.\nNote: late.")
+    assert [said(document) for document in read(tmp_path, message * 2)] == [[turn]] * 2
+
+
+def test_a_padded_line_of_flowed_text_is_no_quotation(tmp_path):
+    [document] = read(tmp_path, f"{HEADERS}Content-Type: text/plain; format=flowed\n\n >5 came.\n> No.")
+    assert said(document) == [("Ann Lee", ">5 came."), ("Writer 2", "No.")]
+
+
+def test_any_space_may_stand_in_an_attribution(tmp_path):
+    [document] = read(tmp_path, f"{HEADERS}\nOn\xa03 May 2024, Tom\xa0Baker\xa0wrote:\n> I sold it.")
+    assert said(document) == [("Tom Baker", "I sold it.")]
+
+
+def test_a_sentence_that_introduces_a_quotation_stays(tmp_path):
+    [document] = read(tmp_path, f"{HEADERS}\nI was angry when Tom wrote:\n> I sold it.")
+    assert said(document) == [("Ann Lee", "I was angry when Tom wrote:"), ("Writer 2", "I sold it.")]
+
+
+def test_apple_mails_wrapping_is_taken_off(tmp_path):
+    [document] = read(tmp_path, f'99  \n{HEADERS}\nI left.\n<?xml version="1.0"?>\n<plist></plist>\n')
+    assert said(document) == [("Ann Lee", "I left.")]

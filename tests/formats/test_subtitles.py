@@ -75,3 +75,14 @@ def test_a_bad_time_is_named_and_not_dropped(tmp_path):
 
 def test_prose_is_no_subtitles(tmp_path):
     assert "--from text" in read_all(tmp_path, "Ann left.", "a.srt")[0].message
+
+
+@pytest.mark.parametrize(
+    ("cues", "text"),
+    [
+        (["a", "a\nb", "a\nb\nc", "b\nc\nd"], "a b c d"),
+        (["No.", "No.", "No."], "No. No. No."),
+    ],
+)
+def test_rolling_lines_come_once_and_repeated_words_stay(tmp_path, cues, text):
+    assert read(tmp_path, vtt(*cues))[0].text == text

@@ -2,11 +2,12 @@ import csv
 import datetime
 import io
 import json
+import re
 from pathlib import Path
 
 import pyarrow
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from pyarrow import parquet
 
@@ -53,6 +54,8 @@ def test_a_row_is_a_document(name, separator):
 @given(st.lists(st.text('a ,;"\t\r\né', max_size=8), max_size=4), st.sampled_from(",;\t"))
 @example(["\t", ""], "\t")
 def test_whatever_a_spreadsheet_saves_is_read_back(texts, separator):
+    # In TSV, a line with as many cells as there are headings is a row.
+    assume(separator != "\t" or not any(re.search("[\r\n].*\t", text) for text in texts))
     lines = io.StringIO(saved([("id", "text"), *enumerate(texts)], delimiter=separator), newline="")
     assert [document.text for document in read_separated("f", "f", lines, Fields())] == texts
 
@@ -115,3 +118,34 @@ def test_a_row_for_each_mention():
     assert Path("out.txt").read_text() == TEXT.replace("She", "Mary")
     assert {path.name for path in Path().iterdir()} == {"a.jsonl", "out.csv", "out.parquet", "out.txt"}
     assert resolve("a.jsonl", "--to", "parquet") == resolve("a.jsonl", "-o", "out.ttl") == 2
+
+
+def test_a_stray_quotation_mark_costs_no_other_row():
+    rows = ['"I won.', "He wept.", 'I was lucky."', "He ran."]
+    table = "id\ttext\n" + "".join(f"{n}\t{row}\n" for n, row in enumerate(rows))
+    assert [text for _, text in read("a.tsv", table)] == rows
+    bad, *others = read("a.csv", 'id,text\n1,"I won.\n2,He wept.\n3,"She sat."\n')
+    assert "line 2" in bad and others == [("2", "He wept."), ("3", "She sat.")]
+
+
+def test_a_column_of_prose_outranks_a_description():
+    assert read("a.csv", "id,description,Article Text\n1,Sport,Ann won.\n") == [("1", "Ann won.")]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_a_column_with_one_of_our_names_is_kept(capsys, name):
+    row = {"id": "7", "key": "k", "text": "t", "story": "Ann won.", "chains": "Quorvex", "input_chains": "x"}
+    Path(name).write_text(saved([row, row.values()]) if name == "a.csv" else json.dumps(row), newline="")
+    assert resolve(name, "--text-field", "story", "--id-field", "key", "-o", "b.jsonl") == 0
+    once = json.loads(Path("b.jsonl").read_text())
+    theirs = {"input_id": "7", "input_text": "t", "input_input_chains": "Quorvex", "input_chains": "x"}
+    assert theirs.items() <= once.items() and (once["id"], once["chains"]) == ("k", [])
+    assert resolve("b.jsonl", "--to", "json") == 0 and json.loads(capsys.readouterr().out) == once
+
+
+def test_values_that_python_or_json_cannot_hold(capsys):
+    far = pyarrow.array([2**62], pyarrow.timestamp("us"))
+    parquet.write_table(pyarrow.table({"text": ["NaN"], "x": [[float("nan")]], "far": far}), "a.parquet")
+    assert resolve("a.parquet", "--to", "json") == 0
+    found = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+    assert (found["text"], found["x"]) == ("NaN", [None]) and str(2**62) in found["far"]

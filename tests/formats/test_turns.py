@@ -76,3 +76,10 @@ def test_parquet_may_hold_conversations(tmp_path):
     parquet.write_table(pyarrow.Table.from_pylist([{"id": "a", "messages": MESSAGES}]), tmp_path / "made")
     [document] = read(tmp_path, (tmp_path / "made").read_bytes())
     assert (document.id, said(document)) == ("a", TALK)
+
+
+def test_messengers_export_is_read_in_order_and_without_its_photos(tmp_path):
+    contents = [{"content": "I stayed."}, {"photos": []}, {"content": "Iâ\x80\x99m off."}]
+    messages = [{"sender_name": "Ann", "timestamp_ms": 10 - n, **one} for n, one in enumerate(contents)]
+    [document] = read(tmp_path, json.dumps({"messages": messages}))
+    assert (document.text, document.warnings) == ("I’m off.\nI stayed.", ())

@@ -9,6 +9,8 @@ from kbcoref import limits
 from kbcoref.document import Span
 from kbcoref.inputs import Turn
 from kbcoref.text.blocks import blocks
+from kbcoref.text.cleaning import as_written, clean
+from kbcoref.text.mapped import MappedText
 
 PARAGRAPHS = [
     "A difficult harvest",
@@ -141,3 +143,17 @@ def test_turns_cut_blocks():
         ("Ines", "so I said"),
         ("Tom", "and you went"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("saved", "parsed"),
+    [
+        ("Varn-\nhagen", "Varnhagen"),
+        ("Spring-\r\n  hagen", "Springhagen"),
+        ("Black-\nwood and Blackwood", "Blackwood and Blackwood"),
+        ("Paris-\nbased", "Paris-based"),
+        ("Lloyd-\nJones", "Lloyd-Jones"),
+    ],
+)
+def test_a_name_that_a_lines_end_broke_is_whole(saved, parsed):
+    assert clean(MappedText.cut_from(saved, 0, len(saved))).text == as_written(saved, parsed) == parsed

@@ -109,3 +109,21 @@ def test_each_speaker_has_their_own_i(engine):
         "12/03/2024, 10:03 - [Ann Lee|1]: [I|1] know.",
         engine=engine,
     )
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        "[10:01] <{}> ",
+        "2024-03-12 10:01:05 <@{}> ",
+        "<{}> ",
+        "[3/12/2024 10:01 AM] {}\n",
+        "{} — Today at 10:01 AM\n",
+        "{}  10:01 AM\n",
+    ],
+)
+def test_irc_discord_and_slack_name_speakers_by_their_handles(label):
+    talk = [("tilda_v", "I sold my boat."), ("osric99", "I lost my keys."), ("tilda_v", "I have them.")]
+    text = "".join(f"{label.format(name)}{words}\n" for name, words in talk)
+    turns = find_turns(text, lambda name: False)
+    assert [(turn.speaker, text[slice(*turn.span)].strip()) for turn in turns] == talk

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from kb_cache import STARTER
@@ -19,6 +20,7 @@ from kbcoref.knowledge.record import Record
 from kbcoref.knowledge.store import Store, fold
 from kbcoref.knowledge.store.writer import Writer
 from kbcoref.options import StrPath
+from kbcoref.overwriting import check_replaceable
 
 # These stand beside the store's own tables.
 _TABLES = {
@@ -37,6 +39,8 @@ _TABLES = {
 def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = None) -> Path:
     """Write it to `path`, or over the shipped one. The old file stays until the new one is whole."""
     target = Path(path or STARTER)
+    if not _is_cache(target):
+        check_replaceable(target)
     given_names = lists.given_names()
     wordnet = WordNet(wordnet_folder)
     try:
@@ -49,6 +53,12 @@ def build_starter(path: StrPath | None = None, wordnet_folder: StrPath | None = 
     except OSError as error:
         raise CacheError(f"Cannot write {target}: {error.strerror}. Choose another path.") from error
     return target
+
+
+def _is_cache(path: Path) -> bool:
+    with suppress(CacheError), Store(path):
+        return True
+    return False
 
 
 def _joined_records(wordnet: WordNet, first_draft: Path) -> list[Record]:
