@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from kbcoref.integrations.passages import Rewriter
+from kbcoref.integrations.passages import Rewriter, chunk_id
 
 try:
     from langchain_core.documents import BaseDocumentTransformer, Document
@@ -21,8 +21,9 @@ class CoreferenceTransformer(BaseDocumentTransformer):
     def __init__(self, chunk_words: int | None = None, **options: Any) -> None:
         self._is_splitting, self._rewriter = chunk_words is not None, Rewriter(chunk_words, options)
 
-    def transform_documents(self, documents: Sequence[Document], **kwargs: Any) -> list[Document]:
-        rewritten = self._rewriter(document.page_content for document in documents)
+    def transform_documents(self, documents: Iterable[Document], **kwargs: Any) -> list[Document]:
+        documents = list(documents)  # a lazy loader can be read only once
+        rewritten = self._rewriter((document.id, document.page_content) for document in documents)
         return [
             Document(text, metadata=source.metadata | metadata, id=self._id(source, number))
             for source, passages in zip(documents, rewritten, strict=True)
@@ -30,4 +31,4 @@ class CoreferenceTransformer(BaseDocumentTransformer):
         ]
 
     def _id(self, source: Document, number: int) -> str | None:
-        return f"{source.id}#{number}" if source.id and self._is_splitting else source.id
+        return chunk_id(source.id, number) if source.id and self._is_splitting else source.id

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import asyncio
+import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
-from kbcoref.integrations.passages import Passage, Rewriter
+from kbcoref.integrations.passages import Passage, Rewriter, chunk_id
 
 try:
     from llama_index.core.bridge.pydantic import Field, PrivateAttr
@@ -25,14 +27,30 @@ class CoreferenceTransform(TransformComponent):
     # As fields, they are part of the key of an ingestion pipeline's cache.
     chunk_words: int | None = None
     options: dict[str, Any] = Field(default_factory=dict)
+    # What the files among the options hold.
+    fingerprint: str = ""
     _rewriter: Rewriter = PrivateAttr()
 
     def __init__(self, chunk_words: int | None = None, **options: Any) -> None:
-        super().__init__(chunk_words=chunk_words, options=options)  # type: ignore[call-arg]
-        self._rewriter = Rewriter(chunk_words, options)
+        rewriter = Rewriter(chunk_words, options)
+        named = {key: os.fspath(one) if isinstance(one, os.PathLike) else one for key, one in options.items()}
+        super().__init__(chunk_words=chunk_words, options=named, fingerprint=rewriter.resolver.fingerprint())  # type: ignore[call-arg]
+        self._rewriter = rewriter
+
+    @classmethod
+    def class_name(cls) -> str:
+        return "CoreferenceTransform"
+
+    @classmethod
+    def from_dict(cls, data: dict[str, Any], **kwargs: Any) -> Self:
+        return cls(**{"chunk_words": data.get("chunk_words"), **data.get("options", {}), **kwargs})
+
+    async def acall(self, nodes: Sequence[BaseNode], **kwargs: Any) -> list[BaseNode]:
+        return await asyncio.to_thread(self, nodes, **kwargs)
 
     def __call__(self, nodes: Sequence[BaseNode], **kwargs: Any) -> list[BaseNode]:
-        rewritten = self._rewriter(node.get_content() for node in nodes)
+        nodes = list(nodes)
+        rewritten = self._rewriter((node.node_id, node.get_content()) for node in nodes)
         return [
             self._node(source, number, passage)
             for source, passages in zip(nodes, rewritten, strict=True)
@@ -46,7 +64,7 @@ class CoreferenceTransform(TransformComponent):
             node.set_content(text)
         else:
             origin = {NodeRelationship.SOURCE: source.source_node or source.as_related_node_info()}
-            node = TextNode(id_=f"{source.node_id}#{number}", text=text, relationships=origin)  # type: ignore[arg-type]
+            node = TextNode(id_=chunk_id(source.node_id, number), text=text, relationships=origin)  # type: ignore[arg-type]
         node.metadata = source.metadata | metadata
         # A splitter that comes later must fit the metadata that is read into every one of its chunks.
         unread = _UNREAD if self.chunk_words else [*_UNREAD, "entities"]
