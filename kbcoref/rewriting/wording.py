@@ -9,6 +9,7 @@ from kbcoref.english.titles import INSEPARABLE_TITLES
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
+from kbcoref.text.cleaning import as_written
 
 _ENDEARMENTS = frozenset("dear dearest poor oh".split())
 _LONGEST_NAME = 16
@@ -35,7 +36,7 @@ def spelt_words(parse: Parse, first: int, last: int) -> Iterator[str]:
     tokens = parse.tokens[first : last + 1]
     for token, following in zip(tokens, [*tokens[1:], None], strict=True):
         is_spaced = following is not None and token.space_after and token.end < following.start
-        yield " ".join(parse.text[token.start : token.end].split()) + " " * is_spaced
+        yield as_written(parse.text[token.start : token.end], token.text) + " " * is_spaced
 
 
 def name_extent(parse: Parse, mention: CandidateMention) -> Extent:
