@@ -27,6 +27,8 @@ _FEWEST_BEARERS = 20
 _SMALLEST_CITY = 100_000
 _COUNTRY_POPULARITY = 250
 _WELL_KNOWN_POPULARITY = 130
+# Of the rows that no source has given an id, most are a little less famous.
+_UNCONFIRMED_POPULARITY = 70
 _GATHERED = TABLES / "gathered.jsonl.gz"
 
 
@@ -112,10 +114,12 @@ def well_known() -> Iterator[Record]:
     """Our own facts stand in a record of their own, so that they are not taken for Wikidata's."""
     for row in _table("well_known.tsv"):
         label, *others = row["names"].split("|")
-        own = Record(f"well-known:{row['wikidata']}", popularity=_WELL_KNOWN_POPULARITY)
+        own = Record(f"well-known:{row['wikidata'] or label.replace(' ', '_')}")
+        own.popularity = _WELL_KNOWN_POPULARITY if row["wikidata"] else _UNCONFIRMED_POPULARITY
         own.add(facts.LABEL, label)
         own.add(facts.ENTITY_TYPE, row["type"])
-        yield Record(f"wikidata:{row['wikidata']}", own.facts.copy(), [own.id], own.popularity)
+        if row["wikidata"]:
+            yield Record(f"wikidata:{row['wikidata']}", own.facts.copy(), [own.id], own.popularity)
         own.add(facts.SHORT_NAME, *others)
         own.add(facts.DESCRIPTION, row["description"])
         own.add(facts.GENDER, row["gender"])
