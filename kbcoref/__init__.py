@@ -1,6 +1,7 @@
 """English coreference resolution with world knowledge."""
 
 from kbcoref import telemetry as telemetry
+from kbcoref.cache_build.api import build_cache
 from kbcoref.document import (
     Attribute,
     Chain,
@@ -22,6 +23,7 @@ from kbcoref.entities.collection import find_entities
 from kbcoref.entities.export import write_entities
 from kbcoref.entities.model import CollectionEntity
 from kbcoref.errors import KbcorefError
+from kbcoref.evaluation.api import compare
 from kbcoref.formats.chunks import Chunk, chunks
 from kbcoref.formats.mention_rows import to_pandas
 from kbcoref.resolver import Resolver, read_documents, resolve
@@ -47,7 +49,9 @@ __all__ = [
     "RunnerUp",
     "Span",
     "Speaker",
+    "build_cache",
     "chunks",
+    "compare",
     "find_entities",
     "read_documents",
     "resolve",

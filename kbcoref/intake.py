@@ -53,6 +53,8 @@ class Intake:
     encoding: str | None = None
     trees: Path | None = None
     warn: Callable[[str], None] = warnings.warn
+    # Whether to read a corpus's gold chains too.
+    labels: bool = False
     _is_alone: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -91,7 +93,7 @@ class Intake:
             file,
             self.format,
             tree_folder=self.trees,
-            labels=False,
+            labels=self.labels,
             fields=Fields(self.text_field, self.id_field),
             encoding=self.encoding,
             check=lambda format: self._check([format]) if self._is_alone else None,

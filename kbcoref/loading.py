@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from kbcoref.asides import resolved_apart
 from kbcoref.document import Document
 from kbcoref.inputs import InputDocument
-from kbcoref.options import Options
+from kbcoref.options import Options, lexicon_parts
 
 if TYPE_CHECKING:
     from kbcoref.pipeline import Pipeline
@@ -35,6 +35,7 @@ def file_stamps(options: Options) -> dict[Path, tuple[int, int]]:
     """The size and time of each file of the user's that these options read."""
     from kbcoref.knowledge.store.location import find_user_cache
 
-    named = [find_user_cache(options.cache) if options.knowledge else None, options.lexicon, options.weights]
+    cache = find_user_cache(options.cache) if options.knowledge else None
+    named = [cache, *lexicon_parts(options.lexicon), options.weights]
     paths = [Path(name).expanduser().absolute() for name in named if isinstance(name, str | os.PathLike)]
     return {path: (path.stat().st_size, path.stat().st_mtime_ns) for path in paths if path.exists()}

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
+from typing import Any, TypeGuard
 
 from kbcoref.errors import UsageError
 
 StrPath = str | PathLike[str]
+# A file, a mapping of names to their fields, or a list of files, mappings and records.
+LexiconSource = StrPath | Mapping[str, Any] | Sequence[StrPath | Mapping[str, Any]]
 
 ENGINES = ("sieves", "hybrid", "accurate")
 DEFAULT_ENGINE = "hybrid"
@@ -32,7 +34,16 @@ SIEVE_NAMES = (
 )
 
 # What `compare` switches off, one at a time.
-KNOWLEDGE_SOURCES = ("wordnet", "wikidata", "wikipedia", "freebase", "demonyms", "names")
+KNOWLEDGE_SOURCES = (
+    "wordnet",
+    "wikidata",
+    "wikipedia",
+    "freebase",
+    "demonyms",
+    "names",
+    "model-written",
+    "lexicon",
+)
 KNOWLEDGE_USES = ("attributes", "alias", "lexical-chain")
 
 
@@ -42,7 +53,7 @@ class Options:
 
     cache: StrPath | None = None
     knowledge: bool = True
-    lexicon: StrPath | Mapping[str, Any] | None = None
+    lexicon: LexiconSource | None = None
     engine: str = DEFAULT_ENGINE
     scheme: str = "ontonotes"
     singletons: bool = False
@@ -93,6 +104,7 @@ def make_options(
     engine: str | None = None,
     sieves: str | Iterable[str] | None = None,
     pronouns: str | None = None,
+    lexicon: LexiconSource | None = None,
     **others: Any,
 ) -> Options:
     """Fill in the defaults, and refuse what is unknown or does not go together."""
@@ -109,6 +121,7 @@ def make_options(
         pronouns=_one_of(
             "pronoun algorithm", DEFAULT_PRONOUNS if pronouns is None else pronouns, PRONOUN_ALGORITHMS
         ),
+        lexicon=_settled(lexicon),
         **others,
     )
     _one_of("scheme", options.scheme, SCHEMES)
@@ -123,6 +136,27 @@ def make_options(
         if not 0 <= least <= 1:
             raise UsageError(f"The minimum {what}confidence must be from 0 to 1, not {least}.")
     return options
+
+
+def is_path(value: object) -> TypeGuard[StrPath]:
+    return isinstance(value, str | PathLike)
+
+
+def lexicon_parts(lexicon: LexiconSource | None) -> tuple[Any, ...]:
+    """The files, mappings and records that it consists of."""
+    if lexicon is None:
+        return ()
+    return (
+        tuple(lexicon)
+        if isinstance(lexicon, Iterable) and not isinstance(lexicon, str | Mapping)
+        else (lexicon,)
+    )
+
+
+def _settled(lexicon: LexiconSource | None) -> LexiconSource | None:
+    """A list of one file is that file, and a generator is read once."""
+    parts = lexicon_parts(lexicon)
+    return parts[0] if len(parts) == 1 and (parts[0] is lexicon or is_path(parts[0])) else parts or None
 
 
 def _sieve_names(names: str | Iterable[str]) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from kbcoref.formats.corrections import Corrections, CorrectionsSource, correcte
 from kbcoref.formats.python_values import NotTextError, as_document, as_documents
 from kbcoref.inputs import Failure
 from kbcoref.loading import file_stamps, load_resolving
-from kbcoref.options import Options, StrPath, make_options, settings_from
+from kbcoref.options import LexiconSource, Options, StrPath, make_options, settings_from
 
 # A text; a dialogue's turns, each {"speaker": ..., "text": ...}, {"role": ..., "content": ...} or
 # (speaker, text); or a mapping with "text", "turns" or "messages", and perhaps an "id".
@@ -33,7 +33,7 @@ class Resolver:
         *,
         cache: StrPath | None = None,
         no_knowledge: bool = False,
-        lexicon: StrPath | Mapping[str, Any] | None = None,
+        lexicon: LexiconSource | None = None,
         engine: str | None = None,
         scheme: str = Options.scheme,
         singletons: bool = False,

@@ -24,13 +24,15 @@ import kbcoref.linking
 from kbcoref.document import Span
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
+from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.store import fold
 from kbcoref.linking.attributes import add_attributes
-from kbcoref.linking.disambiguation import Reading
+from kbcoref.linking.disambiguation import WEIGHTS, Reading
 from kbcoref.linking.entities import Linker
 from kbcoref.linking.name_groups import group_names
 from kbcoref.mentions.detection import find_candidates
 from kbcoref.options import Options
+from kbcoref.parsing.tree import Parse
 from kbcoref.pipeline import Pipeline
 
 # What each weight is drawn towards. GUM has little news, so the rarer signs stay near these.
@@ -52,7 +54,6 @@ PRIOR = {
     "three words": 0.5,
     "ordinary phrase": -0.5,
     "ordinary phrase as alias": -1.0,
-    "common surname": -0.5,
     "acronym": -0.5,
     "acronym as alias": -1.5,
     "fame of acronym": 1.0,
@@ -93,8 +94,38 @@ PRIOR = {
     "other address": -5.0,
     "region after a place": 1.5,
     "town after a place": -2.5,
+    "lead in fame": 0.3,
+    "alias with no word of its label": -0.5,
+    "only in WordNet": 0.0,
+    "fame unknown": 0.0,
+    "inner capital": 1.0,
+    "also in lower case": -1.0,
+    "counted": -1.5,
+    "fame of an ordinary phrase": 0.3,
+    "label agrees on a place": 0.0,
+    "label agrees on a firm": 0.0,
+    "country by its own name": 0.5,
+    "quoted work": 1.5,
+    "quoted, but no work": -1.0,
+    "product": 0.0,
+    "context alike": 0.5,
+    "context alike, for a person": 0.3,
+    "context alike, for a place": 0.0,
+    "context nearer a rival": -0.3,
+    "description echoed": 0.5,
+    "other home": -2.5,
+    "scrap of a name": -5.0,
+    "ordinary word as a brand": 2.0,
+    "river with no article": -2.0,
+    "alias of a name that is taken": -1.0,
+    "fame of such an alias": -0.7,
+    "capital article for a person": -5.0,
 }
+# GUM's names are nearly all of the famous, and it labels no piece of a name, so it cannot teach these.
+HELD = ("other home", "scrap of a name")
 PULL = 2.0
+# How often a right reading is not known for one: GUM has left the link out, or its title is worded otherwise.
+MISLABELLED = 0.04
 BANDS = (0.5, 0.7, 0.8, 0.9, 0.97, 1.0)
 
 
@@ -146,20 +177,22 @@ def cases(path: Path, cache: Path) -> Iterator[Case]:
         documents = list(read_corpus(write_lines(Path(folder, "plain.jsonl"), read_lines(path))))
     for document in documents:
         parse, gold = pipelines[0].parse(document), titles(document)
-        for knowledge in (pipeline.knowledge for pipeline in pipelines):
-            mentions = find_candidates(parse, None)
-            add_attributes(parse, mentions, knowledge)
-            linker = Linker(parse, mentions, group_names(parse, mentions, knowledge), knowledge)
-            for name_group in linker.names_to_link():
-                found = linker.link(name_group)
-                spans = [parse.span(mention.first, mention.core_last) for mention in name_group.mentions]
-                votes = Counter(gold[span] for span in spans if span in gold)
-                if found and votes:
-                    title = votes.most_common(1)[0][0]
-                    rows = [[one.signs.get(sign, 0) for sign in PRIOR] for one in found] + [[0] * len(PRIOR)]
-                    yield Case(
-                        name_group.name, title, found, np.array(rows, float), right_reading(found, title)
-                    )
+        for pipeline in pipelines:
+            yield from cases_of(parse, gold, pipeline.knowledge)
+
+
+def cases_of(parse: Parse, gold: dict[Span, str], knowledge: Knowledge) -> Iterator[Case]:
+    mentions = find_candidates(parse, None)
+    add_attributes(parse, mentions, knowledge)
+    linker = Linker(parse, mentions, group_names(parse, mentions, knowledge), knowledge)
+    for name_group in linker.names_to_link():
+        found = linker.link(name_group)
+        spans = [parse.span(mention.first, mention.core_last) for mention in name_group.mentions]
+        votes = Counter(gold[span] for span in spans if span in gold)
+        if found and votes:
+            title = votes.most_common(1)[0][0]
+            rows = [[one.signs.get(sign, 0) for sign in PRIOR] for one in found] + [[0] * len(PRIOR)]
+            yield Case(name_group.name, title, found, np.array(rows, float), right_reading(found, title))
 
 
 def fit(train: list[Case]) -> np.ndarray:
@@ -169,11 +202,13 @@ def fit(train: list[Case]) -> np.ndarray:
         total, gradient = PULL * ((weights - prior) ** 2).sum(), 2 * PULL * (weights - prior)
         for case in train:
             chances = softmax(case.signs @ weights)
-            total -= np.log(chances[case.right])
-            gradient += chances @ case.signs - case.signs[case.right]
+            labelled = chances * np.where(np.arange(len(chances)) == case.right, 1, MISLABELLED)
+            total -= np.log(labelled.sum())
+            gradient += (chances - labelled / labelled.sum()) @ case.signs
         return total, gradient
 
-    return minimize(loss, prior, jac=True, method="L-BFGS-B").x
+    bounds = [(value, value) if sign in HELD else (None, None) for sign, value in PRIOR.items()]
+    return minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
 
 
 def report(dev: list[Case], weights: np.ndarray) -> None:
@@ -190,6 +225,8 @@ def main() -> None:
     parser.add_argument("corpus", type=Path, help="the folder of gum-full")
     parser.add_argument("cache", type=Path, help="a cache built from a part of Wikidata")
     arguments = parser.parse_args()
+    # Names are linked while the cases are gathered, and a new sign has no weight yet.
+    WEIGHTS.update(PRIOR | WEIGHTS)
     weights = fit(list(cases(arguments.corpus / "train.jsonl.gz", arguments.cache)))
     fitted = dict(zip(PRIOR, weights.round(2).tolist(), strict=True))
     Path(kbcoref.linking.__file__).with_name("weights.json").write_text(json.dumps(fitted, indent=2) + "\n")

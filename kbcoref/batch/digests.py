@@ -10,7 +10,7 @@ from pathlib import Path
 
 from kbcoref.formats.writing import Writer
 from kbcoref.loading import file_stamps
-from kbcoref.options import Options
+from kbcoref.options import Options, lexicon_parts
 from kbcoref.version import __version__
 
 # To read a larger cache would hold up the start of every run, so its size and time stand for it.
@@ -32,7 +32,7 @@ def of_settings(options: Options, writer: Writer | None = None) -> str:
         of_file(path) if path.is_file() and size <= _MOST_BYTES_READ else (size, time)
         for path, (size, time) in file_stamps(options).items()
     ]
-    lexicon = dict(options.lexicon) if isinstance(options.lexicon, Mapping) else None
+    lexicon = [dict(part) for part in lexicon_parts(options.lexicon) if isinstance(part, Mapping)] or None
     others = replace(options, cache=None, lexicon=lexicon, weights=None)
     return of_value(
         json.dumps([__version__, asdict(others), writer and asdict(writer), files], default=_plain)

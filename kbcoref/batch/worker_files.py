@@ -12,6 +12,7 @@ from typing import Any
 
 from kbcoref.batch.tasks import MakeTask, Task
 from kbcoref.errors import CacheError, InputError, ModelError
+from kbcoref.knowledge.lexicon_files.gathering import read_lexicon
 from kbcoref.knowledge.store.location import find_user_cache
 from kbcoref.options import Options
 from kbcoref.version import __version__
@@ -52,6 +53,9 @@ def pack(make_task: MakeTask, options: Options, scratch: Path) -> list[Parcel]:
     cache = find_user_cache(options.cache) if options.knowledge and not options.starter_only else None
     # Without a cache of the user's, a worker must not fall back on one of its own.
     options = replace(options, cache=cache, starter_only=cache is None)
+    if isinstance(options.lexicon, tuple):
+        # Several lexicons travel as the records that they add up to.
+        options = replace(options, lexicon=[entry._asdict() for entry in read_lexicon(options.lexicon)])
     parcels, names = [], {}
     for option in ("cache", "lexicon", "weights", "parser", "encoder"):
         path = _named_path(getattr(options, option))

@@ -1,4 +1,4 @@
-"""Make or extend a cache: dumps first, then Wikidata, then Wikipedia."""
+"""Make or extend a cache: the user's own entries first, then dumps, then Wikidata, then Wikipedia."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from kbcoref.cache_build.dump_file import DumpFile
 from kbcoref.cache_build.dumps import build_from_dumps
+from kbcoref.cache_build.own_entries import own_entries
 from kbcoref.cache_build.progress import Observer, Outcome
 from kbcoref.cache_build.request import Request
 from kbcoref.cache_build.selection import Selection
@@ -23,7 +24,9 @@ def build(request: Request, observer: Observer | None = None) -> Outcome:
     observer = observer or Observer()
     outcome = Outcome()
     dumps = [DumpFile(path) for path in request.dumps]
-    with Writer(request.cache) as writer, _only_build(request.cache):
+    # The user's own entries are read whole first, so that a fault in them leaves the cache as it was.
+    with own_entries(request, observer) as own, Writer(request.cache) as writer, _only_build(request.cache):
+        outcome.changed.update(own.store(writer, observer))
         names = _names(request, observer, outcome)
         if dumps:
             keys = frozenset(map(fold, names)) - {""} if request.documents else None

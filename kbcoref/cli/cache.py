@@ -53,6 +53,14 @@ def build(
         list[Path] | None,
         option("--dump", "FILE", _SOURCES, "A Wikidata, Wikipedia or Freebase dump: a file, a pipe or -."),
     ] = None,
+    lexicons: Annotated[
+        list[Path] | None,
+        option("--lexicon", "FILE", _SOURCES, "Your own names, as CSV, JSON or RDF. Repeat it for more."),
+    ] = None,
+    query: Annotated[
+        Path | None,
+        option("--query", "FILE", _SOURCES, "Your own query for --sparql, which selects ?id and ?name."),
+    ] = None,
     min_sitelinks: Annotated[
         int | None,
         option("--min-sitelinks", "N", _SOURCES, "Keep a dump's items with at least N sitelinks.", min=0),
@@ -69,7 +77,7 @@ def build(
             "--sparql",
             "URL",
             _ONLINE,
-            "Wikidata's SPARQL endpoint. If you name an endpoint, no other is used.",
+            "Wikidata's SPARQL endpoint, or any for --query. If you name an endpoint, no other is used.",
         ),
     ] = None,
     wikipedia: Annotated[str | None, option("--wikipedia", "URL", _ONLINE, "Wikipedia's api.php.")] = None,
@@ -99,7 +107,8 @@ def build(
     Example: kbcoref cache build --for articles/ --contact you@example.org
     """
     if starter:
-        if documents or top or dumps or sparql or wikipedia or parser or refresh or min_sitelinks is not None:
+        others = (documents, top, dumps, lexicons, query, sparql, wikipedia, parser, refresh)
+        if any(others) or min_sitelinks is not None:
             raise UsageError("--starter has sources of its own. Run it alone.")
         _build_starter(cache, wordnet)
         return
@@ -121,6 +130,8 @@ def build(
         timeout=timeout,
         refresh=refresh,
         parser=parser,
+        lexicons=lexicons or (),
+        query=query,
     )
     with _observer() as observer:
         outcome = build_cache(request, observer)

@@ -60,9 +60,9 @@ _OPTIONS: dict[str, tuple[Any, Any, Any]] = {
         option("--no-knowledge", None, _KNOWLEDGE, "Use no facts about names and nouns."),
     ),
     "lexicon": (
-        Path | None,
+        list[Path] | None,
         None,
-        option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, which outrank every other source."),
+        option("--lexicon", "FILE", _KNOWLEDGE, "Your own names, as CSV, JSON or RDF. Repeat it for more."),
     ),
     "min_entity_confidence": (
         float,

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Annotated, Any, TypeVar
 
@@ -89,7 +89,7 @@ def evaluate(
 def each_result(
     make_task: Callable[[Options], Callable[[InputDocument], T]],
     options: Options,
-    documents: list[InputDocument],
+    documents: Sequence[InputDocument | Failure],
     workers: int,
     scheduler: str | None,
 ) -> Iterator[T]:

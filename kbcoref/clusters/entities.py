@@ -53,8 +53,14 @@ def entity_of(cluster: Cluster) -> LinkedEntity | None:
     # A person's fullest name decides: with an unknown "Tom Merkel", "Merkel" is no chancellor.
     if any(mention.person_name for mention in cluster.mentions):
         name_groups = [name_group for name_group in name_groups if " " in name_group.name] or name_groups
+        name_groups = [one for one in name_groups if not _has_unknown_byname(one, name_groups)]
     entities = (name_group.linked for name_group in name_groups if name_group.linked)
     return next((linked for linked in entities if not _is_contradicted(linked, cluster)), None)
+
+
+def _has_unknown_byname(name_group: NameGroup, others: list[NameGroup]) -> bool:
+    """A "Henry II" who is also "Henry II of Orrin" is none of the well-known ones."""
+    return any(not one.linked and one.name.startswith(f"{name_group.name} of ") for one in others)
 
 
 def _is_contradicted(linked: LinkedEntity, cluster: Cluster) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from heapq import merge
 
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Entity
-from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.english import entity_types
+from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
 
 # How often such an adjective is linked to that country in Wiki-Fair's dev part.
@@ -19,26 +21,56 @@ def with_lone_names(context: Context, chains: list[FoundChain]) -> list[FoundCha
     """For users who keep singletons. Each becomes a chain of its own, in the order of the text."""
     heads = {mention.head for chain in chains for mention in chain.mentions}
     lone = []
-    for mention in context.candidates:
+    for mention in merge(context.candidates, _other_demonyms(context), key=lambda mention: mention.first):
         entity = _entity(context, mention) if mention.excluded and mention.head not in heads else None
         if entity and entity.confidence >= context.options.min_entity_confidence:
             heads.add(mention.head)
             lone.append(FoundChain([mention], {}, entity))
-    return list(merge(chains, lone, key=lambda chain: chain.mentions[0].index))
+    return list(merge(chains, lone, key=lambda chain: chain.mentions[0].first))
+
+
+def _other_demonyms(context: Context) -> Iterator[CandidateMention]:
+    """Those that are no candidates, such as the second in "a French and German film"."""
+    heads = {mention.head for mention in context.candidates if mention.excluded == "nationality"}
+    for word in context.parse.tokens:
+        is_lone = word.entity is None or word.entity.type == entity_types.NATIONALITY
+        if word.text.istitle() and is_lone and word not in heads and word.tag == "JJ":
+            index = len(context.candidates)
+            yield CandidateMention(
+                word,
+                word.index,
+                word.index,
+                NAME,
+                word.text,
+                index,
+                word.text,
+                excluded="nationality",
+                core_last=word.index,
+            )
 
 
 def _entity(context: Context, mention: CandidateMention) -> Entity | None:
     if mention.excluded == "nationality":
-        # In "French Guiana" it is a part of another name.
-        noun = mention.head.head
-        is_attribute = mention.head.dep in deps.PREMODIFIERS and noun is not None and noun.text.islower()
-        return _country(context, mention) if is_attribute else None
+        return _country(context, mention) if _says_where_from(context, mention) else None
     name_group = mention.name_group
     if mention.excluded != "appositive" or name_group is None or name_group.linked is None:
         return None
     # An appositive that is in a chain is left out because its host's span covers it.
     is_alone = len(context.clusters[mention].mentions) == 1
     return replace(name_group.linked.entity, confidence=name_group.confidence) if is_alone else None
+
+
+def _says_where_from(context: Context, mention: CandidateMention) -> bool:
+    """In "French Guiana" it is a part of another name, and "French farmers" speaks of a people."""
+    word = mention.head
+    while word.head is not None and word.head.tag in ("JJ", "VBN") and word.dep not in deps.ARGUMENTS:
+        word = word.head  # "French and German films", "French-built ships"
+    noun = word.head
+    while noun is not None and noun.dep in deps.PREMODIFIERS and noun.entity is not mention.head.entity:
+        noun = noun.head  # "a French TGV train"
+    if word.dep not in deps.PREMODIFIERS or noun is None or not noun.text.islower():
+        return False
+    return noun.tag != "NNS" or context.knowledge.nouns.share(noun.lemma, entity_types.PERSON) < 0.5
 
 
 def _country(context: Context, mention: CandidateMention) -> Entity | None:

@@ -25,7 +25,9 @@ class Gain(NamedTuple):
         return self.low > 0 or self.high < 0
 
 
-def gains(treated: Sequence[Scores], control: Sequence[Scores], seed: int = 0) -> dict[str, Gain]:
+def gains(
+    treated: Sequence[Scores], control: Sequence[Scores], seed: int = 0, *, headline: bool = True
+) -> dict[str, Gain]:
     """The gain in `HEADLINE` and in each of the control's metrics, from the scores of the same documents.
 
     Each resample draws documents with replacement, the same ones for both sides, and pools their counts.
@@ -44,11 +46,12 @@ def gains(treated: Sequence[Scores], control: Sequence[Scores], seed: int = 0) -
             Scores({name: Counts(*counts) for name, counts in zip(names, side, strict=True)})
             for side in np.einsum("d,dsmc->smc", weights, table).tolist()
         )
-        return [one.headline - other.headline, *(one[name].f1 - other[name].f1 for name in names)]
+        first = [one.headline - other.headline] if headline else []
+        return [*first, *(one[name].f1 - other[name].f1 for name in names)]
 
     observed = differences(np.ones(len(table)))
     low, high = np.percentile([differences(w) for w in _resamples(len(table), seed)], [2.5, 97.5], axis=0)
-    figures = zip([HEADLINE, *names], observed, low.tolist(), high.tolist(), strict=True)
+    figures = zip([HEADLINE] * headline + names, observed, low.tolist(), high.tolist(), strict=True)
     return {name: Gain(*numbers) for name, *numbers in figures}
 
 

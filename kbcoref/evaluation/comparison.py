@@ -11,7 +11,8 @@ from kbcoref.evaluation.assessment import Trial
 from kbcoref.evaluation.bootstrap import HEADLINE, RESAMPLES, Gain, gains
 from kbcoref.evaluation.changes import MENDED, changed_answer, changed_links
 from kbcoref.evaluation.examples import Example
-from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
+from kbcoref.evaluation.metrics import CONLL_METRICS, Score, Scores
+from kbcoref.evaluation.unshared import KINDS, score_unshared
 from kbcoref.inputs import InputDocument
 from kbcoref.loading import load_pipeline
 from kbcoref.options import KNOWLEDGE_SOURCES, KNOWLEDGE_USES, Options
@@ -34,6 +35,8 @@ class Outcome:
     plain: Scores
     lacking: dict[Part, Scores]
     changes: list[Example]
+    # With knowledge and without. GAP's rows have none.
+    unshared: tuple[Scores, Scores] | None
 
 
 class Comparer:
@@ -52,9 +55,10 @@ class Comparer:
         lacking = {part: trial.score(trial.resolve(arm), CONLL_METRICS) for part, arm in self._arms.items()}
         if document.question is None:
             changes = changed_links(trial.key, informed, plain)
+            unshared = score_unshared(trial.key, informed), score_unshared(trial.key, plain)
         else:
-            changes = changed_answer(document.question, informed, plain)
-        return Outcome(trial.score(informed), trial.score(plain), lacking, list(changes))
+            changes, unshared = changed_answer(document.question, informed, plain), None
+        return Outcome(trial.score(informed), trial.score(plain), lacking, list(changes), unshared)
 
 
 def _arms(pipeline: Pipeline) -> dict[Part, dict[str, Any]]:
@@ -63,6 +67,8 @@ def _arms(pipeline: Pipeline) -> dict[Part, dict[str, Any]]:
     for source in KNOWLEDGE_SOURCES:
         if source in held:
             arms[SOURCE, source] = {"without_sources": frozenset({source})}
+    if "lexicon" in held:
+        arms[SOURCE, "lexicon"]["lexicon"] = None
     for use in KNOWLEDGE_USES:
         arms[USE, use] = {"without_uses": frozenset({use})}
     if pipeline.knowledge.has_user_cache:
@@ -83,6 +89,25 @@ class Contribution:
 
 
 @dataclass(frozen=True, slots=True)
+class Unshared:
+    """The scores on one kind of anaphor that shares no word with its antecedent."""
+
+    kind: str
+    anaphors: int
+    informed: Score
+    plain: Score
+    gain: Gain
+
+    @property
+    def label(self) -> str:
+        return KINDS[self.kind]
+
+    def as_json(self) -> dict[str, Any]:
+        arms = {"with": self.informed._asdict(), "without": self.plain._asdict()}
+        return {"anaphors": self.anaphors, **arms, **_gain_json(self.gain)}
+
+
+@dataclass(frozen=True, slots=True)
 class Comparison:
     documents: int
     seed: int
@@ -96,6 +121,7 @@ class Comparison:
     user_cache: Contribution | None
     mended: list[Example]
     broken: list[Example]
+    unshared: list[Unshared]
 
     @property
     def empty_sources(self) -> list[str]:
@@ -115,6 +141,7 @@ class Comparison:
             "by_use": {part.name: part.as_json() for part in self.by_use},
             "over_common_nouns": self.named_things.as_json(),
             "over_starter": self.user_cache.as_json() if self.user_cache else None,
+            "no_shared_word": {part.kind: part.as_json() for part in self.unshared},
             "mended": _changes_json(self.mended),
             "broken": _changes_json(self.broken),
         }
@@ -143,7 +170,19 @@ def summarise(outcomes: Iterable[Outcome], seed: int = 0) -> Comparison:
         user_cache=parts.get(USER_CACHE),
         mended=[change for change in changes if change.kind in MENDED],
         broken=[change for change in changes if change.kind not in MENDED],
+        unshared=_unshared([outcome.unshared for outcome in listed if outcome.unshared], seed),
     )
+
+
+def _unshared(pairs: list[tuple[Scores, Scores]], seed: int) -> list[Unshared]:
+    if not pairs:
+        return []
+    informed, plain = zip(*pairs, strict=True)
+    after, before = sum(informed, Scores()), sum(plain, Scores())
+    return [
+        Unshared(kind, int(after.counts[kind].recall_denominator), after[kind], before[kind], gain)
+        for kind, gain in gains(informed, plain, seed, headline=False).items()
+    ]
 
 
 def _gain_json(gain: Gain) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from kbcoref.errors import InputError
 from kbcoref.formats import read_corpus
@@ -25,16 +25,24 @@ def read_labelled(
     documents = list(read_corpus(path, format, trees=trees))
     if links and any(d.gold_links for d in documents) and not any(map(_is_labelled, documents)):
         return [document for document in documents if document.gold_links is not None]
+    return labelled_among(documents, name_of(path), warn)
+
+
+def has_labels(documents: Iterable[InputDocument]) -> bool:
+    return any(_is_labelled(document) and (document.gold or document.question) for document in documents)
+
+
+def labelled_among(documents: list[InputDocument], name: str, warn: Warn) -> list[InputDocument]:
     labelled = [document for document in documents if _is_labelled(document)]
-    if not labelled or not any(document.gold or document.question for document in labelled):
+    if not has_labels(labelled):
         raise InputError(
-            f"{name_of(path)}: no document has gold chains or GAP's answers. "
+            f"{name}: no document has gold chains or GAP's answers. "
             'Give a labelled corpus: e2e lines with "clusters", CoNLL, CoNLL-U or GAP.'
         )
     if len({document.question is None for document in labelled}) > 1:
-        raise InputError(f"{name_of(path)}: GAP's rows cannot be scored along with chains. Give them apart.")
+        raise InputError(f"{name}: GAP's rows cannot be scored along with chains. Give them apart.")
     if unlabelled := [document.id for document in documents if not _is_labelled(document)]:
-        warn(f"{name_of(path)}: left out for having no labels: {listed(unlabelled)}.")
+        warn(f"{name}: left out for having no labels: {listed(unlabelled)}.")
     return labelled
 
 

@@ -40,7 +40,7 @@ class Example:
         return {"document": self.document, **self.span._asdict(), **fields}
 
 
-def excerpt(text: str, *spans: Span) -> tuple[Piece, ...]:
+def excerpt(text: str, *spans: Span, margin: int = _MARGIN) -> tuple[Piece, ...]:
     """The spans with a few words around each. Of two that overlap, the one given first is marked."""
     marked: list[Span] = []
     for span in spans:
@@ -49,10 +49,10 @@ def excerpt(text: str, *spans: Span) -> tuple[Piece, ...]:
     pieces: list[Piece] = []
     position = 0
     for start, end in sorted(marked):
-        pieces.append(Piece(_between(text, position, start, _MARGIN if pieces else 0, _MARGIN), False))
+        pieces.append(Piece(_between(text, position, start, margin if pieces else 0, margin), False))
         pieces.append(Piece(quote(text, Span(start, end)), True))
         position = end
-    return (*pieces, Piece(_between(text, position, len(text), _MARGIN, 0), False))
+    return (*pieces, Piece(_between(text, position, len(text), margin, 0), False))
 
 
 def quote(text: str, span: Span) -> str:

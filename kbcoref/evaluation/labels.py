@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterable
+
+from kbcoref.evaluation.examples import Example
 from kbcoref.evaluation.metrics import Scores
 
 METRICS = {
@@ -24,6 +28,7 @@ METRICS = {
     "gap_masculine": "GAP masculine",
 }
 ONE_DOCUMENT = "The bootstrap resamples documents, so the intervals of a single document mean nothing."
+NO_LABELS = "The documents have no labels, so nothing says whether a change is right."
 
 
 def headline(scores: Scores) -> str:
@@ -41,3 +46,9 @@ def signed(fraction: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def changed(maker: str, changes: Iterable[Example]) -> str:
+    kinds = Counter(change.kind for change in changes)
+    links, names, ids = (counted(kinds[kind], kind) for kind in ("link", "name", "id"))
+    return f"{maker} changed {links}, {names} and {ids}" if kinds else f"{maker} changed nothing"

@@ -7,12 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from math import ceil, floor, log10
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from kbcoref.evaluation import labels
 from kbcoref.evaluation.bootstrap import RESAMPLES, Gain
 from kbcoref.evaluation.comparison import Comparison
 from kbcoref.evaluation.examples import Example, spread
+from kbcoref.evaluation.unlabelled import Changes
 
 _FIRST_LINKS = 6
 _MOST_LINKS = 500
@@ -56,7 +57,7 @@ class _Listing:
         return cls(len(links), kinds, first, [link for link in kept if link not in first])
 
 
-def render_page(found: Comparison, corpus: str, settings: str) -> str:
+def _template(name: str) -> Template:
     environment = Environment(
         loader=PackageLoader("kbcoref.evaluation"),
         autoescape=True,
@@ -65,12 +66,23 @@ def render_page(found: Comparison, corpus: str, settings: str) -> str:
         lstrip_blocks=True,
     )
     environment.filters.update(percent=labels.percent, signed=labels.signed, counted=labels.counted)
+    return environment.get_template(name, globals={"labels": labels})
+
+
+def render_changes(found: Changes, corpus: str, settings: str) -> str:
+    sections = {maker: [one.as_example() for one in listed] for maker, listed in found.sections().items()}
+    return _template("changes.html").render(
+        title="What knowledge changed", found=found, corpus=corpus, settings=settings, sections=sections
+    )
+
+
+def render_page(found: Comparison, corpus: str, settings: str) -> str:
     parts = [found.named_things, *found.by_source, *found.by_use]
-    return environment.get_template("comparison.html").render(
+    return _template("comparison.html").render(
+        title="What knowledge adds",
         found=found,
         corpus=corpus,
         settings=settings,
-        labels=labels,
         headline=labels.headline(found.informed),
         resamples=RESAMPLES,
         metric_axis=Axis.covering([found.gain, *found.gain_by_metric.values()]),

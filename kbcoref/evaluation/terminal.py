@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from kbcoref.evaluation.assessment import Assessment
     from kbcoref.evaluation.bootstrap import Gain
     from kbcoref.evaluation.comparison import Comparison, Contribution
+    from kbcoref.evaluation.unlabelled import Changes
 
 _TABLE_WIDTH = 120
 _DETAILS = 8
@@ -158,6 +159,13 @@ def comparison_report(found: Comparison, examples: int) -> Iterator[RenderableTy
         yield f"Your cache changes it by {value} ({interval}), against the starter cache alone."
     if found.documents == 1:
         yield labels.ONE_DOCUMENT
+    if found.unshared:
+        yield _heading("F1 on the anaphors that share no word with their antecedent")
+        table = _table("Kind", "Anaphors", "Without", "With", "Gain", "95% interval")
+        for part in found.unshared:
+            figures = percent(part.plain.f1), percent(part.informed.f1)
+            table.add_row(part.label, f"{part.anaphors:,}", *figures, *_gain(part.gain))
+        yield table
     yield _heading(f"{headline}, against a baseline that knows common nouns")
     yield _contributions("Knowledge of", [found.named_things])
     yield _heading(f"{headline}, with one part left out at a time")
@@ -170,6 +178,18 @@ def comparison_report(found: Comparison, examples: int) -> Iterator[RenderableTy
         yield _heading(f"Knowledge {verb} {counted(len(changes), 'link')}")
         yield _tallied(Counter(change.kind for change in changes).most_common())
         yield from map(_example, spread(changes, examples))
+
+
+def changes_report(found: Changes, examples: int | None) -> Iterator[RenderableType]:
+    """All of them, or some examples of each kind."""
+    yield f"Compared {counted(found.documents, 'document')}. {labels.NO_LABELS}"
+    for maker, changes in found.sections().items():
+        listed = [change.as_example() for change in changes]
+        yield _heading(labels.changed(maker, listed))
+        if examples is not None:
+            kinds = dict.fromkeys(one.kind for one in listed)
+            listed = [e for kind in kinds for e in spread([e for e in listed if e.kind == kind], examples)]
+        yield from map(_example, listed)
 
 
 def _gain(gain: Gain) -> tuple[str, str]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
 from kbcoref.knowledge import record as facts
-from kbcoref.knowledge.claims import RECORDS_KEPT, ClaimReader, source_of
+from kbcoref.knowledge.claims import MODEL_WRITTEN, RECORDS_KEPT, ClaimReader, source_of
 from kbcoref.knowledge.entities import Claim, Fit, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.industries import NOUNS_OF_A_KNOWN_FIRM
 from kbcoref.knowledge.places import Gazetteer
@@ -26,6 +26,7 @@ _MOST_CLAIMS = 40
 _WELL_KNOWN, _FAMOUS = 25, 60
 _MOST_TYPES = 5
 _USUAL_POPULARITY = 15
+_DROPPED_ENDINGS = "Inc Corporation Company Group Holdings Motor Motors Technologies Bank plc".split()
 # Items about a name or a page, not about a bearer of the name.
 _NO_THING = re.compile(r"\b(?:(?:given|family) name|surname|Wikimedia|disambiguation)\b")
 
@@ -65,7 +66,7 @@ class Catalogue:
         self, stores: Sequence[Store], reader: ClaimReader, gazetteer: Gazetteer, uses: Callable[[str], bool]
     ) -> None:
         """`stores` has the starter first."""
-        self._stores, self._reader, self._gazetteer, self._uses = stores, reader, gazetteer, uses
+        self._stores, self.reader, self._gazetteer, self._uses = stores, reader, gazetteer, uses
         self._nouns = reader.nouns
         memo = lru_cache(RECORDS_KEPT)
         self.named = memo(self._named)
@@ -80,7 +81,7 @@ class Catalogue:
             for record in filter(self._is_usable, store.named(name, _MOST_NAMESAKES)):
                 kinds = [fact.kind for fact in matching_names(record, name) if _same_case(name, fact.value)]
                 if kinds:
-                    how, kind = min(kinds, key=facts.NAME_KINDS.index), self._reader.kind(record)
+                    how, kind = min(kinds, key=facts.NAME_KINDS.index), self.reader.kind(record)
                     found.append(EntityCandidate(record, how, kind, popularity_of(record), store))
         return tuple(found)
 
@@ -90,6 +91,13 @@ class Catalogue:
             for store in self._stores
             for record in filter(self._is_usable, store.with_surname(surname, _MOST_NAMESAKES))
         )
+
+    def firms_called(self, name: str) -> Iterator[EntityCandidate]:
+        """Those whose full name only adds "Corporation" or the like."""
+        for ending in _DROPPED_ENDINGS:
+            for candidate in self.named(f"{name} {ending}"):
+                if candidate.kind == types.ORGANIZATION:
+                    yield replace(candidate, how=facts.SHORT_NAME)
 
     def spelling(self, words: str, in_starter: bool) -> str | None:
         """How the best-known bearer of a lower-case name spells it, if it is known well enough."""
@@ -108,8 +116,8 @@ class Catalogue:
         return None
 
     def _is_usable(self, record: Record) -> bool:
-        """False for a source that is switched off, and for a record of a concept or a mere name."""
-        if not self._uses(source_of(record)) or record.label.islower():
+        """False for a source that is switched off, a concept, a mere name, and what `Lexicon` answers for."""
+        if not self._uses(source_of(record)) or record.label.islower() or record.source == "lexicon":
             return False
         return not any(_NO_THING.search(text) for text in record.values(facts.DESCRIPTION))
 
@@ -123,7 +131,7 @@ class Catalogue:
         return self._entities[key]
 
     def _read_entity(self, records: list[Record]) -> LinkedEntity:
-        main, reader = records[0], self._reader
+        main, reader = records[0], self.reader
         kind = next(filter(None, map(reader.kind, records)), None)
         claims = [claim for record in records for claim in reader.claims(record) if reader.suits(claim, kind)]
         claims = sorted(dict.fromkeys(self._credited(claims, kind)), key=lambda c: c.steps)[:_MOST_CLAIMS]
@@ -147,20 +155,21 @@ class Catalogue:
             self._gazetteer.around([*origins, *(name for r in records for name in reader.locations(r))]),
             frozenset(word for record in records for word in reader.topics(record)),
             max(map(popularity_of, records)),
+            tuple(Claim(text, source_of(r)) for r in records for text in r.values(facts.DESCRIPTION)[:1]),
         )
 
     def _origins(self, record: Record) -> Iterator[str]:
-        stated = list(self._reader.origins(record))
-        if not stated and self._reader.kind(record) != types.PERSON:
-            places = sorted(self._gazetteer.around(self._reader.locations(record)))
-            stated = [word for place in places for word in self._reader.demonyms(place.label)]
+        stated = list(self.reader.origins(record))
+        if not stated and self.reader.kind(record) != types.PERSON:
+            places = sorted(self._gazetteer.around(self.reader.locations(record)))
+            stated = [word for place in places for word in self.reader.demonyms(place.label)]
         for word in stated:
             yield word
             if word.endswith(" Korean"):
                 yield "Korean"
 
     def _with_trades(self, nouns: dict[str, Fit], records: list[Record]) -> dict[str, Fit]:
-        trades = {claim.noun: Fit(claim, 0) for r in records[::-1] for claim in self._reader.trade_claims(r)}
+        trades = {claim.noun: Fit(claim, 0) for r in records[::-1] for claim in self.reader.trade_claims(r)}
         if firm := nouns.get("company"):
             trades |= {noun: Fit(firm.claim, 1) for noun in NOUNS_OF_A_KNOWN_FIRM}
         return nouns | {
@@ -169,11 +178,12 @@ class Catalogue:
 
     def _credited(self, claims: list[Claim], kind: str | None) -> list[Claim]:
         """Where WordNet says what a list of names says, it is the better source to show."""
-        if not any(claim.source == "names" for claim in claims):
+        lists = ("names", MODEL_WRITTEN)
+        if not any(claim.source in lists for claim in claims):
             return claims
         implied = fitting_nouns([claim for claim in claims if claim.source == "wordnet"], kind, self._nouns)
         return [
-            c._replace(source="wordnet") if c.source == "names" and c.noun in implied else c for c in claims
+            c._replace(source="wordnet") if c.source in lists and c.noun in implied else c for c in claims
         ]
 
     def _records_of(self, candidate: EntityCandidate) -> list[Record]:
@@ -205,7 +215,7 @@ class Catalogue:
         return max(filter(scores.__getitem__, scores), key=scores.__getitem__, default=None)
 
     def _find_likeness(self, candidate: EntityCandidate) -> Likeness:
-        return likeness_of(candidate.store.joined(candidate.record), self._reader, self._gazetteer)
+        return likeness_of(candidate.store.joined(candidate.record), self.reader, self._gazetteer)
 
 
 def _same_case(name: str, spelling: str) -> bool:

@@ -15,15 +15,17 @@ from kbcoref.knowledge.nouns import ANIMAL, GROUP, THING, Nouns
 from kbcoref.knowledge.record import Record
 
 RECORDS_KEPT = 10_000
+# What evidence calls our own table of well-known things.
+MODEL_WRITTEN = "model-written"
 
 _SUPERCLASS_LEVELS = 2
 _RECORD_ID = re.compile(r"[a-z]+:\S+")
 _TOO_GENERAL = frozenset("human person entity object thing one member part type kind form group".split())
-_EVIDENCE_NAMES = {"geonames": "names", "well-known": "names", "executive": "wikipedia"}
+_EVIDENCE_NAMES = {"geonames": "names", "well-known": MODEL_WRITTEN, "executive": "wikipedia"}
 
 
 def source_of(record: Record) -> str:
-    """As evidence names it. The starter's cities and its own table count among its lists of names."""
+    """As evidence names it. The starter's cities count among its lists of names."""
     return _EVIDENCE_NAMES.get(record.source, record.source)
 
 

@@ -35,7 +35,7 @@ def read_description(text: str) -> Description:
     nouns: list[str] = []
     origins: list[str] = []
     for clause in text.split(";"):
-        for part in _CONJUNCTION.split(_END.split(clause.strip(), maxsplit=1)[0]):
+        for part in _CONJUNCTION.split(opening_of(clause.strip())):
             words = [word for word in part.strip(" .").split() if word.lower() not in _ARTICLES]
             if not words:
                 continue
@@ -46,6 +46,11 @@ def read_description(text: str) -> Description:
     return Description(tuple(nouns), tuple(origins))
 
 
+def opening_of(text: str) -> str:
+    """What stands before its first preposition or clause."""
+    return _END.split(text, maxsplit=1)[0]
+
+
 def places_in(text: str) -> list[str]:
     """Where a description puts its subject: "Ontario" and "Canada" of "city in Ontario, Canada"."""
     return [name for found in _WHERE.findall(text) for name in re.split(", (?:the )?", found)]
@@ -53,4 +58,4 @@ def places_in(text: str) -> list[str]:
 
 def topics_of(text: str) -> list[str]:
     """The lower-case words before its first preposition: "software" and "company"."""
-    return _PLAIN_WORD.findall(_END.split(text, maxsplit=1)[0])
+    return _PLAIN_WORD.findall(opening_of(text))

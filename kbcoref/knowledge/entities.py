@@ -63,6 +63,8 @@ class LinkedEntity:
     # Lower-case words for its field: "software".
     topics: frozenset[str] = frozenset()
     popularity: float = 0
+    # What each source says of it in free text.
+    descriptions: tuple[Claim, ...] = ()
 
 
 def fitting_nouns(claims: Iterable[Claim], kind: str | None, nouns: Nouns | None) -> dict[str, Fit]:

@@ -1,76 +1,111 @@
-"""The user's own names, with their aliases, gender and types."""
+"""The user's own names: those of their lexicons, and those that they have put in their cache."""
 
 from __future__ import annotations
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from functools import lru_cache, partial
 
 from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
-from kbcoref.english.attributes import FEMALE, MALE, NEUTER, NONBINARY
-from kbcoref.errors import InputError
-from kbcoref.formats.cells import separator_of
-from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
-from kbcoref.knowledge.lexicon_headings import LISTS, checked_columns, columns_of, is_entry
-from kbcoref.knowledge.nouns import GROUP, THING, Nouns
-from kbcoref.knowledge.store import fold
-from kbcoref.options import StrPath
+from kbcoref.knowledge.entities import LinkedEntity
+from kbcoref.knowledge.lexicon_files.entries import Entry, from_record
+from kbcoref.knowledge.listed_entities import listed_entity
+from kbcoref.knowledge.nouns import MEMO_SIZE, Nouns
+from kbcoref.knowledge.places import Gazetteer
+from kbcoref.knowledge.store import Store, fold
+from kbcoref.knowledge.store.names import words_of
+from kbcoref.options import LexiconSource
 
-_GENDERS = {
-    **dict.fromkeys(("female", "f", "woman", "feminine", "she", "she/her"), FEMALE),
-    **dict.fromkeys(("male", "m", "man", "masculine", "he", "he/him"), MALE),
-    **dict.fromkeys(("non-binary", "nonbinary", "non binary", "nb", "x", "they", "they/them"), NONBINARY),
-    **dict.fromkeys(("neuter", "n", "it", "it/its"), NEUTER),
-    **dict.fromkeys(("", "unknown", "?", "-"), ""),
-}
-_KINDS = {
-    **{kind: kind for kind in (types.PERSON, types.ORGANIZATION, types.PLACE, types.FACILITY)},
-    **{kind: kind for kind in (types.EVENT, types.WORK, types.PRODUCT, types.LANGUAGE)},
-    **dict.fromkeys(("organisation", "org"), types.ORGANIZATION),
-    "character": types.PERSON,
-}
-_MOST_TITLE_LINES = 20
-
-
-class Entry(NamedTuple):
-    id: str
-    name: str
-    aliases: tuple[str, ...]
-    gender: str
-    types: tuple[str, ...]
+_LONGEST_NAME = 10
+# No context could choose among more.
+MOST_NAMESAKES = 200
+_NAME_TYPES = frozenset(types.ALL) - {types.NATIONALITY, types.TIME, types.QUANTITY}
 
 
 class Lexicon:
-    def __init__(self, lexicon: StrPath | Mapping[str, Any], nouns: Nouns) -> None:
-        self._by_name: dict[str, list[tuple[str, LinkedEntity]]] = {}
-        entries = read_lexicon(lexicon)
-        entities = [_entity(entry, nouns) for entry in entries]
-        for entry, linked in zip(entries, entities, strict=True):
-            self._by_name.setdefault(fold(entry.name), []).append((entry.name, linked))
-        main_names = set(self._by_name)
-        for entry, linked in zip(entries, entities, strict=True):
-            for alias in entry.aliases:
-                if fold(alias) not in main_names:
-                    self._by_name.setdefault(fold(alias), []).append((alias, linked))
+    def __init__(
+        self,
+        lexicon: LexiconSource | None,
+        nouns: Nouns,
+        cache: Store | None = None,
+        gazetteer: Gazetteer | None = None,
+    ) -> None:
+        """A name that `lexicon` has is not looked for in the cache."""
+        from kbcoref.knowledge.lexicon_files.gathering import read_lexicon
 
-        self._words = {word for key in self._by_name for word in key.split()}
+        self._cache = cache
+        self._by_name: dict[str, list[Entry]] = {}
+        self._words: set[str] = set()
+        for entry in () if lexicon is None else read_lexicon(lexicon):
+            names = (entry.name, *entry.aliases)
+            for key in dict.fromkeys(map(fold, names)):
+                self._by_name.setdefault(key, []).append(entry)
+            self._words.update(*map(words_of, names))
+        memo = lru_cache(MEMO_SIZE)
+        self._entity = memo(partial(listed_entity, nouns=nouns, gazetteer=gazetteer))
+        self._listed = memo(self._find_listed)
+        self.may_hold = memo(self._may_hold)
 
-    def may_hold(self, word: str) -> bool:
+    def _may_hold(self, word: str) -> bool:
         """A quick test that rules out most words as part of any name."""
-        return not self._words.isdisjoint(fold(word).split())
+        parts = fold(word).split()
+        return not self._words.isdisjoint(parts) or bool(
+            self._cache and any(map(self._cache.lists_word, parts))
+        )
+
+    def _find_listed(self, words: str) -> list[tuple[str, Entry]]:
+        """Each spelling of the name, with its entry. One entry's main name is no other's alias."""
+        key = fold(words)
+        entries = self._by_name.get(key, [])
+        if not entries and self._cache:
+            entries = list(map(from_record, self._cache.listed(key, MOST_NAMESAKES + 1)))
+        entries = [entry for entry in entries if fold(entry.name) == key] or entries
+        return [(name, e) for e in entries for name in (e.name, *e.aliases) if fold(name) == key]
+
+    def bearers(self, words: str) -> list[LinkedEntity]:
+        """The entries with this name, and at most one more than `MOST_NAMESAKES`."""
+        entries = dict.fromkeys(e for spelling, e in self._listed(words) if _is_written_as(words, spelling))
+        return list(map(self._entity, list(entries)[: MOST_NAMESAKES + 1]))
 
     def find(self, words: str) -> LinkedEntity | None:
-        """The entry with this name. An alias that two entries share finds neither."""
-        listed = self._by_name.get(fold(words), ())
-        entities = {linked for spelling, linked in listed if _is_written_as(words, spelling)}
-        return entities.pop() if len(entities) == 1 else None
+        """The entry with this name, unless several share it."""
+        bearers = self.bearers(words)
+        return bearers[0] if len(bearers) == 1 else None
+
+    def has(self, entity: Entity) -> bool:
+        return any(entry.id == entity.id for _, entry in self._listed(entity.label))
 
     def spelling(self, words: str) -> str | None:
-        return next((name for name, _ in self._by_name.get(fold(words), ()) if name.lower() == words), None)
+        listed = self._listed(words) if self.may_hold(words) else ()
+        return next((name for name, _ in listed if name.lower() == words), None)
+
+    def names_in(
+        self, words: list[str], spaces: list[bool], caseless: bool
+    ) -> Iterator[tuple[int, int, str | None]]:
+        """The first word, the last and the type of each longest proper name that it lists."""
+        held = {word: self.may_hold(word) for word in set(words)}
+        end = 0
+        for first in (place for place, word in enumerate(words) if held[word]):
+            text, found = "", None
+            for last in range(first, min(first + _LONGEST_NAME, len(words))) if first >= end else ():
+                text += words[last]
+                if held[words[last]] or words[last] == "'s":
+                    found = self._proper(text, first, last, caseless) or found
+                text += " " * spaces[last]
+            if found:
+                end = found[1] + 1
+                yield found
+
+    def _proper(
+        self, words: str, first: int, last: int, caseless: bool
+    ) -> tuple[int, int, str | None] | None:
+        if words.lower().startswith("the ") or (words.islower() and not caseless):
+            return None
+        listed = [entry for spelling, entry in self._listed(words) if not spelling.islower()]
+        if not listed:
+            return None
+        kinds = {self._entity(entry).kind for entry in listed[:MOST_NAMESAKES]}
+        return first, last, kinds.pop() if len(kinds) == 1 and kinds <= _NAME_TYPES else None
 
 
 def _is_written_as(words: str, spelling: str) -> bool:
@@ -78,138 +113,3 @@ def _is_written_as(words: str, spelling: str) -> bool:
     if spelling.lower().startswith("the ") and spelling[4:].islower():
         return words.lower().startswith("the ")
     return spelling.islower() or not words.removeprefix("The ").islower()
-
-
-def _entity(entry: Entry, nouns: Nouns) -> LinkedEntity:
-    claims = tuple(Claim(noun, "lexicon") for noun in entry.types)
-    kinds = (_KINDS.get(noun) or nouns.kind(nouns.head_noun(noun)) for noun in entry.types)
-    kind = next((kind for kind in kinds if kind not in (None, THING, GROUP)), None)
-    if kind is None and entry.gender not in ("", NEUTER):
-        kind = types.PERSON
-    return LinkedEntity(
-        Entity(entry.id, entry.name, entry.types),
-        frozenset([entry.id]),
-        "lexicon",
-        kind,
-        Claim(entry.gender, "lexicon") if entry.gender else None,
-        claims,
-        fitting_nouns(claims, kind, nouns),
-    )
-
-
-def read_lexicon(lexicon: StrPath | Mapping[str, Any]) -> list[Entry]:
-    """From a CSV file, or from a mapping of names to their fields. Rows with one name are added together."""
-    rows = _mapping_rows(lexicon) if isinstance(lexicon, Mapping) else _file_rows(Path(lexicon))
-    entries: dict[str, Entry] = {}
-    for place, row in rows:
-        entry = _entry(place, row)
-        if earlier := entries.get(entry.name):
-            if earlier.gender and entry.gender and earlier.gender != entry.gender:
-                raise InputError(f"{place}: {entry.name!r} already has another gender. Keep one of the two.")
-            entry = earlier._replace(
-                aliases=earlier.aliases + entry.aliases,
-                gender=earlier.gender or entry.gender,
-                types=earlier.types + entry.types,
-            )
-        entries[entry.name] = entry
-    return list(entries.values())
-
-
-def _mapping_rows(lexicon: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
-    for name, fields in lexicon.items():
-        place = f"The lexicon's entry {name!r}"
-        if not isinstance(fields, Mapping):
-            raise InputError(f"{place} must be a mapping with any of: aliases, gender, types, id.")
-        columns = columns_of(["name", *map(str, fields)])[1:]
-        if unknown := [key for key, column in zip(fields, columns, strict=True) if column is None]:
-            raise InputError(
-                f"{place} has the unknown field {unknown[0]!r}. Use aliases, gender, types or id."
-            )
-        yield place, {**_row(place, columns, fields.values()), "name": name}
-
-
-def _row(place: str, columns: list[str | None], cells: Iterable[Any]) -> dict[str, Any]:
-    row: dict[str, Any] = {}
-    for column, cell in zip(columns, cells, strict=False):
-        if column in LISTS:
-            row[column] = row.get(column, ()) + _values(place, cell)
-        elif column:
-            row[column] = cell
-    return row
-
-
-def _file_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    from kbcoref.formats.decoding import read_text
-
-    lines = io.StringIO(read_text(path), newline="").readlines()
-    if not "".join(lines).strip():
-        raise InputError(f"{path} is empty. Save the lexicon again, or leave it out.")
-    skipped, delimiter = _find_headings(path, lines)
-    reader = csv.reader(lines[skipped:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        headings = next(reader)
-        columns = checked_columns(f"{path}, line {skipped + 1}", headings)
-        for cells in reader:
-            place = f"{path}, line {skipped + reader.line_num}"
-            if "".join(cells[len(columns) :]).strip():
-                raise InputError(f"{place}: more cells than headings. Separate aliases and types with '|'.")
-            filled = any(column and cell.strip() for column, cell in zip(columns, cells, strict=False))
-            if filled and list(map(fold, cells)) != list(map(fold, headings)):
-                yield place, _row(place, columns, cells)
-    except csv.Error as error:
-        place = f"{path}, line {skipped + reader.line_num}"
-        raise InputError(f"{place}: {error}. Check its quotation marks.") from error
-
-
-def _find_headings(path: Path, lines: list[str]) -> tuple[int, str]:
-    """How many lines stand above them, such as a title or Excel's "sep=;", and what separates them."""
-    found = []
-    for number, line in enumerate(lines[:_MOST_TITLE_LINES]):
-        delimiter = separator_of(line, alone=",")
-        cells = [cell.strip('" \r\n') for cell in line.split(delimiter)]
-        columns = columns_of(cells)
-        if "name" in columns and not is_entry(cells):
-            # A title such as "Names" has fewer of our headings than the row below it.
-            found.append((-len(set(columns) - {None}), number, delimiter))
-    if not found:
-        first = next(line.strip() for line in lines if line.strip())
-        raise InputError(
-            f"{path}: no column is headed 'name' in {first[:80]!r}. "
-            "Begin with the row: name,aliases,gender,types"
-        )
-    return min(found)[1:]
-
-
-def _entry(place: str, row: Mapping[str, Any]) -> Entry:
-    name = _text(place, row.get("name"))
-    if not fold(name):
-        raise InputError(f"{place}: the name is missing. Fill it in, or remove the entry.")
-    gender = _text(place, row.get("gender")).lower()
-    if gender not in _GENDERS:
-        raise InputError(
-            f"{place}: the gender {gender!r} is unknown. Use female, male, non-binary or neuter."
-        )
-    given_id = _text(place, row.get("id")) or name
-    return Entry(
-        given_id if re.match(r"[a-z]+:\S", given_id) else f"lexicon:{given_id}",
-        name,
-        row.get("aliases", ()),
-        _GENDERS[gender],
-        tuple(value.lower() for value in row.get("types", ())),
-    )
-
-
-def _text(place: str, value: object) -> str:
-    if value is not None and not isinstance(value, str):
-        raise InputError(f"{place}: {value!r} is no text. Give a string.")
-    return " ".join((value or "").split())
-
-
-def _values(place: str, cell: object) -> tuple[str, ...]:
-    if isinstance(cell, str):
-        # Commas separate only where nothing else does, so that "Acme, Inc.|Acme" is two names.
-        cell = re.split(r"[|;\r\n]" if re.search(r"[|;\r\n]", cell) else ",", cell)
-    listed = (
-        sorted(cell, key=str) if isinstance(cell, set) else cell if isinstance(cell, Iterable) else [cell]
-    )
-    return tuple(text for value in listed if fold(text := _text(place, value)))

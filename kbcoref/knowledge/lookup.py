@@ -7,7 +7,7 @@ from functools import cache, lru_cache, partial
 
 from kb_cache import STARTER
 from kbcoref.knowledge.catalogue import Catalogue, find_record
-from kbcoref.knowledge.claims import ClaimReader
+from kbcoref.knowledge.claims import MODEL_WRITTEN, ClaimReader
 from kbcoref.knowledge.entities import Claim, Fit
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
@@ -45,8 +45,11 @@ class Knowledge:
         self.catalogue = self._catalogue(self._stores)
         # What a user's cache leaves in doubt is decided as if it were not there.
         self.starter_catalogue = self._catalogue([starter]) if path else self.catalogue
+        listing = next((store for store in self._stores[1:] if store.has_source("lexicon")), None)
+        listing = listing if self.uses("lexicon") else None
         # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
-        self.lexicon = None if options.lexicon is None else Lexicon(options.lexicon, nouns)
+        has_lexicon = options.lexicon is not None or listing is not None
+        self.lexicon = Lexicon(options.lexicon, nouns, listing, self.gazetteer) if has_lexicon else None
         self.related_nouns = lru_cache(MEMO_SIZE)(self._related_nouns)
         self._true_case = lru_cache(MEMO_SIZE)(self._find_true_case)
 
@@ -60,7 +63,7 @@ class Knowledge:
     def sources(self) -> set[str]:
         """The sources that hold anything."""
         held = {source for source in KNOWLEDGE_SOURCES if any(s.has_source(source) for s in self._stores)}
-        return held | {"demonyms", "names"}
+        return held | {"demonyms", "names", MODEL_WRITTEN} | ({"lexicon"} if self.lexicon else set())
 
     def uses(self, source: str, use: str = "") -> bool:
         options = self.options

@@ -57,6 +57,14 @@ _TOPS = frozenset(
     fundamental_quantity.n.01 definite_quantity.n.01 geographical_area.n.01 land.n.04""".split()
 )
 
+_TRADES = frozenset(
+    """worker.n.01 professional.n.01 scientist.n.01 engineer.n.01 entertainer.n.01 artist.n.01 writer.n.01
+    athlete.n.01 merchant.n.01 farmer.n.01 operator.n.02 lawman.n.01 defender.n.01 student.n.01
+    accountant.n.01 spiritual_leader.n.01 politician.n.02 retiree.n.01 owner.n.01""".split()
+)
+# Anyone may be one of these for a day, whatever their trade.
+_ROLES = frozenset("volunteer assistant helper ally partner colleague employee author owner veteran".split())
+
 # Steps that every reader takes and WordNet does not: it has no way from an airline to a company.
 _BRIDGES = {
     "airline.n.02": ("carrier.n.05", "company.n.01"),
@@ -200,6 +208,14 @@ class Nouns:
         ):
             sense = self._sense(sense.parents[0])
         return bool(sense.parents)
+
+    def is_trade(self, noun: str) -> bool:
+        """Whether it usually names a person by their work."""
+        sense = self.sense_for(noun, types.PERSON) if self.share(noun, types.PERSON) >= 0.5 else None
+        level = [sense] if sense else []
+        while level and _TRADES.isdisjoint(one.name for one in level):
+            level = [self._sense(parent) for one in level for parent in one.parents]
+        return bool(level) and noun not in _ROLES
 
     def is_frequent(self, noun: str) -> bool:
         """Whether WordNet's tagged texts often use it."""

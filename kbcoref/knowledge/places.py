@@ -33,6 +33,9 @@ class Gazetteer:
         """For a name or a demonym. "Georgia" gives two."""
         return frozenset(map(_place, self._records(words)))
 
+    def is_demonym(self, word: str) -> bool:
+        return bool(self._demonym_places(word))
+
     def around(self, names: Iterable[str]) -> Places:
         """The places so named, and those that they lie in."""
         return frozenset().union(*(self._around(name, _MOST_LEVELS) for name in names))

@@ -31,6 +31,7 @@ CATEGORY = "category"  # one usable word or mention: "president", "American"
 DEMONYM = "demonym"
 GENDER = "gender"  # "male", "female" or "non-binary"
 ENTITY_TYPE = "entity-type"  # one of `entity_types`, where the source makes it plain
+LISTED_IN = "listed-in"  # the lexicon or query that an entry came from
 SOURCE_TYPE = "source-type"  # in the source's own terms, for the curious: "location.country"
 
 

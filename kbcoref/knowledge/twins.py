@@ -48,10 +48,12 @@ def likeness_of(records: Sequence[Record], reader: ClaimReader, gazetteer: Gazet
 def resemblance(one: Likeness, other: Likeness) -> int:
     """0 unless they are one thing. Of several that may be, the highest is."""
     shared = one.names & other.names
-    if shared.isdisjoint(one.labels | other.labels) or not kinds_fit(one.kind, other.kind):
+    if shared.isdisjoint(one.labels | other.labels):
         return 0
     if _are_two_items(one, other) or lie_apart(one.places, other.places):
         return 0
+    if not kinds_fit(one.kind, other.kind):
+        return int(_differ_only_in_type(one, other))
     is_alike = not (one.nouns and other.nouns) or not one.nouns.isdisjoint(other.nouns)
     labels = one.labels & other.labels
     if types.PERSON in (one.kind, other.kind):
@@ -63,6 +65,12 @@ def resemblance(one: Likeness, other: Likeness) -> int:
     else:
         are_one = is_alike or any(" " in label for label in labels)
     return are_one * (len(shared) + 2 * len(labels)) * (1 + is_alike + len(one.places & other.places))
+
+
+def _differ_only_in_type(one: Likeness, other: Likeness) -> bool:
+    """A website is a firm to one source and a work to another, and both call it a platform."""
+    is_either = {one.kind, other.kind} <= {types.ORGANIZATION, types.WORK, types.PRODUCT}
+    return is_either and not one.labels.isdisjoint(other.labels) and not one.nouns.isdisjoint(other.nouns)
 
 
 def _are_two_items(one: Likeness, other: Likeness) -> bool:

@@ -18,7 +18,10 @@ from kbcoref.knowledge.catalogue import SURNAME, Catalogue, EntityCandidate
 from kbcoref.knowledge.entities import LinkedEntity
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import kinds_fit
+from kbcoref.knowledge.store import fold
 from kbcoref.linking.clues import Clues, Company
+from kbcoref.linking.exclusions import is_ruled_out
+from kbcoref.linking.surroundings import words_for
 
 WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
 
@@ -26,6 +29,10 @@ _MOST_CANDIDATES = 6
 _USUAL_POPULARITY = 40
 _FAMOUS = 100
 _SHORT_ACRONYM = 4
+# Cosines between a context and the right thing's description.
+_USUAL_LIKENESS, _USUAL_ECHO = 0.25, 0.5
+_FULL_CONTEXT = 30
+_PER_COSINE = 5
 _OWN_NAMES = (facts.LABEL, facts.FULL_NAME, facts.SHORT_NAME)
 _PERIODICALS = frozenset({"newspaper", "magazine"})
 
@@ -49,6 +56,8 @@ def readings(
         # A person's surname counts as one, even where a source lists it as an alias.
         ids = {person.record.id for person in people if person.record.label != name}
         candidates = (*(candidate for candidate in candidates if candidate.record.id not in ids), *people)
+    if clues.is_firm:
+        candidates = (*candidates, *catalogue.firms_called(name))
     possible = [candidate for candidate in candidates if _is_possible(name, candidate, clues, knowledge)]
     possible.sort(key=lambda c: -c.popularity * (3 if c.how in _OWN_NAMES else 1))
     found: dict[str, tuple[EntityCandidate, LinkedEntity]] = {}
@@ -61,23 +70,29 @@ def readings(
             candidate,
             linked,
             {
-                **dict(_signs_of_name(name, candidate, linked, clues, catalogue, knowledge)),
+                **dict(_signs_of_name(name, candidate, linked, clues, knowledge)),
                 **dict(_signs_of_type(candidate, linked, clues)),
                 **dict(_signs_of_place(name, linked, clues, company)),
+                **dict(_signs_of_meaning(linked, clues)),
                 "named otherwise too": _is_present(name, candidate, linked, company, knowledge),
             },
         )
         for candidate, linked in found.values()
     ]
     _weigh_against_each_other(options)
-    return options
+    return [one for one in options if not is_ruled_out(name, one.linked, clues, company, knowledge)]
 
 
 def _weigh_against_each_other(options: list[Reading]) -> None:
     # "Russia" stays itself beside "the Soviet Union", which once went by that name.
     is_taken = any(one.candidate.how == facts.LABEL and one.linked.popularity >= _FAMOUS for one in options)
     fitting = sum(one.signs["later noun fits"] for one in options)
+    fames = sorted((one.signs["fame"] for one in options), reverse=True)
+    nearest = max((one.signs["context alike"] for one in options), default=0)
     for candidate, _, signs in options:
+        signs["alias of a name that is taken"] = is_taken and candidate.how not in (*_OWN_NAMES, SURNAME)
+        signs["lead in fame"] = min(2, max(0, signs["fame"] - fames[1])) if len(options) > 1 else 0
+        signs["context nearer a rival"] = nearest - signs["context alike"]
         signs["named otherwise too"] *= not is_taken
         if signs["named otherwise too"]:
             signs["ordinary word"] = 0
@@ -110,7 +125,6 @@ def _signs_of_name(
     candidate: EntityCandidate,
     linked: LinkedEntity,
     clues: Clues,
-    catalogue: Catalogue,
     knowledge: Knowledge,
 ) -> Signs:
     words, letters = name.split(), name.replace(".", "")
@@ -120,6 +134,17 @@ def _signs_of_name(
     yield "fame", fame
     yield "surname", candidate.how == SURNAME
     yield "alias", not is_own and candidate.how != SURNAME
+    yield "alias with no word of its label", not is_own and _shares_nothing(name, linked.entity.label)
+    yield "fame of such an alias", fame * (not is_own and _shares_nothing(name, linked.entity.label))
+    yield "only in WordNet", linked.entity.id.startswith("wordnet:")
+    yield "fame unknown", not candidate.record.popularity
+    yield (
+        "inner capital",
+        any(not word.isupper() and not word[1:].islower() for word in words if word.isalpha()),
+    )
+    yield "scrap of a name", clues.is_scrap
+    yield "also in lower case", name.lower() in clues.words_around
+    yield "counted", clues.is_counted
     is_coined = any(
         w.istitle() and not (knowledge.is_ordinary(w) or knowledge.is_given_name(w)) for w in words
     )
@@ -132,9 +157,8 @@ def _signs_of_name(
         yield "three words", len(words) > 2
         is_phrase = all(map(knowledge.is_ordinary, words)) and not is_person
         yield "ordinary phrase", is_phrase
+        yield "fame of an ordinary phrase", is_phrase * fame
         yield "ordinary phrase as alias", is_phrase and not is_own
-        if is_person and len(words) == 2:
-            yield "common surname", math.log1p(len(catalogue.with_surname(words[-1])))
     elif letters.isupper() and len(letters) <= _SHORT_ACRONYM:
         # The shorter an acronym, the more things it stands for.
         yield "acronym", _SHORT_ACRONYM + 1 - len(letters)
@@ -151,12 +175,38 @@ def _signs_of_name(
         )
         yield "fame of a surname", fame * (candidate.how == SURNAME)
         # "Flint bought a farm. He loves it."
-        if knowledge.is_ordinary(name) and not (clues.is_bare_subject and _has_its_pronoun(linked, clues)):
+        is_shown = clues.is_bare_subject and _has_its_pronoun(linked, clues)
+        if knowledge.is_ordinary(name) and not (
+            is_shown or (clues.is_firm and linked.kind == types.ORGANIZATION)
+        ):
             yield "ordinary word", 1
+            is_brand = is_own and linked.kind in (types.ORGANIZATION, types.PRODUCT)
+            yield "ordinary word as a brand", is_brand and clues.is_marked_as_name
             # A tesla is a unit, and a berlin a carriage.
             yield "rare word", knowledge.nouns.is_rare(name.lower())
             yield "ordinary word as bare subject", clues.is_bare_subject
             yield "used as ordinary word", _may_be_plain_word(name, candidate, linked, clues)
+
+
+def _shares_nothing(name: str, label: str) -> bool:
+    return not name.isupper() and set(fold(name).split()).isdisjoint(fold(label).split())
+
+
+def _signs_of_meaning(linked: LinkedEntity, clues: Clues) -> Signs:
+    """A thing that fits its context worse than most do loses to "none of them"."""
+    words = words_for(linked)
+    # A few words cannot be expected to recall much.
+    fullness = min(1, len(clues.surroundings.words) / _FULL_CONTEXT)
+    alike = _PER_COSINE * (clues.surroundings.likeness(words) - _USUAL_LIKENESS * fullness) if words else 0
+    echoes = clues.surroundings.echoes(words)[:2]
+    yield "context alike", alike
+    yield "context alike, for a person", alike * (linked.kind == types.PERSON)
+    yield "context alike, for a place", alike * (linked.kind == types.PLACE)
+    yield "description echoed", 2 * (sum(echoes) / len(echoes) - _USUAL_ECHO * fullness**0.5) if echoes else 0
+    if linked.kind == types.PERSON:
+        yield "capital article for a person", clues.has_capital_article
+    if linked.kind in (types.PERSON, types.ORGANIZATION):
+        yield "other home", clues.introduction.gives_another_home(linked)
 
 
 def _has_its_pronoun(linked: LinkedEntity, clues: Clues) -> bool:
@@ -180,6 +230,13 @@ def _signs_of_type(candidate: EntityCandidate, linked: LinkedEntity, clues: Clue
     yield "surname labelled a firm", candidate.how == SURNAME and clues.label == types.ORGANIZATION
     yield "no type", kind is None
     yield "fame of a firm", math.log(linked.popularity / _USUAL_POPULARITY) * (kind == types.ORGANIZATION)
+    yield "label agrees on a place", clues.label == kind == types.PLACE
+    yield "label agrees on a firm", clues.label == kind == types.ORGANIZATION
+    yield "country by its own name", kind == types.PLACE and is_country and candidate.how == facts.LABEL
+    yield "quoted work", clues.is_quoted and kind == types.WORK
+    yield "quoted, but no work", clues.is_quoted and kind != types.WORK
+    yield "river with no article", "river" in linked.nouns and not (clues.has_article or clues.is_modifier)
+    yield "product", kind == types.PRODUCT
     yield "country", kind == types.PLACE and is_country
     # Any words at all are the title of some film.
     yield "unmarked work", kind == types.WORK and clues.label not in (types.WORK, types.ORGANIZATION)
@@ -223,7 +280,7 @@ def _signs_of_place(name: str, linked: LinkedEntity, clues: Clues, company: Comp
         near = [place for place in linked.places if company.has_place(place.key, name)]
         if linked.kind == types.PLACE and "country" in linked.nouns:
             near = []
-        else:
+        elif company.has_any_place(name):
             yield "far from the named places", not any(place.is_country for place in near)
         yield "its country is named", any(place.is_country for place in near)
         yield "its region is named", any(place.is_region for place in near)

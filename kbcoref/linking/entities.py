@@ -13,6 +13,7 @@ from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
 from kbcoref.linking.clues import Company, clues_of, is_where
 from kbcoref.linking.disambiguation import Reading, likeliest, readings
+from kbcoref.linking.listed_namesakes import choose_namesakes
 from kbcoref.linking.name_groups import find_fuller_names, group_names
 from kbcoref.mentions.candidate import CandidateMention, NameGroup
 from kbcoref.parsing import deps
@@ -27,6 +28,9 @@ _LIKELY_BY_LABEL = 0.4
 def link_entities(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledge) -> list[NameGroup]:
     """The document's names, each with its entity where the lexicon or the caches probably know it."""
     name_groups = group_names(parse, mentions, knowledge)
+    if knowledge.lexicon:
+        choose_namesakes(parse, mentions, name_groups, knowledge)
+        find_fuller_names(name_groups, knowledge)
     if knowledge.options.knowledge:
         linker = Linker(parse, mentions, name_groups, knowledge)
         for name_group in linker.names_to_link():
@@ -64,6 +68,8 @@ class Linker:
         name, knowledge, catalogue = name_group.name, self._knowledge, self._knowledge.catalogue
         if name_group.kind == ANIMAL or name.islower():
             return []
+        if knowledge.lexicon and knowledge.lexicon.bearers(name):
+            return []  # one of the user's own, though it is not clear which
         if name_group.label == types.NATIONALITY and knowledge.demonym_places(name):
             return []
         shorter, _, last = name.rpartition(" ")

@@ -23,7 +23,7 @@ _NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
 _HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
 _PLAIN_KINDS = (types.PLACE, types.ORGANIZATION, types.FACILITY, types.WORK, types.LANGUAGE, ANIMAL)
 _FIRST_USES, _FEW_USES = 2, 10
-_ONLY_SENSE = 0.95
+_ONLY_SENSE, _OFTEN = 0.95, 0.15
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
 _COMPASS = re.compile(r"north|south|east|west|central|upper|lower|greater|inner|outer")
@@ -51,8 +51,8 @@ def _grouped(parse: Parse, mentions: list[CandidateMention], knowledge: Knowledg
         key = name, bool(mention.title) and " " not in name, stated_gender(mention)
         if key not in name_groups:
             name_groups[key] = NameGroup(name)
-            if listed:
-                name_groups[key].take(listed[1], "lexicon")
+            if listed and len(listed[1]) == 1:
+                name_groups[key].take(listed[1][0], "lexicon")
         name_groups[key].mentions.append(mention)
     return list(name_groups.values())
 
@@ -110,8 +110,10 @@ def _narrowing_words(mention: CandidateMention) -> list[str]:
     ]
 
 
-def _in_lexicon(parse: Parse, mention: CandidateMention, lexicon: Lexicon) -> tuple[str, LinkedEntity] | None:
-    """The longest listed name around the head. It may be in lower case, or have been parsed as a noun."""
+def _in_lexicon(
+    parse: Parse, mention: CandidateMention, lexicon: Lexicon
+) -> tuple[str, list[LinkedEntity]] | None:
+    """The longest listed name around the head, and its bearers. It may have been parsed as a noun."""
     head = mention.head.index
     if mention.excluded == "inside-name" or not lexicon.may_hold(mention.head.text):
         return None
@@ -123,8 +125,8 @@ def _in_lexicon(parse: Parse, mention: CandidateMention, lexicon: Lexicon) -> tu
     for first, last in sorted(spans, key=lambda span: span[0] - span[1]):
         words = parse.words(first, last)
         # The "Hill" of "Eve Hill" is not the lexicon's Hill.
-        if _covers(words, mention.name) and (linked := lexicon.find(words)):
-            return words, linked
+        if _covers(words, mention.name) and (bearers := lexicon.bearers(words)):
+            return words, bearers
     return None
 
 
@@ -165,6 +167,8 @@ def _defined_kind(name_group: NameGroup, knowledge: Knowledge) -> str | None:
     """The type that follows from what the text calls it, allowing for figures of speech."""
     for noun in name_group.definition:
         kind = knowledge.nouns.kind(noun)
+        if name_group.label == types.PERSON != kind and knowledge.nouns.share(noun, types.PERSON) >= _OFTEN:
+            continue  # "a basketball star"
         if kind in _PLAIN_KINDS:
             return kind
         # Canada is "a leader", and Ann is "a machine".
@@ -184,10 +188,10 @@ def _may_be_product(name_group: NameGroup, noun: str, knowledge: Knowledge) -> b
 
 
 def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> None:
-    """Set `fuller` where a name is one word of an earlier person's."""
+    """Set `fuller` where a name is the given name or the surname of an earlier person."""
     by_short_form: dict[str, NameGroup] = {}
     for name_group in name_groups:
-        fuller = by_short_form.get(name_group.name)
+        fuller = by_short_form.get(name_group.name) or by_short_form.get(name_group.name.lower())
         if fuller and not name_group.is_from_lexicon and _may_be_short_for(name_group, fuller, knowledge):
             name_group.fuller = fuller
         *start, last = name_group.name.split()
@@ -196,6 +200,9 @@ def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> Non
                 by_short_form.setdefault(last, name_group)
         elif name_group.is_person:
             by_short_form |= dict.fromkeys(short_forms_of_person([*start, last]), name_group)
+            # "De Vries" has its capital only where it stands alone.
+            surnames = (" ".join([*start[cut:], last]).lower() for cut in range(1, len(start)))
+            by_short_form |= dict.fromkeys(surnames, name_group)
 
 
 def _may_be_short_for(name_group: NameGroup, fuller: NameGroup, knowledge: Knowledge) -> bool:

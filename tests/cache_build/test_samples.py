@@ -2,7 +2,7 @@
 
 import pytest
 
-from kbcoref.cache_build.sources.wikidata_sparql import read_results
+from kbcoref.cache_build.sources.sparql import read_results
 from tests.cache_build.support import Built
 
 

@@ -32,6 +32,10 @@ _PATIENCE = 12
 _TRIES_ALONE = 3
 _SUCCESSES_BEFORE_GROWING = 4
 CARRY_ON = "What was fetched is stored, and the same command carries on."
+_REMEDIES = {
+    400: "Check the address, and any query of your own.",
+    403: "Give your e-mail address with --contact, or ask its operators.",
+}
 
 
 @dataclass(frozen=True)
@@ -82,11 +86,7 @@ def for_status(status: int, retry_after: str | None, url: str) -> Exception:
         return Busy(retry_after)
     if status >= 500 or status in (408, 413, 414, 431):
         return Fault(f"HTTP {status}")
-    remedy = (
-        "Give your e-mail address with --contact, or ask its operators."
-        if status == 403
-        else "Check the address."
-    )
+    remedy = _REMEDIES.get(status, "Check the address.")
     return ServiceError(f"{url} refused the request (HTTP {status}). {remedy} {CARRY_ON}")
 
 
@@ -150,7 +150,7 @@ class Client:
             try:
                 answer = ask(batch)
             except Fault as fault:
-                self._endure(fault)
+                self.endure(fault)
                 size, successes = max(1, len(batch) // 2), 0
                 tries_alone += len(batch) == 1
                 if tries_alone == _TRIES_ALONE:
@@ -158,11 +158,17 @@ class Client:
                     start, tries_alone = start + 1, 0
                 continue
             yield batch, answer
-            start, successes, tries_alone, self._strain = start + len(batch), successes + 1, 0, 0
+            start, successes, tries_alone = start + len(batch), successes + 1, 0
+            self.recover()
             if successes % _SUCCESSES_BEFORE_GROWING == 0:
                 size = min(largest, size * 2)
 
-    def _endure(self, fault: Fault) -> None:
+    def recover(self) -> None:
+        """An answer has come, so earlier faults are forgiven."""
+        self._strain = 0
+
+    def endure(self, fault: Fault) -> None:
+        """Pause after a fault, or give up if there have been too many."""
         self._strain += fault.weight
         if self._strain >= _PATIENCE:
             raise ServiceError(

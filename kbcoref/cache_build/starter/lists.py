@@ -8,6 +8,7 @@ import importlib.util
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,8 @@ _FEWEST_SOURCES = 5
 _FEWEST_BEARERS = 20
 _SMALLEST_CITY = 100_000
 _COUNTRY_POPULARITY = 250
-_WELL_KNOWN_POPULARITY = 130
-# Of the rows that no source has given an id, most are a little less famous.
-_UNCONFIRMED_POPULARITY = 70
+# By the column "fame" of the table of well-known things.
+_WELL_KNOWN_POPULARITY = {"high": 130, "": 70}
 _GATHERED = TABLES / "gathered.jsonl.gz"
 
 
@@ -115,15 +115,23 @@ def well_known() -> Iterator[Record]:
     for row in _table("well_known.tsv"):
         label, *others = row["names"].split("|")
         own = Record(f"well-known:{row['wikidata'] or label.replace(' ', '_')}")
-        own.popularity = _WELL_KNOWN_POPULARITY if row["wikidata"] else _UNCONFIRMED_POPULARITY
+        own.popularity = _WELL_KNOWN_POPULARITY[row["fame"]]
         own.add(facts.LABEL, label)
         own.add(facts.ENTITY_TYPE, row["type"])
         if row["wikidata"]:
             yield Record(f"wikidata:{row['wikidata']}", own.facts.copy(), [own.id], own.popularity)
         own.add(facts.SHORT_NAME, *others)
+        if row["type"] == types.PERSON:
+            own.add(facts.ALIAS, *_other_surnames(label, others))
         own.add(facts.DESCRIPTION, row["description"])
         own.add(facts.GENDER, row["gender"])
         yield own
+
+
+def _other_surnames(label: str, others: list[str]) -> list[str]:
+    """Only the label's surname is indexed as one, but a name from another script has several spellings."""
+    surnames = [name.split()[-1] for name in others if " " in name]
+    return [one for one in get_close_matches(label.split()[-1], surnames, cutoff=0.7) if one not in label]
 
 
 def _by_id(records: Iterable[Record]) -> list[Record]:

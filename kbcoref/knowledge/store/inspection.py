@@ -15,7 +15,8 @@ LICENCES = {
     "freebase": "CC BY 2.5, Google Inc.",
     "wordnet": "WordNet 3.0 licence, Princeton University",
     "executive": "CC BY-SA 4.0, Wikipedia contributors",
-    "well-known": "MIT, as kbcoref",
+    "well-known": "MIT, as kbcoref; model-written",
+    "lexicon": "your own",
     "geonames": "CC BY 4.0, GeoNames",
 }
 

@@ -17,6 +17,7 @@ _PLAIN = str.maketrans(
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
 _AFTER_SURNAME = re.compile(r",.*| \(.*| (?:of|the) .*")
+_POSSESSIVE = re.compile("['’]s")
 _REGNAL_NUMBER = re.compile(r"[IVX]+")
 
 
@@ -37,6 +38,12 @@ def matching_names(record: Record, name: str) -> list[Fact]:
 
 def name_keys(record: Record) -> list[str]:
     return sorted({fold(name) for name in record.values(*NAME_KINDS)} - {""})
+
+
+def words_of(name: str) -> list[str]:
+    """The folded words by which a text may show a name. The tokeniser cuts "Macy's" in two."""
+    bare = _POSSESSIVE.sub("", name)
+    return fold(name).split() + (fold(bare).split() if bare != name else [])
 
 
 def surname_keys(record: Record) -> list[str]:

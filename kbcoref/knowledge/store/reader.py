@@ -46,6 +46,15 @@ class Store:
         """The people whose label ends in this word, the best-known first."""
         return self._indexed("surnames", surname, limit)
 
+    def listed(self, key: str, limit: int) -> list[Record]:
+        """The lexicons' entries with this folded name."""
+        condition = "name = ? AND names.popularity = 0 AND +id GLOB 'lexicon:*'"
+        return self._records(f"names JOIN records ON key = record WHERE {condition} LIMIT ?", key, limit)
+
+    def lists_word(self, word: str) -> bool:
+        """Whether a folded word is in the name of some lexicon's entry."""
+        return bool(self.query("SELECT 1 FROM listed_words WHERE word = ?", [word]))
+
     def claiming(self, record_id: str) -> list[Record]:
         """The records that give this id as one of theirs."""
         return self._records("same_as JOIN records ON key = record WHERE same_as.id = ?", record_id)

@@ -39,6 +39,9 @@ CREATE TABLE answers (
 ) WITHOUT ROWID;
 """
 
+# The words in the names of lexicons' entries. Only a cache that has entries has this table.
+LISTED_WORDS = "CREATE TABLE IF NOT EXISTS listed_words (word TEXT PRIMARY KEY) WITHOUT ROWID"
+
 RECORD_COLUMNS = "records.id, records.popularity, records.date, records.facts"
 _SAME_AS = "same-as"
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode

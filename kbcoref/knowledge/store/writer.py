@@ -65,6 +65,12 @@ class Writer:
         with self.transaction():
             return sum(map(self._put, records))
 
+    def list_words(self, words: Iterable[str]) -> None:
+        """Note the words of names that a lexicon lists."""
+        with self.transaction():
+            self._connection.execute(schema.LISTED_WORDS)
+            self._connection.executemany("INSERT OR IGNORE INTO listed_words VALUES (?)", zip(sorted(words)))
+
     def get(self, record_id: str) -> Record | None:
         """As stored so far, in this transaction too."""
         found = self._find(record_id)

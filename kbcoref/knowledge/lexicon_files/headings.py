@@ -10,7 +10,7 @@ from kbcoref.errors import InputError
 from kbcoref.knowledge.store import fold
 
 # A lexicon may have several columns of these.
-LISTS = ("aliases", "types")
+LISTS = ("aliases", "types", "description")
 
 _OTHER = (
     "other|alt|alternate|alternative|additional|short|nick|pen|stage|maiden|birth|former|previous|variant"
@@ -25,17 +25,22 @@ _MEANINGS = {
     "gender": re.compile(r"genders?|sex|sexorgender|sexgender|gendersex|mf|(?:preferred)?pronouns?"),
     "types": re.compile(r"(?:entity)?(?:types?|kinds?|category|categories)|occupations?|professions?"),
     "id": re.compile(r"(?:entity|unique|wikidata)?(?:ids?|identifier)|qid"),
+    "description": re.compile(
+        r"(?:short|long|job|product|item)?desc(?:ription)?s?|definition|about|bio|jobtitle"
+    ),
 }
 # Beside a column headed "name", these hold aliases.
 _FULL_NAME = re.compile(r"(?:full|canonical|preferred|display|official|main|primary)names?")
 # And these are the user's own.
-_FOR_NAME = re.compile(r"(?:entity|person|character|company|organi[sz]ation)(?:name)?|label|term")
+_FOR_NAME = re.compile(r"(?:entity|person|character|company|organi[sz]ation)(?:name)?|(?:pref)?label|term")
+_FOR_ID = re.compile(r"(?:employee|staff|person|product|item|record)(?:id|number|no)|[ui]ri|sku")
 _TYPES = ("person", "character", "company", "organization", "organisation")
 _SPELLINGS = {
     **dict.fromkeys(("alias", "aliases", "nickname", "nicknames", "synonyms", "alsoknownas"), "aliases"),
     **dict.fromkeys(("gender", "sex", "pronoun", "pronouns"), "gender"),
     **dict.fromkeys(("type", "types"), "types"),
     "id": "id",
+    "description": "description",
 }
 
 
@@ -43,10 +48,11 @@ def columns_of(headings: Sequence[str]) -> list[str | None]:
     """None stands for a column of the user's own, such as notes."""
     plain = [_plain(heading) for heading in headings]
     columns = [next((name for name, shape in _MEANINGS.items() if shape.fullmatch(p)), None) for p in plain]
-    for shape, otherwise in ((_FULL_NAME, "aliases"), (_FOR_NAME, None)):
+    stand_ins = ((_FULL_NAME, "name", "aliases"), (_FOR_NAME, "name", None), (_FOR_ID, "id", None))
+    for shape, column, otherwise in stand_ins:
         for number, heading in enumerate(plain):
             if shape.fullmatch(heading):
-                columns[number] = otherwise if "name" in columns else "name"
+                columns[number] = otherwise if column in columns else column
     return columns
 
 
@@ -69,7 +75,7 @@ def checked_columns(place: str, headings: Sequence[str]) -> list[str | None]:
                 "Keep one, and put '#' before the other's heading."
             )
         near = None if column else _near(heading)
-        if near and (near in LISTS or near not in columns):
+        if near and (near in ("aliases", "types") or near not in columns):
             raise InputError(
                 f"{place}: the heading {heading!r} is unknown, but close to {near!r}. "
                 "Rename it so, or put '#' before it if the column is your own."
@@ -92,6 +98,7 @@ def _near(heading: str) -> str | None:
     if _is_set_aside(heading):
         return None
     words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", heading)
-    found = [word.lower() for word in words if word.lower() in _SPELLINGS]
+    # A "Room description" describes something else.
+    found = [word.lower() for word in words if word.lower() in _SPELLINGS.keys() - {"description"}]
     found += get_close_matches(_plain(heading), [word for word in _SPELLINGS if len(word) > 3], 1, 0.75)
     return _SPELLINGS[found[0]] if found else None

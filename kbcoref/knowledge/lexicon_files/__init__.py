@@ -1,0 +1,1 @@
+"""Read the user's lexicons, in whatever format, as entries."""
