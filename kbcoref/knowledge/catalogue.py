@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -132,7 +133,9 @@ class Catalogue:
 
     def _read_entity(self, records: list[Record]) -> LinkedEntity:
         main, reader = records[0], self.reader
-        kind = next(filter(None, map(reader.kind, records)), None)
+        # One source's slip does not make a firm a place.
+        kinds = Counter(filter(None, map(reader.kind, records)))
+        kind = max(kinds, key=kinds.__getitem__, default=None)
         claims = [claim for record in records for claim in reader.claims(record) if reader.suits(claim, kind)]
         claims = sorted(dict.fromkeys(self._credited(claims, kind)), key=lambda c: c.steps)[:_MOST_CLAIMS]
         own = dict.fromkeys(claim.noun for claim in claims if not claim.steps)

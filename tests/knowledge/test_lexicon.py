@@ -1,7 +1,8 @@
 import pytest
 
 from kbcoref.errors import InputError
-from kbcoref.knowledge.lexicon import Entry, read_lexicon
+from kbcoref.knowledge.lexicon_files.entries import Entry
+from kbcoref.knowledge.lexicon_files.gathering import read_lexicon
 from tests.support import check
 
 LEXICON = {
@@ -114,7 +115,7 @@ def test_a_faulty_file_is_refused_with_the_place(tmp_path, content, complaint):
 def test_headings_that_nearly_match_are_understood(tmp_path, headings):
     (tmp_path / "names.csv").write_text(f"{headings}\nHelen Ward,the Skipper,Nell,male,pilot,other\n")
     [entry] = read_lexicon(tmp_path / "names.csv")
-    assert entry[1:] == ("Helen Ward", ("the Skipper", "Nell"), "male", ("pilot",))
+    assert entry[1:] == ("Helen Ward", ("the Skipper", "Nell"), "male", ("pilot",), ())
 
 
 def test_a_mapping_takes_the_same_headings():

@@ -1,5 +1,7 @@
 """Which id a name gets, out of the box and with a slice of Wikidata, and when it gets none."""
 
+import re
+
 import pytest
 
 import kbcoref
@@ -118,12 +120,12 @@ def test_a_users_cache_takes_no_id_away(wikidata):
     assert built_in.items() <= ids(cache=wikidata).items()
 
 
-def test_our_own_table_agrees_with_wikidata(wikidata):
-    own = [record for record in lists.well_known() if record.source == "well-known"]
+def test_every_id_in_our_own_table_is_that_of_an_item_with_such_a_name(wikidata):
+    own = [record for record in lists.well_known() if re.fullmatch(r"well-known:Q\d+", record.id)]
     with Store(wikidata) as store:
         pairs = [(ours, store.get(ours.id.replace("well-known", "wikidata"))) for ours in own]
     compared = [(ours, theirs) for ours, theirs in pairs if theirs]
-    assert len(compared) > len(own) / 2
+    assert len(compared) > 0.95 * len(own)
 
     def names(record):
         return {fold(name) for name in record.values(*NAME_KINDS)}
@@ -132,3 +134,54 @@ def test_our_own_table_agrees_with_wikidata(wikidata):
     assert [ours.label for ours, theirs in compared if names(ours).isdisjoint(names(theirs))] == [
         "Meta Platforms"
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("Taylor Swift", "Taylor Swift, a nurse from Leeds, treated him."),
+        ("Barack Obama", "Barack Obama works as a dentist in Ohio."),
+        ("Van Gogh", "Anna van Gogh runs the shop. Van Gogh opens at nine."),
+        ("Van Gogh", "Van Gogh opens at nine. Anna van Gogh runs the shop."),
+        ("PA", "Ask the PA for a desk."),
+        ("Nile", 'John "Nile" Hollis drove the truck. Everybody liked Nile.'),
+        ("Chris Evans", "Chris Evans sent the invoice."),
+        ("Norway", "He coached the Norway national team."),
+    ],
+)
+def test_the_text_rules_a_famous_bearer_out(name, text, cache):
+    assert entity_of(name, text, cache=cache) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "label"),
+    [
+        ("Taylor Swift", "Taylor Swift, a singer from Pennsylvania, began her tour.", "Taylor Swift"),
+        ("Barack Obama", "Barack Obama, a father of two, won the election.", "Barack Obama"),
+        ("Michael Jordan", "Michael Jordan, the former basketball star, bought a yacht.", "Michael Jordan"),
+        ("Nile", "We sailed up the Nile.", "Nile"),
+        ("Chris Evans", "Chris Evans will star in the film.", "Chris Evans"),
+        ("Norway", "He moved to Norway.", "Norway"),
+        ("Ford", "Ford said it would cut 3,000 jobs.", "Ford"),
+        ("Ferrari", "Shares in Ferrari fell.", "Ferrari"),
+        ("Santander", "Santander raised its profit forecast.", "Santander"),
+        ("Slack", "We moved our chat to Slack last year.", "Slack"),
+    ],
+)
+def test_a_context_that_suits_a_bearer_keeps_it(name, text, label, cache):
+    assert label in entity_of(name, text, cache=cache).label
+
+
+def test_a_fact_from_our_own_table_says_that_it_is_model_written():
+    [chain] = resolve("Sam Altman spoke on Monday. The entrepreneur left early.").chains
+    assert {fact.source for fact in chain.mentions[1].link.evidence} == {"model-written"}
+    assert not chain.entity.id.startswith("wikidata:")
+
+
+def test_a_nationality_before_people_is_no_country():
+    assert entity_of("Dutch", "Dutch farmers protested.") is None
+
+
+def test_a_cache_does_not_rename_a_chain(wikidata):
+    [chain] = resolve("China raised taxes. China has a surplus.", cache=wikidata).chains
+    assert (chain.name, chain.entity.id) == ("China", "wikidata:Q148")

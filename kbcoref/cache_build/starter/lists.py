@@ -131,7 +131,8 @@ def well_known() -> Iterator[Record]:
 def _other_surnames(label: str, others: list[str]) -> list[str]:
     """Only the label's surname is indexed as one, but a name from another script has several spellings."""
     surnames = [name.split()[-1] for name in others if " " in name]
-    return [one for one in get_close_matches(label.split()[-1], surnames, cutoff=0.7) if one not in label]
+    own = label.split()[-1]
+    return [one for one in get_close_matches(own, surnames, cutoff=0.7) if one != own]
 
 
 def _by_id(records: Iterable[Record]) -> list[Record]:
