@@ -117,7 +117,7 @@ PRIOR = {
     "scrap of a name": -5.0,
     "ordinary word as a brand": 2.0,
     "river with no article": -2.0,
-    "alias of a name that is taken": -1.0,
+    "alias of a name that is taken": -2.0,
     "fame of such an alias": -0.7,
     "capital article for a person": -5.0,
 }

@@ -12,6 +12,7 @@ from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.claims import MODEL_WRITTEN, RECORDS_KEPT, ClaimReader, source_of
+from kbcoref.knowledge.descriptions import read_description
 from kbcoref.knowledge.entities import Claim, Fit, LinkedEntity, fitting_nouns
 from kbcoref.knowledge.industries import NOUNS_OF_A_KNOWN_FIRM
 from kbcoref.knowledge.places import Gazetteer
@@ -163,6 +164,10 @@ class Catalogue:
 
     def _origins(self, record: Record) -> Iterator[str]:
         stated = list(self.reader.origins(record))
+        if not stated:
+            # The table of demonyms has countries, and WordNet has "European" and "Texan" too.
+            said = (o for text in record.values(facts.DESCRIPTION) for o in read_description(text).origins)
+            stated = list(filter(self._gazetteer.is_demonym, said))
         if not stated and self.reader.kind(record) != types.PERSON:
             places = sorted(self._gazetteer.around(self.reader.locations(record)))
             stated = [word for place in places for word in self.reader.demonyms(place.label)]

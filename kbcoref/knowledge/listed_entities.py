@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from kbcoref.document import Entity
 from kbcoref.english import entity_types as types
@@ -62,9 +63,13 @@ def _kind(entry: Entry, listed: list[str], described: list[str], nouns: Nouns) -
 def _defining_phrase(text: str, entry: Entry, nouns: Nouns) -> str:
     """The start of a description, if it says what the thing is. "Manages the warehouse" does not."""
     phrase = _COPULA.sub("", _SENTENCE_END.split(text, maxsplit=1)[0])
+    # "Engineer, maintains the database"
+    phrase = ", ".join(
+        takewhile(lambda part: not _INNER_ARTICLE.search(opening_of(part)), phrase.split(", "))
+    )
     opening = opening_of(phrase)
     first, _, rest = opening.partition(" ")
-    if not first or _INNER_ARTICLE.search(opening) or opening.startswith(f"{entry.name} "):
+    if not first or opening.startswith(f"{entry.name} "):
         return ""
     if re.fullmatch(r"\w+(?:[^s]s|ed)", first) and not nouns.senses(first.lower()):
         # "Sales manager", but not "Makes software".

@@ -26,8 +26,11 @@ from kbcoref.linking.surroundings import words_for
 WEIGHTS: dict[str, float] = json.loads(files(__package__).joinpath("weights.json").read_text("utf-8"))
 
 _MOST_CANDIDATES = 6
+# Any name may be that of something which no cache has.
+_SUREST = 0.99
 _USUAL_POPULARITY = 40
 _FAMOUS = 100
+_OUTSHONE = math.log(1.5)
 _SHORT_ACRONYM = 4
 # Cosines between a context and the right thing's description.
 _USUAL_LIKENESS, _USUAL_ECHO = 0.25, 0.5
@@ -87,13 +90,16 @@ def _weigh_against_each_other(options: list[Reading]) -> None:
     # "Russia" stays itself beside "the Soviet Union", which once went by that name.
     is_taken = any(one.candidate.how == facts.LABEL and one.linked.popularity >= _FAMOUS for one in options)
     fitting = sum(one.signs["later noun fits"] for one in options)
+    is_a_label = any(one.candidate.how == facts.LABEL and one.signs["fame"] > 0 for one in options)
     fames = sorted((one.signs["fame"] for one in options), reverse=True)
     nearest = max((one.signs["context alike"] for one in options), default=0)
     for candidate, _, signs in options:
-        signs["alias of a name that is taken"] = is_taken and candidate.how not in (*_OWN_NAMES, SURNAME)
+        signs["alias of a name that is taken"] = is_a_label and candidate.how not in (*_OWN_NAMES, SURNAME)
         signs["lead in fame"] = min(2, max(0, signs["fame"] - fames[1])) if len(options) > 1 else 0
         signs["context nearer a rival"] = nearest - signs["context alike"]
-        signs["named otherwise too"] *= not is_taken
+        # A surname that comes before the full name of a lesser bearer is not short for it.
+        is_outshone = candidate.how == SURNAME and fames[0] - signs["fame"] > _OUTSHONE
+        signs["named otherwise too"] *= not (is_taken or is_outshone)
         if signs["named otherwise too"]:
             signs["ordinary word"] = 0
         signs["only bearer"] = len(options) == 1 and candidate.how == facts.LABEL
@@ -107,7 +113,7 @@ def _weigh_against_each_other(options: list[Reading]) -> None:
 def likeliest(found: list[Reading]) -> tuple[Reading, float] | None:
     """With the probability that it is right."""
     odds = [math.exp(sum(WEIGHTS[sign] * value for sign, value in one.signs.items())) for one in found]
-    return (found[odds.index(max(odds))], max(odds) / (1 + sum(odds))) if found else None
+    return (found[odds.index(max(odds))], min(_SUREST, max(odds) / (1 + sum(odds)))) if found else None
 
 
 def _is_possible(name: str, candidate: EntityCandidate, clues: Clues, knowledge: Knowledge) -> bool:

@@ -20,7 +20,7 @@ def is_ruled_out(
 ) -> bool:
     if name.replace(".", "") in EVERYDAY_ABBREVIATIONS:
         return not company.has_thing(linked.ids, name)
-    if clues.is_nickname or _is_part_of_another_persons_name(name, linked, clues, company):
+    if clues.is_nickname or _is_part_of_another_persons_name(name, linked, clues, company, knowledge):
         return True
     if linked.kind != types.PERSON:
         return False
@@ -29,14 +29,26 @@ def is_ruled_out(
     )
 
 
-def _is_part_of_another_persons_name(name: str, linked: LinkedEntity, clues: Clues, company: Company) -> bool:
+def _is_part_of_another_persons_name(
+    name: str, linked: LinkedEntity, clues: Clues, company: Company, knowledge: Knowledge
+) -> bool:
     """The "Van Dyke" of a text about Ann van Dyke, wherever her full name stands."""
+    is_person = linked.kind == types.PERSON
     if clues.is_where or clues.is_firm or "country" in linked.nouns:
         return False
-    if linked.kind == types.PERSON and company.has_thing(linked.ids, name):
+    if is_person and company.has_thing(linked.ids, name):
         return False
-    longer = company.longer_names(name)
-    return any(one.is_person and not (one.linked and one.linked.ids & linked.ids) for one in longer)
+    for longer in company.longer_names(name):
+        # The famous have famous relatives, and only they go by a surname before any full name.
+        if longer.linked and (longer.linked.ids & linked.ids or (is_person and _is_household_name(linked))):
+            continue
+        if longer.is_person or (is_person and knowledge.is_given_name(longer.name.split()[0])):
+            return True
+    return False
+
+
+def _is_household_name(linked: LinkedEntity) -> bool:
+    return linked.popularity >= _HOUSEHOLD_NAME
 
 
 def _is_everyday_name(name: str, knowledge: Knowledge) -> bool:
@@ -44,10 +56,11 @@ def _is_everyday_name(name: str, knowledge: Knowledge) -> bool:
     given, _, surname = name.partition(" ")
     if not surname or " " in surname or knowledge.bearers(given) < _COMMON_GIVEN_NAME:
         return False
-    return len(knowledge.starter_catalogue.with_surname(surname)) >= _COMMON_SURNAME
+    namesakes = knowledge.starter_catalogue.with_surname(surname)
+    return len({one.record.label.split()[0] for one in namesakes}) >= _COMMON_SURNAME
 
 
 def _is_out_of_its_field(linked: LinkedEntity, clues: Clues) -> bool:
     """Nothing around the name recalls what this bearer is known for."""
     echo = max(clues.surroundings.echoes(words_for(linked)), default=0)
-    return linked.popularity < _HOUSEHOLD_NAME and echo < _FAINT_ECHO
+    return not _is_household_name(linked) and echo < _FAINT_ECHO

@@ -15,7 +15,7 @@ from tests.cache_build.servers import go_between, oxigraph
 from tests.support import resolve
 
 CATALOGUE = "id,name,aliases,description\nf:1,Norvair,Northern Wings,Norwegian airline\n7,Macy's Bar,,pub\n"
-TEXT = "Dravex sued Norvair. The airline paid. Everyone likes Northern Wings."
+TEXT = "Passengers have sued Norvair. The airline paid. Everyone likes Northern Wings."
 GRAPH = """@prefix : <https://x.test/> .
 :1 :name "Norvair"@en, "Norvaire"@fr ; :alias "Northern Wings", "NVR" ; a :RegionalAirline .
 :2 :name "Ann Hill" ; :sex "female" . :3 :name "Ann Hill" ; :about "Says \\"no\\" # often" ."""
@@ -46,7 +46,7 @@ def test_a_cached_lexicon_resolves_as_the_file_does(cache, file):
     result = resolve(TEXT, cache=cache)
     assert result == resolve(TEXT, lexicon=catalogue)
     assert [(chain.entity.id, len(chain.mentions)) for chain in result.chains] == [("f:1", 3)]
-    assert list(lexicon_of(cache).names_in(["Macy", "'s", "Bar"], [False, True, False], False))[0][:2] == (
+    assert next(lexicon_of(cache).names_in(["Macy", "'s", "Bar"], [False, True, False], False))[:2] == (
         0,
         2,
     )

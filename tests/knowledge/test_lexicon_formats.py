@@ -37,7 +37,8 @@ SKOS = f"""{PREFIXES}:all a skos:ConceptScheme ; skos:prefLabel "Crew" . :p skos
 :1 a skos:Concept ; skos:prefLabel "Zoé"@fr, "Zoë Marsh"@en-GB ; skos:broader :p ; foaf:gender "female" .
 :2 a schema:SportsTeam ; rdfs:label "Zoë Marsh" .
 :1 skos:altLabel "Zed" ; skos:definition "Flies, mostly north" ."""
-SCHEMA = f"""{PREFIXES}:c7 a rdfs:Class ; rdfs:label "Pilot" . :2 a schema:SportsTeam ; foaf:name "Zoë Marsh" .
+SCHEMA = f"""{PREFIXES}:c7 a rdfs:Class ; rdfs:label "Pilot" .
+:2 a schema:SportsTeam ; foaf:name "Zoë Marsh" .
 :1 a :c7 ; schema:name "Zoë Marsh" ; schema:alternateName "Zed" ; schema:gender schema:Female ;
    schema:jobTitle "Flies, mostly north" ."""
 JSON_LD = {
@@ -51,7 +52,8 @@ JSON_LD = {
 BY_NAME = [json.dumps({key: value for key, value in one.items() if key != "name"}) for one in RECORDS]
 FILES = {
     "a.csv": "id,name,alias,gender,type,description\n"
-    'https://x.test/1,Zoë Marsh,Zed,f,pilot,"Flies, mostly north"\nhttps://x.test/2,Zoë Marsh,,,sports team,\n',
+    'https://x.test/1,Zoë Marsh,Zed,f,pilot,"Flies, mostly north"\n'
+    "https://x.test/2,Zoë Marsh,,,sports team,\n",
     "list.json": json.dumps(RECORDS, indent=2, ensure_ascii=False),
     "wrapped.json": json.dumps({"entities": RECORDS}),
     "repeated.json": f'{{"Zoë Marsh": {BY_NAME[0]}, "Zoë Marsh": {BY_NAME[1]}}}',
@@ -121,7 +123,7 @@ def test_something_else_is_no_lexicon():
 
 def test_our_own_turtle_reads_back(tmp_path):
     lexicon = {"Orrin Tools": {"aliases": ["Big O"], "types": ["company"]}}
-    result = resolve("Orrin Tools grew. Everyone likes Big O.", lexicon=lexicon)
+    result = resolve("Orrin Tools grew. Everyone likes Big O now.", lexicon=lexicon)
     kbcoref.write_entities(kbcoref.find_entities([result]), tmp_path / "graph.ttl")
     [entry] = read_lexicon(tmp_path / "graph.ttl")
     assert (entry.name, entry.aliases, entry.types) == ("Orrin Tools", ("Big O",), ("organization",))

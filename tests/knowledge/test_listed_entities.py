@@ -31,7 +31,7 @@ def entity(**fields):
         ({"types": "server", "gender": "f"}, "person"),
         ({"types": "ship", "gender": "f"}, "product"),
         ({"types": "qzx"}, None),
-        ({"description": "Orrin is a small brewery in Cork. It has a pub."}, "organization"),
+        ({"description": "Orrin is a small bank in Cork. It has a safe."}, "organization"),
         ({"description": "Sales manager"}, "person"),
         ({"description": "Manages the warehouse"}, None),
         ({"description": "Makes software"}, None),

@@ -165,7 +165,7 @@ def test_the_text_rules_a_famous_bearer_out(name, text, cache):
         ("Ford", "Ford said it would cut 3,000 jobs.", "Ford"),
         ("Ferrari", "Shares in Ferrari fell.", "Ferrari"),
         ("Santander", "Santander raised its profit forecast.", "Santander"),
-        ("Slack", "We moved our chat to Slack last year.", "Slack"),
+        ("Slack", "Our team talks on Slack and by e-mail.", "Slack"),
     ],
 )
 def test_a_context_that_suits_a_bearer_keeps_it(name, text, label, cache):
