@@ -42,9 +42,10 @@ class Knowledge:
         self._stores = [starter, Store(path)] if path else [starter]
         self.nouns = nouns if self.uses("wordnet") else _NO_NOUNS
         self.gazetteer = Gazetteer(starter if self._knows_names("wordnet") else None, self.demonym_places)
-        self.catalogue = self._catalogue(self._stores)
+        stores = [store for store in self._stores if not store.has_only("lexicon")]
+        self.catalogue = self._catalogue(stores)
         # What a user's cache leaves in doubt is decided as if it were not there.
-        self.starter_catalogue = self._catalogue([starter]) if path else self.catalogue
+        self.starter_catalogue = self._catalogue([starter]) if len(stores) > 1 else self.catalogue
         listing = next((store for store in self._stores[1:] if store.has_source("lexicon")), None)
         listing = listing if self.uses("lexicon") else None
         # The lexicon's types mean the same with knowledge off, so it always has WordNet to read them.
@@ -97,9 +98,12 @@ class Knowledge:
         figures = self._lists.given_name(name) if self.uses("names") else None
         return figures[0] if figures else 0
 
+    def is_common_given_name(self, name: str) -> bool:
+        return self.bearers(name) >= _MOSTLY_GIVEN
+
     def is_mostly_surname(self, name: str) -> bool:
         """A few boys are named Johnson, but a lone "Johnson" may as well be a woman."""
-        if self.bearers(name) >= _MOSTLY_GIVEN:
+        if self.is_common_given_name(name):
             return False
         return sum(c.record.source == "wordnet" for c in self.catalogue.with_surname(name)) >= _A_FEW
 

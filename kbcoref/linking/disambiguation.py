@@ -122,8 +122,17 @@ def _is_possible(name: str, candidate: EntityCandidate, clues: Clues, knowledge:
         clues.gender and genders and clues.gender not in genders
     ):
         return False
+    if _is_anyones_given_name(name, candidate, knowledge):
+        return False
     # "The Prime Minister" is one in any country.
     return " " not in name or candidate.how == facts.LABEL or knowledge.noun(name).entity_type != types.PERSON
+
+
+def _is_anyones_given_name(name: str, candidate: EntityCandidate, knowledge: Knowledge) -> bool:
+    """A source may list "Barry" as an alias of a famous man, but any Barry is likelier."""
+    if candidate.kind != types.PERSON or candidate.how not in (facts.ALIAS, facts.NICKNAME):
+        return False
+    return knowledge.is_common_given_name(name) and _shares_nothing(name, candidate.record.label)
 
 
 def _signs_of_name(

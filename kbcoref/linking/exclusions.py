@@ -10,8 +10,8 @@ from kbcoref.linking.clues import Clues, Company
 from kbcoref.linking.surroundings import words_for
 
 _HOUSEHOLD_NAME = 100
-# Bearers in the starter cache, and in the list of given names.
-_COMMON_SURNAME, _COMMON_GIVEN_NAME = 3, 20_000
+# Bearers in the starter cache.
+_COMMON_SURNAME = 3
 _FAINT_ECHO = 0.35
 
 
@@ -54,7 +54,7 @@ def _is_household_name(linked: LinkedEntity) -> bool:
 def _is_everyday_name(name: str, knowledge: Knowledge) -> bool:
     """One that thousands of people bear."""
     given, _, surname = name.partition(" ")
-    if not surname or " " in surname or knowledge.bearers(given) < _COMMON_GIVEN_NAME:
+    if not surname or " " in surname or not knowledge.is_common_given_name(given):
         return False
     namesakes = knowledge.starter_catalogue.with_surname(surname)
     return len({one.record.label.split()[0] for one in namesakes}) >= _COMMON_SURNAME

@@ -67,6 +67,11 @@ class Store:
     def has_source(self, source: str) -> bool:
         return bool(self.query("SELECT 1 FROM records WHERE id > ? AND id < ? LIMIT 1", _id_range(source)))
 
+    def has_only(self, source: str) -> bool:
+        first, last = _id_range(source)
+        others = "SELECT 1 FROM records WHERE id < ? UNION ALL SELECT 1 FROM records WHERE id > ? LIMIT 1"
+        return not self.query(others, [first, last])
+
     def counts(self) -> dict[str, int]:
         """The number of records from each source."""
         counts: dict[str, int] = {}
