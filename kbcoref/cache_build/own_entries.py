@@ -12,11 +12,13 @@ from kbcoref.cache_build.request import Request
 from kbcoref.knowledge.lexicon_files.entries import SOURCE, Entry, Row, as_record, from_record
 from kbcoref.knowledge.lexicon_files.formats import file_rows
 from kbcoref.knowledge.lexicon_files.gathering import Gatherer, check_one_thing, gathered
-from kbcoref.knowledge.record import LISTED_IN, NAME_KINDS, Record
+from kbcoref.knowledge.record import LISTED_IN, Record
 from kbcoref.knowledge.store.names import words_of
 from kbcoref.knowledge.store.writer import Writer
 
-_BATCH = 20_000
+# The garbage collector walks all that a batch holds, again and again.
+_BATCH = 200
+_WORDS_HELD = 500_000
 
 
 @dataclass
@@ -30,15 +32,18 @@ class OwnEntries:
         if not self.files:
             return {}
         entries, changed, done = self.gatherer(), 0, 0
+        words: set[str] = set()
         with writer.transaction():
             while batch := list(islice(entries, _BATCH)):
                 observer.progress("Storing your entries", done, self.gatherer.count)
                 records = [self._record(writer, *one) for one in batch]
                 changed += writer.put(records)
-                writer.list_words(
-                    {w for r in records for name in r.values(*NAME_KINDS) for w in words_of(name)}
-                )
+                for entry, _, _ in batch:
+                    words.update(*map(words_of, (entry.name, *entry.aliases)))
                 done += len(batch)
+                if len(words) > _WORDS_HELD or done == self.gatherer.count:
+                    writer.list_words(words)
+                    words.clear()
         return {SOURCE: changed}
 
     def _record(self, writer: Writer, entry: Entry, place: str, sources: list[int]) -> Record:

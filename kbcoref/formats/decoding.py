@@ -74,24 +74,31 @@ def decoded(
     errors: str = "replace",
     among: Iterable[str] | None = USUAL_ENCODINGS,
 ) -> Iterator[str]:
-    """The lines, with their ends. The library is asked at the first piece that is more than ASCII."""
+    """The lines, with their ends."""
+    return lines_of(texts_of(pieces, name, encoding, errors, among), name)
 
-    def texts() -> Iterator[str]:
-        decoder, line = encoding and codecs.getincrementaldecoder(encoding)(errors), 1
-        try:
-            for piece in pieces:
-                if not decoder and (not piece.isascii() or b"\0" in piece):
-                    decoder = codecs.getincrementaldecoder(encoding_of(piece, among))(errors)
-                text = decoder.decode(piece) if decoder else piece.decode()
-                yield text.removeprefix("\ufeff") if line == 1 else text
-                line += text.count("\n")
-            yield decoder.decode(b"", True) if decoder else ""
-        except UnicodeError as error:
-            line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
-            problem = f"{encoding}. Give another --encoding" if encoding else "plain text. Save it as UTF-8"
-            raise InputError(f"{name}, line {line}: this is not {problem}.") from None
 
-    return lines_of(texts(), name)
+def texts_of(
+    pieces: Iterable[bytes],
+    name: str,
+    encoding: str | None = None,
+    errors: str = "replace",
+    among: Iterable[str] | None = USUAL_ENCODINGS,
+) -> Iterator[str]:
+    """The text of each piece. The library is asked at the first that is more than ASCII."""
+    decoder, line = encoding and codecs.getincrementaldecoder(encoding)(errors), 1
+    try:
+        for piece in pieces:
+            if not decoder and (not piece.isascii() or b"\0" in piece):
+                decoder = codecs.getincrementaldecoder(encoding_of(piece, among))(errors)
+            text = decoder.decode(piece) if decoder else piece.decode()
+            yield text.removeprefix("\ufeff") if line == 1 else text
+            line += text.count("\n")
+        yield decoder.decode(b"", True) if decoder else ""
+    except UnicodeError as error:
+        line += getattr(error, "object", b"")[: getattr(error, "start", 0)].count(b"\n")
+        problem = f"{encoding}. Give another --encoding" if encoding else "plain text. Save it as UTF-8"
+        raise InputError(f"{name}, line {line}: this is not {problem}.") from None
 
 
 def read_text(path: StrPath) -> str:

@@ -11,7 +11,8 @@ _WORDS = {
     types.PERSON: "person people human individual character employee staff contact founder ceo influencer",
     types.ORGANIZATION: """organization organisation org startup start-up scaleup fintech nonprofit non-profit
         ngo business brand vendor supplier manufacturer provider retailer insurer lender
-        subsidiary consultancy fund team squad department division agency carmaker automaker chipmaker""",
+        subsidiary consultancy fund team squad department division agency carmaker automaker chipmaker
+        bank brewery winery distillery""",
     types.PLACE: "place location gpe loc region site area territory",
     types.FACILITY: "facility building venue campus warehouse factory datacenter",
     types.EVENT: "event conference festival hackathon webinar meetup summit incident outage",

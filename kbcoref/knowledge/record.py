@@ -68,4 +68,5 @@ class Record:
         return [fact.value for fact in self.facts if fact.kind in kinds]
 
     def add(self, kind: str, *values: str) -> None:
-        self.facts.extend(Fact(kind, value) for value in values if value)
+        for value in filter(None, values):
+            self.facts.append(Fact(kind, value))

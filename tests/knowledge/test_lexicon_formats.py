@@ -79,6 +79,18 @@ def test_every_format_gives_the_same_entries(tmp_path, name, saved):
     assert read_lexicon(tmp_path / name) == ENTRIES
 
 
+@pytest.mark.parametrize("name", [name for name in FILES if name.endswith(".json") and name != "linked.json"])
+def test_json_on_one_line_may_be_longer_than_any_document(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("kbcoref.formats.bounds.RECORD_CHARACTERS", 20)
+    (tmp_path / name).write_text(FILES[name].replace("\n", ""))
+    assert read_lexicon(tmp_path / name) == ENTRIES
+
+
+def test_the_empty_cells_of_pandas_lose_no_namesake(tmp_path):
+    (tmp_path / "a.json").write_text('{"Ann": {"id": 1, "gender": NaN}, "Ann": {"id": 2}}')
+    assert read_lexicon(tmp_path / "a.json") == [Entry("lexicon:1", "Ann"), Entry("lexicon:2", "Ann")]
+
+
 def test_several_lexicons_add_up(tmp_path):
     (tmp_path / "a.csv").write_text("name,id\nAnn Hill,staff:1\n")
     found = read_lexicon([tmp_path / "a.csv", {"Ann Hill": {"types": "nurse"}}, {"name": "Orrin", "id": 7}])
@@ -122,11 +134,11 @@ def test_something_else_is_no_lexicon():
 
 
 def test_our_own_turtle_reads_back(tmp_path):
-    lexicon = {"Orrin Tools": {"aliases": ["Big O"], "types": ["company"]}}
-    result = resolve("Orrin Tools grew. Everyone likes Big O now.", lexicon=lexicon)
+    lexicon = {"Orrin Tools": {"aliases": ["Toolhouse"], "types": ["company"]}}
+    result = resolve("Orrin Tools grew. Everyone likes Toolhouse now.", lexicon=lexicon)
     kbcoref.write_entities(kbcoref.find_entities([result]), tmp_path / "graph.ttl")
     [entry] = read_lexicon(tmp_path / "graph.ttl")
-    assert (entry.name, entry.aliases, entry.types) == ("Orrin Tools", ("Big O",), ("organization",))
+    assert (entry.name, entry.aliases, entry.types) == ("Orrin Tools", ("Toolhouse",), ("organization",))
 
 
 @settings(max_examples=60, derandomize=True, deadline=None)

@@ -94,7 +94,8 @@ def values_of(place: str, cell: object) -> tuple[str, ...]:
         cell = _SEPARATOR.split(cell) if _SEPARATOR.search(cell) else cell.split(",")
     elif isinstance(cell, set):
         cell = sorted(cell, key=str)
-    listed = cell if isinstance(cell, Iterable) and not isinstance(cell, Mapping) else [cell]
+    is_list = isinstance(cell, list) or (isinstance(cell, Iterable) and not isinstance(cell, Mapping))
+    listed: Any = cell if is_list else [cell]
     return tuple([text for value in listed if _LETTER.search(text := _text(place, value))])
 
 

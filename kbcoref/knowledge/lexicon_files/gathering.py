@@ -37,7 +37,7 @@ def _sources(lexicon: LexiconSource) -> Iterator[Iterable[Row]]:
         elif part is not lexicon and (records.is_record(part) or any(map(is_path, part.values()))):
             listed.append(records.record_row(f"{_IN_MEMORY}, record {number}", part))
         else:
-            yield records.mapping_rows(_IN_MEMORY, part)
+            yield records.mapping_rows(_IN_MEMORY, part.items())
     yield listed
 
 

@@ -3,27 +3,32 @@
 from __future__ import annotations
 
 import json
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import chain, islice
 from typing import Any
+
+from msgspec import DecodeError, Raw
+from msgspec.json import decode as json_decode
 
 from kbcoref.errors import InputError
 from kbcoref.knowledge.lexicon_files.entries import Row, row_of
 from kbcoref.knowledge.lexicon_files.headings import checked_columns, columns_of
 
+LOOKED_FOR = 'records with a "name"'
+
 _FIELDS = "aliases, gender, types, description, id"
+_MOST_FIELDS = 1000
 
 
-class _Pairs(dict[str, Any]):
-    """A JSON object that keeps a repeated key, since two entries may have one name."""
+class _Key:
+    """One that equals no other, since two entries of a JSON object may have one name."""
 
-    def __init__(self, pairs: list[tuple[str, Any]]) -> None:
-        super().__init__(pairs)
-        self.repeating = pairs if len(pairs) > len(self) else None
+    __slots__ = ("name",)
 
-
-def _items(mapping: Mapping[str, Any]) -> Iterable[tuple[str, Any]]:
-    return getattr(mapping, "repeating", None) or mapping.items()
+    def __init__(self, name: str) -> None:
+        self.name = name
 
 
 @lru_cache(maxsize=1024)
@@ -35,8 +40,13 @@ def is_record(value: object) -> bool:
     """As opposed to a mapping of names to their fields."""
     if not isinstance(value, Mapping):
         return False
-    named = zip(columns_of(list(map(str, value))), value.values(), strict=True)
-    return any(column == "name" and not isinstance(cell, Mapping | list) for column, cell in named)
+    plain = (str(key) for key, cell in value.items() if not isinstance(cell, Mapping | list | Iterator))
+    return _has_a_name(tuple(plain))
+
+
+@lru_cache(maxsize=1024)
+def _has_a_name(keys: tuple[str, ...]) -> bool:
+    return "name" in columns_of(keys)
 
 
 def record_row(place: str, record: object) -> Row:
@@ -52,12 +62,13 @@ def record_row(place: str, record: object) -> Row:
     return row_of(place, columns, record.values())
 
 
-def mapping_rows(file: str, lexicon: Mapping[str, Any]) -> Iterator[Row]:
+def mapping_rows(file: str, items: Iterable[tuple[str, Any]]) -> Iterator[Row]:
     """A name may lead to a list: of its bearers, or of whole records."""
-    for name, value in _items(lexicon):
+    for name, value in items:
         place = f"{file}, entry {name!r}"
-        for number, fields in enumerate(value if isinstance(value, list) else [value], 1):
-            if isinstance(value, list) and is_record(fields):
+        is_list = isinstance(value, list | Iterator)
+        for number, fields in enumerate(value if is_list else [value], 1):
+            if is_list and is_record(fields):
                 yield record_row(f"{file}, record {number} of {name!r}", fields)
                 continue
             if not isinstance(fields, Mapping):
@@ -83,29 +94,53 @@ def starts_json_lines(line: str) -> bool:
 def json_line_rows(file: str, lines: Iterable[str]) -> Iterator[Row]:
     for number, line in enumerate(lines, 1):
         if line := line.lstrip("\ufeff").strip():
-            yield record_row(f"{file}, line {number}", _parsed(file, line, number, None))
+            yield record_row(f"{file}, line {number}", _parsed(file, line, number))
 
 
-def json_rows(file: str, lines: Iterable[str]) -> Iterator[Row]:
-    import msgspec
-
-    text = bytearray()
-    for line in lines:
-        text += line.encode()
-    try:
-        # Each record of a long list is parsed only in its turn.
-        raw = msgspec.json.decode(text, type=list[msgspec.Raw])
-        value: Any = (json.loads(bytes(record)) for record in raw)
-    except (msgspec.DecodeError, RecursionError):
-        value = _parsed(file, text.decode(), 1, _Pairs)
-    if isinstance(value, Mapping) and not is_record(value):
-        yield from mapping_rows(file, value)
+def json_rows(file: str, texts: Iterable[str]) -> Iterator[Row]:
+    """Each member of a long list or mapping is parsed only in its turn."""
+    members = _members(file, texts)
+    if isinstance(members, dict):
+        items = ((key.name, _value(file, raw)) for key, raw in members.items())
+        fields = list(islice(items, _MOST_FIELDS))
+        if is_record(dict(fields)):
+            yield record_row(f"{file}, record 1", dict(fields))
+        else:
+            yield from mapping_rows(file, chain(fields, items))
     else:
-        for number, record in enumerate(value if isinstance(value, list | Iterator) else [value], 1):
-            yield record_row(f"{file}, record {number}", record)
+        for number, raw in enumerate(members, 1):
+            yield record_row(f"{file}, record {number}", _value(file, raw))
 
 
-def _parsed(file: str, text: str, first_line: int, make_object: type[_Pairs] | None) -> Any:
+def _members(file: str, texts: Iterable[str]) -> list[Any] | dict[_Key, Any]:
+    text = bytearray()
+    for piece in texts:
+        text += piece.encode()
+    try:
+        return json_decode(text, type=list[Raw] | dict[_Key, Raw], dec_hook=lambda _, name: _Key(name))
+    except (DecodeError, RecursionError):
+        # Python's own parser takes the NaN of pandas, and names the line of a fault.
+        objects: deque[list[tuple[str, Any]]] = deque(maxlen=1)
+
+        def keep_last(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+            objects.append(pairs)
+            return dict(pairs)
+
+        value = _parsed(file, text.decode(), 1, keep_last)
+    if isinstance(value, dict):
+        return {_Key(name): fields for name, fields in objects.pop()}
+    return value if isinstance(value, list) else [value]
+
+
+def _value(file: str, member: object) -> Any:
+    if not isinstance(member, Raw):
+        return member
+    if memoryview(member)[:1] == b"[":
+        return (_parsed(file, bytes(raw)) for raw in json_decode(member, type=list[Raw]))
+    return _parsed(file, bytes(member))
+
+
+def _parsed(file: str, text: str | bytes, first_line: int = 1, make_object: Any = None) -> Any:
     try:
         return json.loads(text, object_pairs_hook=make_object)
     except json.JSONDecodeError as error:

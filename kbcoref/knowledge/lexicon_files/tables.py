@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import csv
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain, compress, islice
 
 from kbcoref.errors import InputError
 from kbcoref.formats.cells import separator_of
@@ -30,10 +30,11 @@ def table_rows(file: str, lines: Iterator[str]) -> Iterator[Row]:
                     f"{place}: more cells than headings. Separate aliases and types with '|', "
                     "and put a description in quotation marks."
                 )
-            if any(column and cell.strip() for column, cell in zip(columns, cells, strict=False)):
+            if "".join(compress(cells, columns)).strip():
                 # Files that were joined repeat their headings.
                 is_heading = fold(cells[0]) == folded[0] and list(map(fold, cells)) == folded
-                yield from () if is_heading else [row_of(place, columns, cells)]
+                if not is_heading:
+                    yield row_of(place, columns, cells)
     except csv.Error as error:
         place = f"{file}, line {skipped + reader.line_num}"
         raise InputError(f"{place}: {error}. Check its quotation marks.") from error

@@ -14,6 +14,8 @@ _PLAIN = str.maketrans(
     | {"æ": "ae", "œ": "oe", "þ": "th", "&": " and "}
     | dict.fromkeys("'’‘ʼʻʿʾ`\u00ad", "")
 )
+# Most names need no more than lower case.
+_FOLDED = re.compile(r"(?!the )[a-z0-9]{2,}(?: [a-z0-9]{2,})*")
 _WORD = re.compile(r"[^\W_]+[+#]*")
 _BETWEEN_INITIALS = re.compile(r"(?<=\b[a-z]) (?=[a-z]\b)")
 _AFTER_SURNAME = re.compile(r",.*| \(.*| (?:of|the) .*")
@@ -23,6 +25,8 @@ _REGNAL_NUMBER = re.compile(r"[IVX]+")
 
 def fold(name: str) -> str:
     """A name without case, accents, punctuation or a leading "the": "The U.S." gives "us"."""
+    if _FOLDED.fullmatch(lower := name.lower()):
+        return lower
     if not name.isascii():
         name = unicodedata.normalize("NFKD", name.replace("™", ""))
         name = "".join(character for character in name if not unicodedata.combining(character))
