@@ -10,7 +10,8 @@ from typing import Any
 
 from kbcoref.document import Chain, Document, Evidence, Mention, Span
 from kbcoref.evaluation.examples import Example, excerpt, quote
-from kbcoref.knowledge.entities import with_article
+from kbcoref.knowledge.identity import identity_of
+from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.options import KNOWLEDGE_SOURCES
 
 LINK, NAME, ID = "link", "name", "id"
@@ -73,9 +74,9 @@ class _Result:
 
 
 class Differences:
-    def __init__(self, informed: Document, plain: Document, sources: dict[str, str]) -> None:
-        """`sources` gives the source of each id in the two results."""
-        self._new, self._old, self._sources = _Result(informed), _Result(plain), sources
+    def __init__(self, informed: Document, plain: Document, knowledge: Knowledge) -> None:
+        """`knowledge` is what the informed result was made with."""
+        self._new, self._old, self._knowledge = _Result(informed), _Result(plain), knowledge
         self._text = informed.text
         self._sentences = [Span(words[0].start, words[-1].end) for words in informed.sentences if words]
 
@@ -108,12 +109,8 @@ class Differences:
                 yield self._change(ID, named, chain.entity.id, None, [])
 
     def _identity(self, chain: Chain, named: Mention) -> list[Evidence]:
-        if (entity := chain.entity) is None:
-            return []
         said = quote(self._text, named.span)
-        facts = [] if entity.label in said else [f"{said} is a name of {entity.label}"]
-        facts += [f"{entity.label} is {with_article(noun)}" for noun in entity.types[:1]]
-        return [Evidence(self._sources[entity.id], fact) for fact in facts or [f"{entity.label} is listed"]]
+        return identity_of(chain.entity, said, self._knowledge) if chain.entity else []
 
     def _grounds(self, mention: Mention, *others: Mention | None) -> list[Evidence]:
         """The facts that its link cites, or else what knowledge newly says of the mentions concerned."""

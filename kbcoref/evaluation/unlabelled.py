@@ -7,11 +7,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from kbcoref.asides import resolved_apart
-from kbcoref.document import Document
 from kbcoref.evaluation.differences import Change, Differences, changes_json
 from kbcoref.inputs import InputDocument
-from kbcoref.knowledge.claims import source_of
-from kbcoref.knowledge.record import Record
 from kbcoref.loading import load_pipeline
 from kbcoref.options import Options
 
@@ -55,15 +52,7 @@ class ChangeFinder:
 
     def __call__(self, document: InputDocument) -> Changes:
         informed, plain = (resolved_apart(arm, document) for arm in (self._informed, self._plain))
-        sources, own = self._sources(informed), None
+        knowledge, own = self._informed.knowledge, None
         if self._starter:
-            own = Differences(informed, resolved_apart(self._starter, document), sources).changes()
-        return Changes(1, Differences(informed, plain, sources).changes(), own)
-
-    def _sources(self, result: Document) -> dict[str, str]:
-        """A lexicon's id may begin with anything."""
-        lexicon, sources = self._informed.knowledge.lexicon, {}
-        for entity in (chain.entity for chain in result.chains if chain.entity):
-            is_listed = lexicon and lexicon.has(entity)
-            sources[entity.id] = "lexicon" if is_listed else source_of(Record(entity.id))
-        return sources
+            own = Differences(informed, resolved_apart(self._starter, document), knowledge).changes()
+        return Changes(1, Differences(informed, plain, knowledge).changes(), own)

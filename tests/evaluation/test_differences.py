@@ -9,6 +9,8 @@ import kbcoref
 from kbcoref.evaluation.differences import Differences
 from kbcoref.evaluation.key import Key
 from kbcoref.evaluation.unshared import score_unshared
+from kbcoref.knowledge.lookup import Knowledge
+from kbcoref.options import Options
 from tests.evaluation.support import result, run, span
 from tests.support import parse
 
@@ -50,6 +52,13 @@ def test_a_document_that_cannot_be_read_is_named_and_the_rest_are_compared(files
     assert (found.code, found.json["documents"]) == (1, 2) and "missing.txt" in found.err
 
 
+def test_a_new_id_credits_each_fact_to_the_source_that_states_it():
+    changes = kbcoref.compare("GitHub changed its prices.")["changes"]
+    [change] = [one for one in changes if one["kind"] == "id"]
+    assert change["after"] == "wikidata:Q364"
+    assert [fact["source"] for fact in change["facts"]] == ["model-written"]
+
+
 def test_options_for_labels_are_refused():
     assert run("compare", "--text", "Ann left.", "--gold-mentions").code == 2
 
@@ -62,7 +71,8 @@ def test_python_gives_what_the_command_does():
 
 
 def changes(informed, plain):
-    return [(one.kind, one.text, one.before, one.after) for one in Differences(informed, plain, {}).changes()]
+    found = Differences(informed, plain, Knowledge(Options())).changes()
+    return [(one.kind, one.text, one.before, one.after) for one in found]
 
 
 def test_links_that_come_go_and_move_and_a_new_name():
