@@ -22,6 +22,7 @@ from training_corpora import read_lines, write_lines
 
 import kbcoref.linking
 from kbcoref.document import Span
+from kbcoref.english.entity_types import TIME
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
 from kbcoref.knowledge.lookup import Knowledge
@@ -120,6 +121,11 @@ PRIOR = {
     "alias of a name that is taken": -2.0,
     "fame of such an alias": -0.7,
     "capital article for a person": -5.0,
+    "alias of a long name that is taken": -2.5,
+    "only bearer of a long name": 0.5,
+    "its own noun": 0.5,
+    "label agrees on a language": 1.0,
+    "far, but distinct": 0.5,
 }
 # GUM's names are nearly all of the famous, and it labels no piece of a name, so it cannot teach these.
 HELD = ("other home", "scrap of a name")
@@ -152,7 +158,8 @@ def titles(document: InputDocument) -> dict[Span, str]:
 def right_reading(found: list[Reading], title: str) -> int:
     """Most records have no link to Wikipedia, so a title is matched by its words."""
     for number, reading in enumerate(found):
-        if f"wikipedia:{title}" in reading.linked.ids:
+        # A page that no item has joined may stand beside the item for the same thing.
+        if f"wikipedia:{title}" in reading.linked.ids and len(reading.linked.ids) > 1:
             return number
     name, *qualifiers = re.split(r", | \(", title)
     said = set(fold(" ".join(qualifiers)).split())
@@ -162,7 +169,9 @@ def right_reading(found: list[Reading], title: str) -> int:
         names = {fold(value) for _, value in candidate.record.facts} | labels
         known = set(linked.nouns) | linked.topics | {w for p in linked.places for w in fold(p.label).split()}
         is_it = fold(title) in names or (fold(name) in names and not said.isdisjoint(known))
-        is_other = any(id_.startswith("wikipedia:") for id_ in linked.ids) and bool(qualifiers)
+        pages = {id_ for id_ in linked.ids if id_.startswith("wikipedia:")}
+        is_it |= f"wikipedia:{title}" in pages
+        is_other = bool(pages - {f"wikipedia:{title}"}) and bool(qualifiers)
         # Of namesakes, the best known has the bare title.
         scores.append((is_it and not is_other) * linked.popularity * (1 + 9 * (fold(name) in labels)))
     return scores.index(max(scores)) if title and max(scores) else len(found)
@@ -189,7 +198,8 @@ def cases_of(parse: Parse, gold: dict[Span, str], knowledge: Knowledge) -> Itera
         found = linker.link(name_group)
         spans = [parse.span(mention.first, mention.core_last) for mention in name_group.mentions]
         votes = Counter(gold[span] for span in spans if span in gold)
-        if found and votes:
+        # GUM links no day of the week, and the linker takes none.
+        if found and votes and not any(one.linked.kind == TIME for one in found):
             title = votes.most_common(1)[0][0]
             rows = [[one.signs.get(sign, 0) for sign in PRIOR] for one in found] + [[0] * len(PRIOR)]
             yield Case(name_group.name, title, found, np.array(rows, float), right_reading(found, title))

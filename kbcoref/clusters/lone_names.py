@@ -53,11 +53,14 @@ def _entity(context: Context, mention: CandidateMention) -> Entity | None:
     if mention.excluded == "nationality":
         return _country(context, mention) if _says_where_from(context, mention) else None
     name_group = mention.name_group
-    if mention.excluded != "appositive" or name_group is None or name_group.linked is None:
+    if name_group is None or name_group.linked is None:
         return None
-    # An appositive that is in a chain is left out because its host's span covers it.
-    is_alone = len(context.clusters[mention].mentions) == 1
-    return replace(name_group.linked.entity, confidence=name_group.confidence) if is_alone else None
+    if mention.excluded == "appositive":
+        # One that is in a chain is left out because its host's span covers it.
+        is_lone = len(context.clusters[mention].mentions) == 1
+    else:
+        is_lone = mention.excluded == "modifier" and " " in name_group.name
+    return replace(name_group.linked.entity, confidence=name_group.confidence) if is_lone else None
 
 
 def _says_where_from(context: Context, mention: CandidateMention) -> bool:
@@ -65,11 +68,14 @@ def _says_where_from(context: Context, mention: CandidateMention) -> bool:
     word = mention.head
     while word.head is not None and word.head.tag in ("JJ", "VBN") and word.dep not in deps.ARGUMENTS:
         word = word.head  # "French and German films", "French-built ships"
-    noun = word.head
-    while noun is not None and noun.dep in deps.PREMODIFIERS and noun.entity is not mention.head.entity:
-        noun = noun.head  # "a French TGV train"
-    if word.dep not in deps.PREMODIFIERS or noun is None or not noun.text.islower():
+    if word.dep not in deps.PREMODIFIERS or (noun := word.head) is None:
         return False
+    while noun.dep in deps.PREMODIFIERS and noun.head and noun.entity is not mention.head.entity:
+        noun = noun.head  # "a French TGV train"
+    if not noun.text.islower():
+        # "the French painter Anne Hill"
+        between = context.parse.tokens[mention.head.index + 1 : noun.index]
+        return any(one.tag == "NN" and one.text.islower() for one in between)
     return noun.tag != "NNS" or context.knowledge.nouns.share(noun.lemma, entity_types.PERSON) < 0.5
 
 

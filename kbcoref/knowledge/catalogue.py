@@ -26,6 +26,7 @@ SURNAME = "surname"
 _MOST_NAMESAKES = 12
 _MOST_CLAIMS = 40
 _WELL_KNOWN, _FAMOUS = 25, 60
+_FAR_BETTER_KNOWN = 5
 _MOST_TYPES = 5
 _USUAL_POPULARITY = 15
 _DROPPED_ENDINGS = "Inc Corporation Company Group Holdings Motor Motors Technologies Bank plc".split()
@@ -219,8 +220,14 @@ class Catalogue:
         records = candidate.store.joined(candidate.record)
         names = dict.fromkeys(name for r in records for name in (r.label, *r.values(facts.ALIAS)[:2]))
         rivals = (rival for name in names for rival in self.named(name) if rival.store is store)
-        scores = {r: resemblance(self._likeness(candidate), self._likeness(r)) * r.popularity for r in rivals}
-        return max(filter(scores.__getitem__, scores), key=scores.__getitem__, default=None)
+        ours = self._likeness(candidate)
+        scores = {rival: resemblance(ours, self._likeness(rival)) * rival.popularity for rival in rivals}
+        best = max(filter(scores.__getitem__, scores), key=scores.__getitem__, default=None)
+        if best is None or best.how == facts.LABEL:
+            return best
+        # A wing of a famous museum may list the museum's name as an alias.
+        greater = (rival for rival in scores if rival.popularity > _FAR_BETTER_KNOWN * best.popularity)
+        return best if all(ours.nouns.isdisjoint(self._likeness(one).nouns) for one in greater) else None
 
     def _find_likeness(self, candidate: EntityCandidate) -> Likeness:
         return likeness_of(candidate.store.joined(candidate.record), self.reader, self._gazetteer)

@@ -82,29 +82,33 @@ def readings(
         )
         for candidate, linked in found.values()
     ]
-    _weigh_against_each_other(options)
+    _weigh_against_each_other(name, options)
     return [one for one in options if not is_ruled_out(name, one.linked, clues, company, knowledge)]
 
 
-def _weigh_against_each_other(options: list[Reading]) -> None:
+def _weigh_against_each_other(name: str, options: list[Reading]) -> None:
     # "Russia" stays itself beside "the Soviet Union", which once went by that name.
     is_taken = any(one.candidate.how == facts.LABEL and one.linked.popularity >= _FAMOUS for one in options)
     fitting = sum(one.signs["later noun fits"] for one in options)
     is_a_label = any(one.candidate.how == facts.LABEL and one.signs["fame"] > 0 for one in options)
+    is_a_long_label = " " in name and any(one.candidate.how == facts.LABEL for one in options)
     fames = sorted((one.signs["fame"] for one in options), reverse=True)
     nearest = max((one.signs["context alike"] for one in options), default=0)
     for candidate, _, signs in options:
         signs["alias of a name that is taken"] = is_a_label and candidate.how not in (*_OWN_NAMES, SURNAME)
+        is_second_best = is_a_long_label and candidate.how not in _OWN_NAMES
+        signs["alias of a long name that is taken"] = is_second_best
         signs["lead in fame"] = min(2, max(0, signs["fame"] - fames[1])) if len(options) > 1 else 0
         signs["context nearer a rival"] = nearest - signs["context alike"]
         # A surname that comes before the full name of a lesser bearer is not short for it.
         is_outshone = candidate.how == SURNAME and fames[0] - signs["fame"] > _OUTSHONE
-        signs["named otherwise too"] *= not (is_taken or is_outshone)
+        signs["named otherwise too"] *= not (is_taken or is_outshone or is_second_best)
         if signs["named otherwise too"]:
             signs["ordinary word"] = 0
         signs["only bearer"] = len(options) == 1 and candidate.how == facts.LABEL
         is_distinct = signs["only bearer"] and signs["coined name"]
         signs["only bearer of a distinct name"] = is_distinct
+        signs["only bearer of a long name"] = signs["only bearer"] and " " in name
         signs["fame of an only bearer"] = is_distinct * signs["fame"]
         signs["only bearer, named otherwise"] = len(options) == 1 and signs["named otherwise too"]
         signs["later noun fits no rival"] = len(options) > 1 and fitting == 1 and signs["later noun fits"]
@@ -169,6 +173,7 @@ def _signs_of_name(
         yield "fame of several words", fame
         yield "several words for a person", is_person
         yield "several words for a firm", linked.kind == types.ORGANIZATION and is_own
+        yield "its own noun", is_own and not is_person and words[-1].lower() in linked.nouns
         yield "three words", len(words) > 2
         is_phrase = all(map(knowledge.is_ordinary, words)) and not is_person
         yield "ordinary phrase", is_phrase
@@ -251,6 +256,7 @@ def _signs_of_type(candidate: EntityCandidate, linked: LinkedEntity, clues: Clue
     yield "quoted work", clues.is_quoted and kind == types.WORK
     yield "quoted, but no work", clues.is_quoted and kind != types.WORK
     yield "river with no article", "river" in linked.nouns and not (clues.has_article or clues.is_modifier)
+    yield "label agrees on a language", clues.label == kind == types.LANGUAGE
     yield "product", kind == types.PRODUCT
     yield "country", kind == types.PLACE and is_country
     # Any words at all are the title of some film.
@@ -296,7 +302,10 @@ def _signs_of_place(name: str, linked: LinkedEntity, clues: Clues, company: Comp
         if linked.kind == types.PLACE and "country" in linked.nouns:
             near = []
         elif company.has_any_place(name):
-            yield "far from the named places", not any(place.is_country for place in near)
+            is_far = not any(place.is_country for place in near)
+            yield "far from the named places", is_far
+            # Few things share a long name, and the famous are spoken of anywhere.
+            yield "far, but distinct", is_far and (" " in name or linked.popularity >= _FAMOUS)
         yield "its country is named", any(place.is_country for place in near)
         yield "its region is named", any(place.is_region for place in near)
     if linked.kind != types.PLACE:

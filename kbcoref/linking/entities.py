@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from kbcoref.english import entity_types as types
-from kbcoref.english.companies import LEGAL_FORMS
 from kbcoref.knowledge import record as facts
 from kbcoref.knowledge.claims import source_of
 from kbcoref.knowledge.entities import Claim, LinkedEntity, fitting_nouns
@@ -15,6 +14,7 @@ from kbcoref.linking.clues import Company, clues_of, is_where
 from kbcoref.linking.disambiguation import Reading, likeliest, readings
 from kbcoref.linking.listed_namesakes import choose_namesakes
 from kbcoref.linking.name_groups import find_fuller_names, group_names
+from kbcoref.linking.wordings import other_wordings
 from kbcoref.mentions.candidate import CandidateMention, NameGroup
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
@@ -72,14 +72,14 @@ class Linker:
             return []  # one of the user's own, though it is not clear which
         if name_group.label == types.NATIONALITY and knowledge.demonym_places(name):
             return []
-        shorter, _, last = name.rpartition(" ")
-        if shorter and last.lower().rstrip(".") in LEGAL_FORMS and not catalogue.named(name):
-            name = shorter.rstrip(",")
+        kind = None
+        if not catalogue.named(name):
+            name, kind = next((one for one in other_wordings(name) if catalogue.named(one[0])), (name, None))
         if not (catalogue.named(name) or (" " not in name and catalogue.with_surname(name))):
             return []
         clues = clues_of(name_group, self._parse, self._mentions, knowledge)
-        if name != name_group.name:
-            clues = clues._replace(kind=types.ORGANIZATION)
+        if kind:
+            clues = clues._replace(kind=kind, label=kind)
         found = readings(name, clues, self._company, catalogue, knowledge)
         if name in self._initials:
             # The text spells it out, so it is that thing or none.
