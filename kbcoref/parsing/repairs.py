@@ -299,7 +299,23 @@ def _word_as_word(tokens: list[Token], token: Token) -> bool:
     return _attach(word, token, deps.APPOSITIVE)
 
 
+def _position_as_adverb(tokens: list[Token], word: Token) -> bool:
+    """No adverb of direction stands between a subject and its verb: "the Leeds forward scored"."""
+    name = tokens[word.index - 1]
+    if word.lower not in ("forward", "back") or name.dep != deps.SUBJECT or not name.text.istitle():
+        return False
+    after = tokens[word.index + 1 : word.index + 2]
+    article = name.child(deps.DETERMINER)
+    if not (article and after and after[0].tag in ("VBD", "VBZ", "MD")) or name.sentence != word.sentence:
+        return False
+    word.tag = "NN"
+    _attach(word, name.head, deps.SUBJECT)
+    _attach(article, word, deps.DETERMINER)
+    return _attach(name, word, deps.COMPOUND)
+
+
 _REPAIRS = (
+    (_position_as_adverb, {deps.ADVERB}),
     (_subject_as_modifier, deps.PREMODIFIERS),
     (_shared_surname, deps.PREMODIFIERS),
     (_word_as_word, deps.PREMODIFIERS),

@@ -12,6 +12,8 @@ import numpy as np
 
 from kbcoref.clusters.clustering import Cluster, Clustering, Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.entities import entity_of
+from kbcoref.english.entity_types import NATIONALITY, PERSON
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.ranker.constraints import disjoint_from, may_join
 from kbcoref.ranker.facts import Facts
@@ -56,7 +58,7 @@ class Decoder:
         """Gives the pronouns that need look no further."""
         clusters = self._clusters
         for mention in self._facts.mentions:
-            if mention.kind == NAME:
+            if mention.kind == NAME and not _only_describes(mention, self._sieved.clusters[mention]):
                 clusters[mention].entity = self._sieved.clusters[mention].entity
         verdicts = self._facts.verdicts
         settled = self._merge(verdicts.sure_speakers)
@@ -119,6 +121,14 @@ class Decoder:
             return self._priors.weigh_match(self._facts, match, choice.probability)
         chain = self._clusters[choice.antecedent]
         return choice.probability * self._priors.of_pair(self._facts, mention, choice.antecedent, chain)
+
+
+def _only_describes(mention: CandidateMention, sieved: Cluster) -> bool:
+    """ "The Dane" is no name of the person whom the sieves took it for."""
+    if not (sieved.entity and mention.name_group and mention.name_group.label == NATIONALITY):
+        return False
+    linked = entity_of(sieved)
+    return linked is not None and linked.kind == PERSON
 
 
 def _likely_pairs(

@@ -117,6 +117,7 @@ def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match,
     compound = plain.as_compound()
     for antecedent in stage.candidates():
         anaphor = compound if compound.noun in antecedent.description.nouns else plain
+        anaphor = _without_position(context, anaphor, antecedent.description)
         fit = antecedent.description.nouns.get(anaphor.noun)
         if fit is None or not _suits(context, anaphor, antecedent, fit):
             continue
@@ -130,6 +131,15 @@ def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match,
     if anaphor.origin and anaphor.origin in description.origins:
         evidence += description.evidence(anaphor.origin)
     return Match(mention, antecedent.clearest, rule, evidence), description
+
+
+def _without_position(context: Context, anaphor: Anaphor, known: Description) -> Anaphor:
+    """Sources seldom give a player's position, so "the Danish winger" may be any Danish athlete."""
+    if anaphor.origin not in known.origins or anaphor.noun in known.nouns:
+        return anaphor
+    nouns = context.knowledge.nouns
+    sense = nouns.sense_for(anaphor.noun, entity_types.PERSON)
+    return anaphor._replace(noun="athlete") if sense and "athlete" in nouns.broader(sense) else anaphor
 
 
 def _suits(context: Context, anaphor: Anaphor, antecedent: _Antecedent, fit: Fit) -> bool:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 
 from kbcoref.clusters.clustering import CORRECTION, Cluster, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
+from kbcoref.english.entity_types import PLACE
 from kbcoref.errors import ModelError
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.sieves.confidence import confidence
@@ -65,6 +67,7 @@ def verdicts_of(context: Context) -> Verdicts:
     speakers += [match for match, ground in links if _is_asked(context, match, ground)]
     is_full = context.options.scheme == "full"
     sure = [match for match, ground in links if (is_full if is_hidden(match) else _is_sure(match, ground))]
+    sure += _told_by_origin(context, [match for match, ground in links if ground.family == "description"])
     return Verdicts(links, speakers, context.clusters.bans, [*sure, *_forms_of_one_name(context)])
 
 
@@ -88,6 +91,18 @@ def _is_sure(match: Match, ground: Ground) -> bool:
     is_one_person = mention.person_name is not None and antecedent.person_name is not None
     is_one_name = ground.name in ("same-text/name", "same-name/name", "construct/acronym")
     return is_one_person or is_one_name or bool(mention.name_group and mention.name_group.is_from_lexicon)
+
+
+def _told_by_origin(context: Context, descriptions: list[Match]) -> Iterator[Match]:
+    """ "The Dane" or "the Danish firm", where the text names only one thing that is known to be Danish."""
+    named = {m.name_group.linked for m in context.mentions if m.name_group and m.name_group.linked}
+    counts = Counter(word for linked in named if linked.kind != PLACE for word in linked.origins)
+    for match in descriptions:
+        linked = match.antecedent.name_group and match.antecedent.name_group.linked
+        if linked and linked.kind != PLACE and not (match.mention.excluded or match.antecedent.excluded):
+            words = context.parse.tokens[match.mention.first : match.mention.head.index + 1]
+            if any(word.lower in linked.origins and counts[word.lower] == 1 for word in words):
+                yield match
 
 
 def _forms_of_one_name(context: Context) -> Iterator[Match]:

@@ -8,7 +8,7 @@ import kbcoref
 from kbcoref.cache_build.starter import lists
 from kbcoref.knowledge.record import NAME_KINDS
 from kbcoref.knowledge.store import Store, fold
-from tests.support import resolve
+from tests.support import check, resolve
 
 
 @pytest.fixture(scope="module")
@@ -185,3 +185,33 @@ def test_a_nationality_before_people_is_no_country():
 def test_a_cache_does_not_rename_a_chain(wikidata):
     [chain] = resolve("China raised taxes. China has a surplus.", cache=wikidata).chains
     assert (chain.name, chain.entity.id) == ("China", "wikidata:Q148")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[Federer|1] beat [Djokovic|2] in Basel. [The Serbian|2] had hurt his wrist.",
+        "[Volkswagen|1] has overtaken [Toyota|2]. [The Japanese carmaker|2] blamed a shortage of chips.",
+        "[Haaland|1] and [Salah|2] both played on Saturday. [The Egyptian footballer|2] scored.",
+        "[Salah|1] faced [Haaland|2] at Anfield. [The Norwegian forward|2] missed twice.",
+        "[Mbappé|1] scored twice. [The French coach|2] was pleased.",
+    ],
+)
+def test_a_nationality_finds_the_one_name_that_it_fits(marked, engine):
+    check(marked, engine=engine)
+
+
+def test_the_nationality_of_a_named_person_has_its_country():
+    chains = resolve("It was designed by the Danish architect Tove Orrin.", singletons=True).chains
+    assert [chain.entity.id for chain in chains if chain.name == "Danish"] == ["wikidata:Q35"]
+
+
+def test_a_place_is_found_under_another_wording():
+    assert entity_of("State of Oregon", "She lives in the State of Oregon.").id == "wikidata:Q824"
+
+
+def test_a_museum_does_not_get_the_id_of_its_wing(wikidata):
+    entity = entity_of(
+        "Louvre", "We saw the paintings in the Louvre.", cache=wikidata, min_entity_confidence=0
+    )
+    assert "Louvre" in entity.label
