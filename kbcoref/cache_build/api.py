@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from kbcoref.errors import CacheError, UsageError
 from kbcoref.options import StrPath, is_path
@@ -53,7 +54,7 @@ def build_cache(
 
 
 def _paths(given: Paths) -> list[Path]:
-    listed = given if isinstance(given, list | tuple) else [given]
+    listed: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
     if not all(map(is_path, listed)):
         raise UsageError("A cache is built from files. Give a path, or a list of paths.")
     return [Path(path) for path in listed]

@@ -90,8 +90,8 @@ class Differences:
         for mention in (*new.mentions.values(), *lost):
             after, before = new.antecedent(new.twin(mention)), old.antecedent(old.twin(mention))
             if (after and not old.joins(mention, after)) or (before and not new.joins(mention, before)):
-                words = [one and quote(self._text, one.span) for one in (before, after)]
-                yield self._change(LINK, mention, *words, self._grounds(mention, after, before))
+                was, now = (quote(self._text, one.span) if one else None for one in (before, after))
+                yield self._change(LINK, mention, was, now, self._grounds(mention, after, before))
 
     def _names_and_ids(self) -> Iterator[Change]:
         new, old = self._new, self._old
