@@ -105,7 +105,9 @@ class Knowledge:
         """A few boys are named Johnson, but a lone "Johnson" may as well be a woman."""
         if self.is_common_given_name(name):
             return False
-        return sum(c.record.source == "wordnet" for c in self.catalogue.with_surname(name)) >= _A_FEW
+        # One person has a record from each source.
+        bearers = self.starter_catalogue.with_surname(name)
+        return len({one.record.label.split()[0] for one in bearers}) >= _A_FEW
 
     def is_ordinary(self, word: str) -> bool:
         """Whether it is also a word of the dictionary: "Apple", "Bill"."""

@@ -36,6 +36,7 @@ _OF_TRADE = frozenset(
 _FIRMS_PLANS = frozenset(
     "cut close buy sell acquire invest build launch recall hire lay raise spend expect plan earn ship".split()
 )
+_OF_TRUST = frozenset("faith trust confidence belief believe confide pride".split())
 _QUOTES = frozenset("\"'")
 _GENDERS = {"he": MALE, "she": FEMALE}
 
@@ -63,6 +64,8 @@ class Clues(NamedTuple):
     is_bare_subject: bool = False
     # That of the first "he" or "she" soon after it.
     gender_after: str | None = None
+    # That of the "she" in "Hill said that she would".
+    reported_gender: str | None = None
     # In "Redmond, Washington", the second is the first one's address, and follows a place.
     address: Places = frozenset()
     follows_place: bool = False
@@ -132,7 +135,7 @@ def clues_of(
     nouns_after = frozenset([p.head.lower for p in after if p.kind == NOUN and p.definiteness == DEFINITE])
     around = parse.tokens[max(0, first.first - _WORDS_AROUND) : first.last + _WORDS_AROUND]
     is_place = name_group.label == types.PLACE
-    wheres = [is_where(use) and not _is_a_stake(use.head) for use in uses]
+    wheres = [is_where(use) and not (_is_a_stake(use.head) or _is_trusted(parse, use)) for use in uses]
     where = any(wheres)
     return Clues(
         Surroundings.around(parse, uses, name_group.name),
@@ -151,6 +154,7 @@ def clues_of(
         gender_after=next(
             (_GENDERS[p.pronoun.base] for p in after if p.pronoun and p.pronoun.base in _GENDERS), None
         ),
+        reported_gender=_reported_gender(first.head),
         address=_address(parse, first.head, knowledge) if is_place or where else frozenset(),
         follows_place=_follows_place(parse, first),
         words_around=frozenset([token.lower for token in around if token.text.islower()]),
@@ -166,6 +170,12 @@ def clues_of(
         is_counted=any(map(_is_counted, uses)),
         is_quoted=any(_is_quoted(parse, use) for use in uses),
     )
+
+
+def _reported_gender(name: Token) -> str | None:
+    said = name.head.child(deps.COMPLEMENT_CLAUSE) if name.head and name.dep == deps.SUBJECT else None
+    subject = said.child(*deps.SUBJECTS) if said else None
+    return _GENDERS.get(subject.lower) if subject else None
 
 
 def _extent(parse: Parse, mention: CandidateMention) -> tuple[int, int]:
@@ -223,6 +233,11 @@ def _is_a_stake(name: Token) -> bool:
     """As in "shares in Orrin", where "in" hangs from a noun."""
     governor = name.head and name.head.head
     return governor is not None and governor.lemma in STAKES
+
+
+def _is_trusted(parse: Parse, mention: CandidateMention) -> bool:
+    """The "in" of "confidence in Orrin" says nothing of a place."""
+    return parse.tokens[max(0, mention.first - 2)].lemma in _OF_TRUST
 
 
 def _is_firm(name_group: NameGroup, nouns_after: frozenset[str]) -> bool:

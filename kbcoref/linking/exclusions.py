@@ -22,8 +22,12 @@ def is_ruled_out(
         return not company.has_thing(linked.ids, name)
     if clues.is_nickname or _is_part_of_another_persons_name(name, linked, clues, company, knowledge):
         return True
+    if linked.kind == types.ORGANIZATION and clues.is_only_where:
+        return bool(knowledge.gazetteer.named(name))  # the town that a firm shares its name with
     if linked.kind != types.PERSON:
         return False
+    if " " not in name and linked.gender and clues.reported_gender not in (None, linked.gender.noun):
+        return not company.has_thing(linked.ids, name)
     return clues.introduction.gives_another_trade(linked) or (
         _is_everyday_name(name, knowledge) and _is_out_of_its_field(linked, clues)
     )

@@ -68,10 +68,7 @@ WITH_A_CACHE = {
 UNSOLVED = {
     "goods": "nothing knows what a verb is usually said of",
     "he and she": "pronouns are resolved one at a time",
-    "place with a man's name": "the parser's label stands against the preposition",
     "year": "two letters match any name with those initials",
-    "shared gender": "an ambiguous surname has no gender",
-    "surname before a relative": "a surname that opens a text joins the first full name with it",
     "birth name": "a name is looked up only as it is written",
     "called so": "being given a name does not part it from a famous namesake",
 }
