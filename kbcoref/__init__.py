@@ -20,11 +20,12 @@ from kbcoref.document import (
 )
 from kbcoref.entities.collection import find_entities
 from kbcoref.entities.export import write_entities
-from kbcoref.entities.model import CollectionEntity
+from kbcoref.entities.model import CollectionEntity, Doubt
+from kbcoref.entities.store import EntityStore
 from kbcoref.errors import KbcorefError
 from kbcoref.formats.chunks import Chunk, chunks
 from kbcoref.formats.mention_rows import to_pandas
-from kbcoref.resolver import Resolver, read_documents, resolve
+from kbcoref.resolver import Resolver, read_documents, read_results, resolve
 from kbcoref.version import __version__ as __version__
 
 __all__ = [
@@ -33,8 +34,10 @@ __all__ = [
     "Chunk",
     "CollectionEntity",
     "Document",
+    "Doubt",
     "Edit",
     "Entity",
+    "EntityStore",
     "Event",
     "Evidence",
     "Excerpt",
@@ -50,6 +53,7 @@ __all__ = [
     "chunks",
     "find_entities",
     "read_documents",
+    "read_results",
     "resolve",
     "write_entities",
 ]

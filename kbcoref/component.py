@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from kbcoref.document import Document
+from kbcoref.entities.store import EntityStore
 from kbcoref.extensions import EXTENSIONS, annotate, register_extensions
 from kbcoref.options import USER_OPTIONS, Options, make_options, settings_from
 
@@ -25,7 +27,8 @@ FASTCOREF_KEYS = dict.fromkeys(
     requires=["token.tag", "token.dep", "token.head"],
     # The pipeline that it joins is the parser.
     default_config={name: default for name, default in USER_OPTIONS.items() if name != "parser"}
-    | FASTCOREF_KEYS,
+    | FASTCOREF_KEYS
+    | {"store": None},
 )
 def make_component(
     nlp: Language,
@@ -48,25 +51,29 @@ def make_component(
     device: Any = None,
     max_tokens_in_batch: Any = None,
     enable_progress_bar: Any = None,
+    store: str | None = None,
 ) -> Component:
-    return Component(make_options(**settings_from(locals())))
+    return Component(make_options(**settings_from(locals())), store)
 
 
 class Component:
     """Resolves a Doc from the parse that the pipeline has already made."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Options, store: str | None = None) -> None:
         from kbcoref.pipeline import Pipeline
 
-        self._options = options
+        if store is not None:
+            EntityStore(store).close()  # a wrong file fails now
+            options = replace(options, singletons=True)
+        self._options, self._store = options, store
         self._pipeline = Pipeline(options)
         # Loaded now, so that wrong weights fail here and forked workers share them.
         self._is_learned = self._pipeline.ranker is not None
         self._process = os.getpid()
         register_extensions()
 
-    def __reduce__(self) -> tuple[type[Component], tuple[Options]]:
-        return Component, (self._options,)
+    def __reduce__(self) -> tuple[type[Component], tuple[Options, str | None]]:
+        return Component, (self._options, self._store)
 
     def __call__(self, doc: Doc, resolve_text: bool = True, corrections: Any = None) -> Doc:
         """`resolve_text` is there for code written for fastcoref. The text is always resolved."""
@@ -95,4 +102,9 @@ class Component:
             parse = self._pipeline.parse(InputDocument("doc", text, turns=turns))
         else:
             parse = parse_from_doc(doc, states=self._is_learned)
-        return self._pipeline.resolve("doc", parse, corrections=own)
+        result = self._pipeline.resolve("doc", parse, corrections=own)
+        if self._store is None:
+            return result
+        # Opened for each Doc, since a connection must not cross a fork.
+        with EntityStore(self._store) as store:
+            return store.add_and_identify([replace(result, id="text")])[0]

@@ -33,6 +33,10 @@ class CacheError(KbcorefError):
     """A knowledge cache that cannot be opened, filled or written."""
 
 
+class StoreError(KbcorefError):
+    """A store of entities that cannot be opened or written."""
+
+
 class ModelError(KbcorefError):
     """A parser, an encoder or a file of weights that cannot be loaded."""
 

@@ -31,18 +31,33 @@ def annotate(doc: Doc, result: Document) -> None:
     for stale in [*_entries(doc, _MENTIONS), *_entries(doc, _EDIT)]:
         del doc.user_data[stale]
     for number, chain in enumerate(result.chains, 1):
-        doc.spans[f"{_PREFIX}{number}"] = [
-            span
-            for mention in chain.mentions
-            if (span := doc.char_span(*mention.span, label=chain.name, alignment_mode="expand")) is not None
-        ]
+        kb_id = chain.entity.id if chain.entity else ""
+        spans = (doc.char_span(*m.span, chain.name, kb_id, alignment_mode="expand") for m in chain.mentions)
+        doc.spans[f"{_PREFIX}{number}"] = [span for span in spans if span is not None]
         for start, end in (mention.span for mention in chain.mentions):
             doc.user_data.setdefault(_key(_MENTIONS, start), []).append((number, end - start, chain.name))
+    _link_names(doc, result)
     for edit in result.edits:
         doc.user_data[_key(_EDIT, edit.start)] = edit.end - edit.start, edit.replacement
     doc._.coref_clusters = [[(m.start, m.end) for m in chain.mentions] for chain in result.chains]
     doc._.coref_names = [chain.name for chain in result.chains]
     doc._.resolved_text = result.resolved_text
+
+
+def _link_names(doc: Doc, result: Document) -> None:
+    """Give each of `doc.ents` its chain's id, unless another linker has given it one."""
+    heads = {
+        mention.head.start: chain.entity.id
+        for chain in result.chains
+        for mention in chain.mentions
+        if chain.entity and mention.kind == "name"
+    }
+    for name in doc.ents if heads else ():
+        if not name.kb_id_ and (
+            found := next((heads[t.idx] for t in list(name)[::-1] if t.idx in heads), None)
+        ):
+            for token in name:
+                token.ent_kb_id_ = found
 
 
 def _key(name: str, start: int | None = None) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -53,6 +54,8 @@ class Intake:
     encoding: str | None = None
     trees: Path | None = None
     warn: Callable[[str], None] = warnings.warn
+    # It may lie among the documents.
+    store: str | None = None
     _is_alone: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
@@ -68,7 +71,7 @@ class Intake:
         """In a folder, files of kinds that are not read are skipped and counted."""
         files: list[InputFile] = []
         for path in paths:
-            found = input_files(path)
+            found = [file for file in input_files(path) if not self._is_of_store(file, path)]
             if not found:
                 self.warn(f"{path}: this folder holds no files.")
             foreign = {file for file in found if self._is_foreign(file)} if Path(path).is_dir() else set()
@@ -118,6 +121,13 @@ class Intake:
                 with opened_as(file, self.format, self.encoding) as (format, _, _):
                     return format
         return None
+
+    def _is_of_store(self, file: InputFile, given: StrPath) -> bool:
+        """The store itself, or its journal, in a folder that was given."""
+        if self.store is None or file.path == str(given):
+            return False
+        store = os.path.realpath(self.store)
+        return os.path.realpath(file.path) in (store, f"{store}-wal", f"{store}-shm", f"{store}-journal")
 
     def _is_foreign(self, file: InputFile) -> bool:
         try:

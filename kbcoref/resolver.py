@@ -170,6 +170,21 @@ def read_documents(
         yield from intake.read(file)
 
 
+def read_results(path: StrPath) -> Iterator[Document]:
+    """The results that `kbcoref resolve --to json` wrote to a file or a folder."""
+    from kbcoref.formats.stored_results import is_resolved, stored_result
+
+    for document in read_documents(path):
+        if isinstance(document, Failure):
+            raise InputError(document.message)
+        try:
+            if not is_resolved(document):
+                raise InputError("it is no result. Resolve it first, with `kbcoref resolve --to json`.")
+            yield stored_result(document)
+        except InputError as error:
+            raise InputError(f"{path}, document {document.id}: {error}") from None
+
+
 def _snapshot(options: dict[str, Any]) -> object:
     """The caller may change a lexicon between calls."""
     try:

@@ -54,5 +54,6 @@ def test_the_three_interfaces_offer_the_same_options():
         "nlp",
         "name",
         "parser",
+        "store",
         *FASTCOREF_KEYS,
     }

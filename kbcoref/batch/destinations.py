@@ -19,6 +19,7 @@ from kbcoref.batch.collection import Kept, Section
 from kbcoref.batch.folders import Read, folder_sections
 from kbcoref.batch.locks import claimed
 from kbcoref.batch.outputs import FileOutput, Output, StreamOutput, hidden_beside
+from kbcoref.entities.store import EntityStore
 from kbcoref.errors import KbcorefError, UsageError, cannot_write, is_disk_full
 from kbcoref.formats.decoding import STANDARD_INPUT
 from kbcoref.formats.reading import InputFile
@@ -40,10 +41,13 @@ def sections(
     resume: bool,
     warn: Callable[[str], None],
     also_read: Iterable[str | Path] = (),
+    store: EntityStore | None = None,
 ) -> Iterator[Iterable[Section | Kept]]:
     """Each output with its documents, held against other runs. None is standard output."""
-    protected = [*_read_files(files, options), *also_read]
+    protected = [*_read_files(files, options), *also_read, *([store.path] if store and store.path else [])]
     settings = "" if output is None else digests.of_settings(options, writer)
+    if store:  # what was written for another store has other ids
+        settings = digests.of_value((settings, store.identity()))
     if output is not None and _is_folder(output, paths):
         names = _names_in_folder(Path(output), paths, files, protected, writer)
         with folder_sections(Path(output), names, read, writer, settings, resume, warn) as found:

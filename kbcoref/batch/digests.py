@@ -8,7 +8,9 @@ from collections.abc import Mapping, Set
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from kbcoref.formats.stored_results import is_resolved
 from kbcoref.formats.writing import Writer
+from kbcoref.inputs import InputDocument
 from kbcoref.loading import file_stamps
 from kbcoref.options import Options
 from kbcoref.version import __version__
@@ -19,6 +21,11 @@ _MOST_BYTES_READ = 256 << 20
 
 def of_value(value: object) -> str:
     return hashlib.blake2b(repr(value).encode(errors="backslashreplace"), digest_size=12).hexdigest()
+
+
+def of_source(document: InputDocument, settings: str) -> str:
+    """All that decides a document's chains. A table's other columns do not."""
+    return of_value((settings, document if is_resolved(document) else replace(document, original=None)))
 
 
 def of_file(path: Path) -> str:

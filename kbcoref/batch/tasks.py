@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Protocol
 
-from kbcoref.errors import CacheError, KbcorefError, ModelError, UsageError
+from kbcoref.errors import CacheError, KbcorefError, ModelError, StoreError, UsageError
 from kbcoref.inputs import Failure
 from kbcoref.options import Options
 
@@ -33,7 +33,7 @@ def attempt(task: Task, document: Named) -> Any:
     """The task's result, or a Failure. An error that every document would meet is raised instead."""
     try:
         return task(document)
-    except (CacheError, ModelError, UsageError):
+    except (CacheError, ModelError, StoreError, UsageError):
         raise
     except KbcorefError as error:
         return failure(document, str(error).removeprefix(f"{document.id}: "))

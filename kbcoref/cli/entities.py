@@ -2,56 +2,47 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Iterable
+from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cached_property
-from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any
 
 from kbcoref.cli import common, reading
-from kbcoref.document import Document
 from kbcoref.errors import UsageError
-from kbcoref.inputs import Failure, InputDocument
-from kbcoref.loading import load_resolving
 from kbcoref.options import Options, make_options
 
 if TYPE_CHECKING:
+    from kbcoref.batch.storing import Survey
+    from kbcoref.entities.export import Source
+    from kbcoref.entities.model import CollectionEntity
     from kbcoref.entities.sightings import Sighting
+    from kbcoref.inputs import Failure, InputDocument
+
+# A store that is added to is not listed in full unless a format is asked for.
+_MOST_LISTED = 1000
 
 OutputFormat = Annotated[
     str | None,
     common.option(
-        "--to", "FORMAT", None, "pretty (default), json, csv, parquet, sqlite, turtle, graphml, quotations."
+        "--to",
+        "FORMAT",
+        None,
+        "pretty (default), json, csv, parquet, sqlite, turtle, graphml, quotations or doubts.",
     ),
 ]
 OutputPath = Annotated[
     str | None, common.option("--output/-o", "PATH", None, "Write to this file. Its suffix sets --to.")
 ]
-
-
-class _Sight:
-    """Loads the models only if a document needs them."""
-
-    def __init__(self, options: Options) -> None:
-        self._options = options
-
-    @cached_property
-    def _pipeline(self) -> Callable[[InputDocument], Document]:
-        return load_resolving(self._options)
-
-    def __call__(self, document: InputDocument) -> tuple[list[Sighting], tuple[str, ...]]:
-        from kbcoref.entities.sightings import sightings
-        from kbcoref.formats.stored_results import is_resolved, stored_result
-
-        is_done = is_resolved(document) and not document.corrections
-        if is_done and self._options != Options(singletons=True):
-            raise UsageError(
-                f"{document.id} is resolved already, so options such as --lexicon and --engine cannot act on "
-                "it. Give them to `kbcoref resolve`, or give this command the texts."
-            )
-        result = stored_result(document) if is_done else self._pipeline(document)
-        return sightings(result), result.warnings
+Remove = Annotated[
+    list[str] | None,
+    common.option("--remove", "DOCUMENT", common.COLLECTIONS, "Take this document out of the store."),
+]
+DecisionsFile = Annotated[
+    str | None,
+    common.option("--decisions", "FILE", common.COLLECTIONS, "Your merges, splits, drops and names."),
+]
 
 
 @common.with_options
@@ -68,58 +59,108 @@ def entities(
     corrections: reading.CorrectionsFile = None,
     workers: common.Workers = 1,
     scheduler: common.Scheduler = None,
+    store: reading.StoreFile = None,
+    remove: Remove = None,
+    decisions: DecisionsFile = None,
 ) -> None:
     """List the people, firms and places of a collection, each once, with all their mentions.
 
     It reads texts, or the JSON that `kbcoref resolve --singletons` wrote.
 
-    For example: kbcoref entities articles/ -o graph.ttl
+    For example: kbcoref entities articles/ --store graph.db -o graph.ttl
     """
-    from kbcoref.batch import destinations, digests, map_documents
-    from kbcoref.batch.collection import Outcome, noting_repeated_ids
+    from kbcoref.batch import destinations
+    from kbcoref.batch.mapping import check_workers
+    from kbcoref.batch.storing import Survey
     from kbcoref.entities import export
-    from kbcoref.entities.collection import entities_of
-    from kbcoref.formats.stored_results import is_resolved
+    from kbcoref.entities.decisions import read_decisions
+    from kbcoref.entities.store import EntityStore
     from kbcoref.intake import Intake
-    from kbcoref.rendering.terminal import harmless
 
     options = replace(make_options(**settings), singletons=True)
+    check_workers(workers, scheduler)
+    is_adding = bool(paths) or text is not None or store is None
+    is_cut_short = store is not None and is_adding and output is None and output_format is None
     output = None if output == "-" else output
     output_format = export.chosen_format(output_format, output)
-    files, read = reading.inputs(
-        paths or [], text, Intake(input_format, text_field, id_field, encoding, warn=common.warn)
-    )
+    if remove and store is None:
+        raise UsageError("--remove takes a document out of a store. Name that with --store.")
+    for_reading = input_format, text_field, id_field, encoding
+    if not is_adding and (options != Options(singletons=True) or corrections or any(for_reading)):
+        raise UsageError("Options such as --lexicon and --corrections act on documents. Give those too.")
+    intake = Intake(*for_reading, warn=common.warn, store=store)
+    files, read = reading.inputs(paths or [], text, intake) if is_adding else ([], intake.read)
+    decided = read_decisions(decisions) if decisions else []
+    # The store is its own SQLite export.
+    is_written = output_format == "sqlite" and _is_one_file(store, output)
 
-    # By id and content, since a folder may hold both a text and its stored result.
+    with ExitStack() as held:
+        if not is_written:
+            if _is_one_file(store, output):
+                raise UsageError(
+                    f"{output} is the store, and the output would replace it. Choose another -o."
+                )
+            protected = filter(None, [corrections, decisions, store])
+            held.enter_context(destinations.reserved(output, files, options, also_read=protected))
+        source: Source = [] if store is None else held.enter_context(EntityStore(store, create=is_adding))
+        with ExitStack() as changing:
+            if isinstance(source, EntityStore) and (is_adding or remove or decided):
+                changing.enter_context(source.changing())
+            with (
+                reading.correcting(corrections, files, read) as read,
+                reading.reporter(reading.count(files), to_terminal=not is_adding) as report,
+            ):
+                survey = Survey(options, report, workers, scheduler)
+                documents = (document for file in files for document in read(file))
+                counts = {}
+                if not isinstance(source, EntityStore):
+                    source = _found(survey, documents, bool(decided) or output_format in export.NEEDING_TEXTS)
+                elif is_adding:
+                    counts = survey.into(source, documents, common.warn)
+            if remove and isinstance(source, EntityStore):
+                source.remove(*remove)
+                counts["removed"] = len(set(remove))
+            if decided:
+                source = held.enter_context(export.as_store(source))
+                counts["new decisions"] = source.decide(decided)
+        if store is not None and any(counts.values()):
+            common.say(f"{store}: {', '.join(f'{n:,} {what}' for what, n in counts.items() if n)}.")
+        if output is None:
+            _print(source, output_format, _MOST_LISTED if is_cut_short else None)
+        elif not is_written and (report.failed < report.seen or not report.failed):
+            export.write_entities(source, output, output_format)
+    report.exit_if_any_failed()
+
+
+def _is_one_file(one: str | None, other: str | None) -> bool:
+    return one is not None and other is not None and os.path.realpath(one) == os.path.realpath(other)
+
+
+def _found(
+    survey: Survey, documents: Iterable[InputDocument | Failure], with_texts: bool
+) -> list[CollectionEntity]:
+    from kbcoref.batch import digests
+    from kbcoref.entities.collection import entities_of
+    from kbcoref.entities.sightings import storable
+
     found: dict[tuple[str, str], list[Sighting]] = {}
     texts: dict[str, str] = {}
-    with destinations.reserved(output, files, options, also_read=filter(None, [corrections])):
-        with (
-            reading.correcting(corrections, files, read) as read,
-            reading.reporter(reading.count(files), to_terminal=False) as report,
-        ):
-            documents = (document for file in files for document in read(file))
-            tell = noting_repeated_ids(report)
-            for document, result in map_documents(
-                _Sight, options, documents, workers=workers, scheduler=scheduler
-            ):
-                if isinstance(result, Failure):
-                    tell(Outcome(document.id, result.message))
-                    continue
-                assert isinstance(document, InputDocument)
-                key = document.id, digests.of_value(document.text)
-                if key in found:
-                    report(Outcome(document.id, None, ("duplicate id and text: it is counted once.",)))
-                else:
-                    tell(Outcome(document.id, None, result[1]))
-                if key not in found or not is_resolved(document):
-                    found[key] = result[0]
-                if output_format == "turtle":
-                    texts.setdefault(document.id, document.text)
-        listed = entities_of(chain.from_iterable(found.values()), texts)
-        if output is None:
-            pieces = export.pieces(listed, output_format)
-            sys.stdout.writelines(map(harmless, pieces) if sys.stdout.isatty() else pieces)
-        elif report.failed < report.seen or not report.failed:
-            export.write_entities(listed, output, output_format)
-    report.exit_if_any_failed()
+    for _, (name, text, sightings, _) in survey.findings(documents):
+        found[name, digests.of_value(text)] = sightings
+        if with_texts:
+            texts.setdefault(storable(name), text)
+    return entities_of((one for sightings in found.values() for one in sightings), texts)
+
+
+def _print(source: Source, output_format: str, most: int | None) -> None:
+    from kbcoref.entities import export
+    from kbcoref.rendering.terminal import harmless
+
+    with closing(export.pieces(source, output_format, most)) as pieces:
+        sys.stdout.writelines(map(harmless, pieces) if sys.stdout.isatty() else pieces)
+    if most and not isinstance(source, list):
+        with source.viewing() as stored:
+            if len(stored) > most:
+                common.say(
+                    f"These are the {most:,} most mentioned of {len(stored):,}. --to pretty lists them all."
+                )

@@ -34,6 +34,10 @@ TextField = Annotated[
 CorrectionsFile = Annotated[
     str | None, common.option("--corrections", "FILE", None, "Your corrections, which bind every engine.")
 ]
+StoreFile = Annotated[
+    str | None,
+    common.option("--store", "FILE", common.COLLECTIONS, "Keep the entities in this file, with lasting ids."),
+]
 IdField = Annotated[
     str | None, common.option("--id-field", "NAME", common.COLLECTIONS, "A table's column of ids.")
 ]

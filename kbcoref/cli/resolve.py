@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -80,6 +81,7 @@ def resolve(
     workers: common.Workers = 1,
     scheduler: common.Scheduler = None,
     resume: Resume = False,
+    store: reading.StoreFile = None,
 ) -> None:
     """Find the chains of a text, a corpus or a folder.
 
@@ -88,6 +90,7 @@ def resolve(
     from kbcoref.batch import destinations
     from kbcoref.batch.collection import resolve_collection
     from kbcoref.batch.mapping import check_workers
+    from kbcoref.entities.store import EntityStore
     from kbcoref.intake import Intake
 
     options = make_options(**settings, min_confidence=min_confidence, descriptions=descriptions)
@@ -101,7 +104,7 @@ def resolve(
         )
     paths = paths or []
     files, read = reading.inputs(
-        paths, text, Intake(input_format, text_field, id_field, encoding, trees, common.warn)
+        paths, text, Intake(input_format, text_field, id_field, encoding, trees, common.warn, store)
     )
     writer = _writer(output_format, output, explain, chunk_words, several=len(files) > 1)
     if no_reasons:
@@ -115,11 +118,12 @@ def resolve(
             f"--descriptions and --min-confidence change the rewritten text, which --to {writer.format} "
             f"does not show. Leave them out, or choose one of: {', '.join(_REWRITTEN)}."
         )
-    if writer.format == "chunks":
-        # A chunk carries its names, even those that the document has only once.
+    if writer.format == "chunks" or store is not None:
+        # A chunk or a store carries its names, even those that the document has only once.
         options = replace(options, singletons=True)
 
     with (
+        nullcontext() if store is None else EntityStore(store) as kept,
         reading.correcting(corrections, files, read) as read,
         destinations.sections(
             output,
@@ -131,10 +135,20 @@ def resolve(
             resume=resume,
             warn=common.warn,
             also_read=filter(None, [corrections]),
+            store=kept,
         ) as sections,
         reading.reporter(reading.count(files), to_terminal=output is None and sys.stdout.isatty()) as report,
     ):
-        resolve_collection(sections, options, writer, report, workers=workers, scheduler=scheduler)
+        resolve_collection(
+            sections,
+            options,
+            writer,
+            report,
+            workers=workers,
+            scheduler=scheduler,
+            store=kept,
+            warn=common.warn,
+        )
     report.exit_if_any_failed()
 
 

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from operator import itemgetter
 
 from kbcoref.collector import paused_collector
 from kbcoref.document import Document
-from kbcoref.entities.merging import Thing, merged
+from kbcoref.entities.ids import give_ids
+from kbcoref.entities.merging import Merger, Thing
 from kbcoref.entities.model import CollectionEntity, Merge, Occurrence, Speech
-from kbcoref.entities.names import keys_of
-from kbcoref.entities.sightings import Sighting, sightings
+from kbcoref.entities.sightings import Sighting, sightings, storable
+from kbcoref.entities.tally import Tally
 
 
 def find_entities(results: Iterable[Document]) -> list[CollectionEntity]:
@@ -24,64 +23,54 @@ def find_entities(results: Iterable[Document]) -> list[CollectionEntity]:
     texts: dict[str, str] = {}
     for result in results:
         found += sightings(result)
-        texts.setdefault(result.id, result.text)
+        texts.setdefault(storable(result.id), result.text)
     return entities_of(found, texts)
 
 
 def entities_of(found: Iterable[Sighting], texts: Mapping[str, str] | None = None) -> list[CollectionEntity]:
-    taken: set[str] = set()
-    listed = list(found)
     with paused_collector():
-        things = sorted(merged(listed), key=lambda thing: thing.first.mentions[0])
-        ids = [_id(thing, taken) for thing in things]
-        heard = {addressee for sighting in listed for _, addressee in sighting.quotations}
-        addressees: dict[Occurrence | None, str] = {
-            one.mentions[0]: entity_id
-            for thing, entity_id in (zip(things, ids, strict=True) if heard else ())
-            for one in thing.sightings
-            if one.mentions[0] in heard
+        things = _merged(found)
+        give_ids(things)
+        placed = [
+            (one.sighting, thing.id) for thing in things for one in thing.placed if one.sighting.quotations
+        ]
+        heard = {addressee for sighting, _ in placed for _, addressee in sighting.quotations}
+        addressees: dict[Occurrence | None, str | None] = {
+            one.sighting.mentions[0]: thing.id
+            for thing in (things if heard else ())
+            for one in thing.placed
+            if one.sighting.mentions[0] in heard
         }
-        entities = [_entity(thing, one, addressees) for thing, one in zip(things, ids, strict=True)]
+        entities = [_entity(thing, addressees) for thing in things]
         for entity in entities if texts else ():
             names = {mention.document for mention in entity.mentions}
             entity.texts.update((name, texts[name]) for name in names if texts and name in texts)
     return sorted(entities, key=lambda entity: (-len(entity.mentions), entity.id))
 
 
-def _id(thing: Thing, taken: set[str]) -> str:
-    """Of namesakes, the one in the first document has the plain id, and the others add where they begin."""
-    if thing.first.known_id:
-        return thing.first.known_id
-    chosen = f"local:{'-'.join(thing.keys.words)}"
-    while chosen in taken:
-        chosen += (
-            "~" + hashlib.blake2b(repr(tuple(thing.first.mentions[0])).encode(), digest_size=4).hexdigest()
-        )
-    taken.add(chosen)
-    return chosen
+def _merged(found: Iterable[Sighting]) -> list[Thing]:
+    merger = Merger()
+    merger.place(found)
+    return list(merger.things.values())
 
 
-def _entity(thing: Thing, entity_id: str, addressees: dict[Occurrence | None, str]) -> CollectionEntity:
-    every = thing.sightings
-    genders = Counter(one.likely_gender for one in every if one.likely_gender)
-    kinds = Counter(one.type for one in every if one.type)
-    kind = thing.type or max(kinds, key=kinds.__getitem__, default=None)
-    uses = Counter(name for one in every for name in one.names)
-    # Of the spellings of its full name, the most used comes first.
-    names = sorted(
-        uses, key=lambda name: (keys_of(name, thing.first.is_person).key != thing.keys.key, -uses[name], name)
+def _entity(thing: Thing, addressees: dict[Occurrence | None, str | None]) -> CollectionEntity:
+    every = [one.sighting for one in thing.placed]
+    name, other_names, kind, gender = Tally().count(every).shown(thing.profile, thing.id)
+    merges = (
+        Merge(*one.mentions[0][:2], one.names[0], reason) for one, reason, _, _ in thing.placed if reason
     )
-    name = thing.first.known_label or names[0]
     return CollectionEntity(
-        entity_id,
+        str(thing.id),
         name,
-        tuple(other for other in names if other != name),
+        other_names,
         kind,
         tuple(sorted(mention for one in every for mention in one.mentions)),
-        tuple(sorted(Merge(*one.mentions[0][:2], one.names[0], reason) for one, reason in thing.joined)),
-        max(genders, key=genders.__getitem__, default=None),
+        tuple(sorted(merges)),
+        gender,
         tuple(
             Speech(*said, addressees.get(to))
             for said, to in sorted((pair for one in every for pair in one.quotations), key=itemgetter(0))
         ),
+        history=thing,
     )

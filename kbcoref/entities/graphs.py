@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice, starmap
 from typing import Any
 from urllib.parse import quote
 
@@ -34,11 +34,10 @@ _NEAR_CHARACTERS, _NEAR_MENTIONS = 300, 20
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def turtle_pieces(entities: Entities) -> Iterator[str]:
+def turtle_pieces(entities: Entities, texts: Iterable[tuple[str, str]]) -> Iterator[str]:
     from rdflib import Graph
 
-    texts = {name: text for entity in entities for name, text in entity.texts.items()}
-    triples = chain(*map(_triples, entities), *(_context(*pair) for pair in sorted(texts.items())))
+    triples = chain.from_iterable(chain(map(_triples, entities), starmap(_context, texts)))
     while batch := list(islice(triples, _MOST_TRIPLES)):
         graph = Graph()
         for prefix, address in (("schema", _SCHEMA), ("nif", _NIF), ("itsrdf", _ITS), ("wd", _WIKIDATA)):
@@ -89,7 +88,7 @@ def _triples(entity: CollectionEntity) -> Iterator[tuple[Any, Any, Any]]:
 def graphml_pieces(entities: Entities) -> Iterator[str]:
     import networkx
 
-    graph = networkx.Graph()
+    graph, entities = networkx.Graph(), list(entities)
     for entity in entities:
         row = {key: _as_xml(value) for key, value in as_row(entity).items() if value is not None}
         # Gephi and Cytoscape show "label".

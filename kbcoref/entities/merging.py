@@ -1,185 +1,202 @@
-"""Join the chains of many documents. Only names under one key are compared, so time grows linearly."""
+"""Place the chains of many documents among things. Only like names are compared, so time grows linearly."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from sys import intern
+from typing import NamedTuple
 
-from kbcoref.english import entity_types as types
-from kbcoref.entities.names import Keys, keys_of
+from kbcoref.entities import likeness as alike
+from kbcoref.entities.comparing import Comparison, compare
+from kbcoref.entities.model import Occurrence
+from kbcoref.entities.profiles import Profile, combined
 from kbcoref.entities.sightings import Sighting
 from kbcoref.entities.usage import by_usual_names
 
 # A name is compared with this many of its bearers. A short form with more than these is nobody's.
 _MOST_BEARERS = 40
-_MOST_NEIGHBOURS = 96
-# With so many other names in common, one wrong pronoun or label does not part two uses of a full name.
-_SAME_STORY = 2
+# In log odds: how far the best bearer of a short form must lead the next.
+_LEAD = 0.5
+_NEAR_MISS = 0.05
+
+
+class Verdict(NamedTuple):
+    """How a sighting compared with the thing of that number."""
+
+    thing: int
+    confidence: float
+    # For and against.
+    evidence: tuple[tuple[str, ...], tuple[str, ...]]
+
+
+class Placed(NamedTuple):
+    """A sighting, why it joined its thing unless it is the first, and the best thing that it missed."""
+
+    sighting: Sighting
+    reason: str | None = None
+    joined: Verdict | None = None
+    missed: Verdict | None = None
 
 
 @dataclass(slots=True, eq=False)
 class Thing:
-    """Sightings that are taken for one thing, each with the reason."""
-
-    first: Sighting
-    keys: Keys
-    joined: list[tuple[Sighting, str]] = field(default_factory=list)
-    type: str | None = None
-    gender: str | None = None
-    born: str | None = None
-    middle_initials: str = ""
-    nouns: tuple[str, ...] = ()
-    neighbours: frozenset[str] = frozenset()
-
-    @classmethod
-    def of(cls, sighting: Sighting) -> Thing:
-        keys = keys_of(sighting.names[0], sighting.is_person)
-        sure_type = sighting.type if sighting.is_type_sure else None
-        facts = sighting.gender, sighting.born, keys.middle_initials, sighting.nouns, sighting.neighbours
-        return cls(sighting, keys, [], sure_type, *facts)
-
-    @property
-    def sightings(self) -> list[Sighting]:
-        return [self.first, *(sighting for sighting, _ in self.joined)]
-
-    def absorb(self, other: Thing, reason: str) -> None:
-        self.joined += [(other.first, reason), *other.joined]
-        self.type, self.gender, self.born = (
-            self.type or other.type,
-            self.gender or other.gender,
-            self.born or other.born,
-        )
-        self.middle_initials = self.middle_initials or other.middle_initials
-        if len(self.nouns) < _MOST_NEIGHBOURS and other.nouns:
-            self.nouns = tuple(dict.fromkeys(self.nouns + other.nouns))
-        if len(self.neighbours) < _MOST_NEIGHBOURS and not other.neighbours <= self.neighbours:
-            self.neighbours |= other.neighbours
-
-    def shared(self, other: Thing) -> frozenset[str]:
-        """The other names that the documents of both hold."""
-        return (self.neighbours & other.neighbours) - {self.keys.key, other.keys.key}
-
-    def clashes(self, other: Thing) -> bool:
-        ours, theirs = self.middle_initials, other.middle_initials
-        if not (ours.startswith(theirs) or theirs.startswith(ours)):
-            return True
-        if self.born and other.born and self.born != other.born:
-            return True
-        if (
-            len(self.keys.words) > 1
-            and self.keys.key == other.keys.key
-            and len(self.shared(other)) >= _SAME_STORY
-        ):
-            return False
-        if self.gender and other.gender and self.gender != other.gender:
-            return True
-        if self.type and other.type and (self.type == types.PERSON) != (other.type == types.PERSON):
-            return True
-        work_differs = self.nouns and other.nouns and set(self.nouns).isdisjoint(other.nouns)
-        # In one story, the minister may also be "the lawyer".
-        return bool(work_differs and self.first.is_person and not self.shared(other))
+    number: int
+    profile: Profile
+    # A new thing has none yet.
+    id: str | None = None
+    # What this merger has added.
+    placed: list[Placed] = field(default_factory=list)
+    is_dropped: bool = False
 
 
-def merged(sightings: Iterable[Sighting]) -> list[Thing]:
-    """The same things, whatever the order of the sightings."""
-    ordered = sorted(sightings, key=lambda one: (one.mentions[0], one.names, one.known_id or ""))
-    ordered = list(by_usual_names(ordered))
-    merger = _Merger()
-    for sighting in ordered:
-        if sighting.known_id:
-            merger.add_known(sighting)
-    unknown = [Thing.of(sighting) for sighting in ordered if not sighting.known_id]
-    # Full names first, so that a short one finds all who may bear it.
-    for thing in sorted(unknown, key=lambda thing: len(thing.keys.words) == 1):
-        merger.add_unknown(thing)
-    return merger.things
+class Merger:
+    """Starts from nothing. A store's merger overrides the two ways to earlier things."""
 
+    def __init__(self, first_number: int = 1) -> None:
+        self.things: dict[int, Thing] = {}
+        # A new known thing, and the earlier local one that turns out to be it.
+        self.identified: list[tuple[Thing, Thing, str]] = []
+        self._index: dict[str, list[int]] = {}
+        self._absorbed: set[int] = set()
+        self._next_number = first_number
 
-class _Merger:
-    def __init__(self) -> None:
-        self.things: list[Thing] = []
-        self._by_id: dict[str | None, Thing] = {}
-        self._by_key: defaultdict[str, list[Thing]] = defaultdict(list)
-        self._by_short_form: defaultdict[str, list[Thing]] = defaultdict(list)
+    def earlier_numbers(self, key: str) -> list[int]:
+        return []
 
-    def add_known(self, sighting: Sighting) -> None:
-        new = Thing.of(sighting)
-        if (thing := self._by_id.setdefault(sighting.known_id, new)) is new:
-            self.things.append(new)
+    def earlier_thing(self, number: int) -> Thing:
+        raise KeyError(number)
+
+    def thing(self, number: int) -> Thing:
+        if number not in self.things:
+            self.things[number] = self.earlier_thing(number)
+        return self.things[number]
+
+    def place(self, sightings: Iterable[Sighting], fixed: Mapping[Occurrence, int] | None = None) -> None:
+        """Their order does not matter. `fixed` gives the settled ones' things, by first mention."""
+        ordered = sorted(sightings, key=lambda one: (one.mentions[0], one.names, one.profile.known_id or ""))
+        ordered = list(by_usual_names(ordered, lambda key: bool(self.earlier_numbers(alike.BY_NAME + key))))
+        fixed = fixed or {}
+        # The surest first, so that a short or vague name finds all who may bear it.
+        ordered.sort(key=lambda one: (one.mentions[0] not in fixed, *_vagueness(one.profile)))
+        for sighting in ordered:
+            if (number := fixed.get(sighting.mentions[0])) is not None:
+                self._join(self.thing(number), Placed(sighting))
+                self._file(self.thing(number))
+            else:
+                self._place(sighting)
+
+    def rivals(self, profile: Profile) -> list[tuple[Thing, Comparison]]:
+        """The things that it may be, the likeliest first."""
+        numbers = self._filed(alike.BY_ID + profile.known_id) if profile.known_id else []
+        if numbers:
+            # The user may have merged it into another known thing, or split a namesake off.
+            things = [self.thing(number) for number in numbers]
+            pairs = [
+                (one, compare(profile, one.profile._replace(known_id=profile.known_id))) for one in things
+            ]
         else:
-            thing.absorb(new, f"both are {sighting.known_id}")
-        self._index(thing, sighting)
+            numbers = sorted(
+                {n for key in set(alike.search_keys(profile)) for n in self._bearers(key)} - self._absorbed
+            )
+            pairs = [(thing, compare(profile, thing.profile)) for thing in map(self.thing, numbers)]
+        found = [(thing, comparison) for thing, comparison in pairs if comparison]
+        # What the user dropped hides its own name, and nothing that is only like it or is known.
+        found = [pair for pair in found if not pair[0].is_dropped or _is_hidden(profile, pair[1])]
+        return sorted(found, key=lambda pair: (pair[1].is_barred, not _is_bound(pair[1]), -pair[1].score))
 
-    def add_unknown(self, new: Thing) -> None:
-        if found := self._namesake(new) or self._longer_name(new) or self._other_given_name(new):
-            found[0].absorb(new, found[1])
-        else:
-            self.things.append(new)
-        if not found or len(new.keys.words) > 1:
-            self._index(found[0] if found else new, new.first)
-
-    def _index(self, thing: Thing, sighting: Sighting) -> None:
-        keys = [keys_of(name, sighting.is_person) for name in sighting.names]
-        # A person's other names are mostly a bare surname, which is not theirs alone.
-        # One with no word of the usual name is as often a wrong link, which must not spread.
-        words = set(keys[0].words)
-        own = [
-            one for one in keys if not sighting.is_person or (len(one.words) > 1 and words & set(one.words))
+    def _place(self, sighting: Sighting) -> None:
+        profile = sighting.profile
+        rivals = self.rivals(profile)
+        best = rivals[0] if rivals and _is_taken([comparison for _, comparison in rivals]) else None
+        verdicts = [
+            Verdict(thing.number, round(comparison.confidence, 3), _shared(comparison.evidence()))
+            for thing, comparison in weighed(rivals, 2)
         ]
-        own = [keys[0], *own]
-        entries = [(self._by_key, key) for one in own for key in one.every_key]
-        for index, key in [*entries, *((self._by_short_form, short) for short in keys[0].short_forms)]:
-            if len(bearers := index[key]) <= _MOST_BEARERS and thing not in bearers:
-                bearers.append(thing)
+        missed = verdicts[bool(best)] if len(verdicts) > bool(best) else None
+        if missed and missed.confidence < _NEAR_MISS and missed.evidence[0][0] not in alike.SAME_NAME:
+            missed = None
+        if best and (
+            best[0].profile.known_id or best[1].likeness.kind == alike.SAME_ID or not profile.known_id
+        ):
+            reason = intern(best[1].reason(profile.known_id))
+            self._join(best[0], Placed(sighting, reason, verdicts[0], missed))
+            return
+        thing = self.things[self._next_number] = Thing(self._next_number, profile)
+        self._next_number += 1
+        thing.placed.append(Placed(sighting, None, None, missed))
+        if best:
+            self._identify(thing, *best)
+        self._file(thing)
 
-    def _namesake(self, new: Thing) -> tuple[Thing, str] | None:
-        bearers = dict.fromkeys(thing for key in new.keys.every_key for thing in self._by_key.get(key, ()))
-        fitting = [thing for thing in bearers if not thing.clashes(new)]
-        if not fitting:
-            return None
-        best = max(
-            fitting, key=lambda thing: (len(thing.shared(new)), not set(thing.nouns).isdisjoint(new.nouns))
-        )
-        is_bare = len(new.keys.words) == 1
-        # The linker left it without an id, and only its document's other names can say that it has one.
-        if best.first.known_id and not best.shared(new) and (is_bare or len(fitting) > 1):
-            best = next((thing for thing in fitting if not thing.first.known_id), new)
-        elif is_bare and new.first.is_person and not best.shared(new) and new.keys.key in self._by_short_form:
-            return self._longer_name(new) or (best, "the same name")
-        return None if best is new else (best, _with_context("the same name", best, new))
+    def _identify(self, known: Thing, local: Thing, comparison: Comparison) -> None:
+        self.identified.append((known, local, comparison.reason(None)))
+        known.profile = combined(known.profile, local.profile)
+        known.placed += local.placed
+        local.placed = []
+        self._absorbed.add(local.number)
 
-    def _longer_name(self, new: Thing) -> tuple[Thing, str] | None:
-        """The one bearer that fits, or the one whose documents have most in common with its own."""
-        bearers = self._by_short_form.get(new.keys.key, [])
-        if len(bearers) > _MOST_BEARERS or (new.first.type == types.PLACE and new.first.is_type_sure):
-            return None
-        fitting = [thing for thing in bearers if not thing.clashes(new)]
-        fitting.sort(key=lambda thing: -len(thing.shared(new)))
-        if not fitting or (len(fitting) > 1 and len(fitting[0].shared(new)) == len(fitting[1].shared(new))):
-            return None
-        best = fitting[0]
-        # A surname may stand alone anywhere, but a given name or the "Chiefs" of a team only in its story.
-        is_last_word = new.keys.key == best.keys.words[-1]
-        if (is_last_word != best.first.is_person or best.first.known_id) and not best.shared(new):
-            return None
-        return best, _with_context(f"{new.first.names[0]} is short for {best.first.names[0]}", best, new)
+    def _join(self, thing: Thing, placed: Placed) -> None:
+        old, new = thing.profile, combined(thing.profile, placed.sighting.profile)
+        thing.profile = new
+        thing.placed.append(placed)
+        if (old.names, old.aliases, old.type, old.known_id) != (
+            new.names,
+            new.aliases,
+            new.type,
+            new.known_id,
+        ):
+            self._file(thing)
 
-    def _other_given_name(self, new: Thing) -> tuple[Thing, str] | None:
-        """ "Fred Hill" and "Frederick Hill", or "F. Hill", in one story."""
-        if not new.first.is_person or len(new.keys.words) != 2:
-            return None
-        given, surname = new.keys.words
-        for thing in self._by_short_form.get(surname, ()):
-            short, full = sorted((given, thing.keys.words[0]), key=len)
-            is_short = full.startswith(short) or (len(short) == 2 and full[0] == short[0])
-            if is_short and thing.first.is_person and thing.shared(new) and not thing.clashes(new):
-                return thing, _with_context(
-                    f"{new.first.names[0]} is a form of {thing.first.names[0]}", thing, new
-                )
-        return None
+    def _file(self, thing: Thing) -> None:
+        for key in alike.index_keys(thing.profile):
+            numbers = self._index[key] = self._filed(key)
+            if thing.number not in numbers[-_MOST_BEARERS:] and thing.number not in numbers[:_MOST_BEARERS]:
+                numbers.append(thing.number)
+
+    def _filed(self, key: str) -> list[int]:
+        return self._index[key] if key in self._index else self.earlier_numbers(key)
+
+    def _bearers(self, key: str) -> list[int]:
+        numbers = self._filed(key)
+        if len(numbers) <= _MOST_BEARERS:
+            return numbers
+        half = _MOST_BEARERS // 2
+        return numbers[:half] + numbers[-half:] if key.startswith(alike.BY_NAME) else []
 
 
-def _with_context(reason: str, one: Thing, other: Thing) -> str:
-    count = len(one.shared(other))
-    return f"{reason}, and their documents share {count} other name{'s' * (count > 1)}" if count else reason
+def weighed(rivals: list[tuple[Thing, Comparison]], most: int) -> Iterator[tuple[Thing, Comparison]]:
+    """The first few, each in the light of the others."""
+    for thing, comparison in rivals[:most]:
+        yield thing, comparison.among(other for _, other in rivals if other is not comparison)
+
+
+def _vagueness(profile: Profile) -> tuple[bool, ...]:
+    return not profile.known_id, len(profile.keys.words) == 1, not profile.is_type_sure
+
+
+def _is_bound(comparison: Comparison) -> bool:
+    """The knowledge or the user has settled it."""
+    kind = comparison.likeness.kind
+    return kind == alike.SAME_ID or (kind == alike.VOUCHED and not comparison.is_barred)
+
+
+def _is_hidden(profile: Profile, comparison: Comparison) -> bool:
+    return comparison.likeness.kind == (alike.SAME_ID if profile.known_id else alike.VOUCHED)
+
+
+def _is_taken(ranked: list[Comparison]) -> bool:
+    best = ranked[0]
+    if _is_bound(best):
+        return True
+    if best.is_barred or best.score <= 0:
+        return False
+    others = (one for one in ranked[1:] if not one.is_barred and one.likeness.kind == best.likeness.kind)
+    return best.likeness.kind in alike.SAME_NAME or all(best.score - one.score >= _LEAD for one in others)
+
+
+@lru_cache(maxsize=1 << 12)
+def _shared(evidence: tuple[tuple[str, ...], tuple[str, ...]]) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """One copy of what most merges have in common."""
+    return evidence

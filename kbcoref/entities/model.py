@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+# What begins the id of a thing that no knowledge base has.
+LOCAL = "local:"
 
 
 class Occurrence(NamedTuple):
@@ -49,3 +52,29 @@ class CollectionEntity:
     quotations: tuple[Speech, ...] = ()
     # Its documents' texts by their ids, which NIF needs.
     texts: dict[str, str] = field(default_factory=dict, compare=False, repr=False)
+    # How each of its chains was placed, which a store needs in order to carry on.
+    history: Any = field(default=None, compare=False, repr=False)
+
+
+class Side(NamedTuple):
+    """One side of a doubt: a mention, the words around it, and what is known of it."""
+
+    id: str
+    name: str
+    document: str
+    start: int
+    end: int
+    context: str
+    facts: tuple[str, ...]
+
+
+class Doubt(NamedTuple):
+    """A "merge" that may be wrong, or a "near miss". `confidence` is the chance that the sides are one."""
+
+    kind: str
+    confidence: float
+    sides: tuple[Side, Side]
+    evidence_for: tuple[str, ...]
+    evidence_against: tuple[str, ...]
+    # What reverses it, for a file of decisions.
+    decision: dict[str, Any]

@@ -13,6 +13,8 @@ from kbcoref.english.titles import INSEPARABLE_TITLES, TITLE_GENDERS
 
 _WORD = re.compile(r"[^\W_]+(?:['’.][^\W_]+)*[+#]*|&")
 _NICKNAME = re.compile(r" [\"'“‘][^\"'”’]+[\"'”’] ")
+# "Moody's" is a name's possessive to one reader and a brand to another, with or without "Corporation".
+_POSSESSIVE = re.compile(rf"['’]s(?=(?:,? (?:{'|'.join(sorted(COMPANY_WORDS))})\.?)*$)", re.IGNORECASE)
 _SPELT_OUT = {"&": "and", "mt": "mount", "st": "saint", "center": "centre", "univ": "university"}
 _SHORTEST_ACRONYM = 3
 
@@ -38,7 +40,7 @@ class Keys(NamedTuple):
 
 @lru_cache(maxsize=1 << 16)
 def keys_of(name: str, is_person: bool) -> Keys:
-    written = _WORD.findall(re.sub(r"['’]s$", "", _NICKNAME.sub(" ", without_honours(name))))
+    written = _WORD.findall(_POSSESSIVE.sub("", _NICKNAME.sub(" ", without_honours(name))))
     words = [re.sub(r"['’.]", "", squeezed(word)) for word in written] or [name]
     words = [_SPELT_OUT.get(word, word) for word in words]
     if len(words) > 1 and words[0] == "the":

@@ -8,54 +8,50 @@ from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
 
-from kbcoref.document import Chain, Document, is_named
+from kbcoref.document import DIFFERENT, Chain, Document, Entity, is_named
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE
-from kbcoref.english.titles import TITLE_GENDERS
-from kbcoref.entities.model import Occurrence
+from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.entities.model import LOCAL, Occurrence
 from kbcoref.entities.names import keys_of
+from kbcoref.entities.passages import Passages
+from kbcoref.entities.profiles import BORN, Profile
+from kbcoref.entities.ties import Ties
 
 _BIRTH = re.compile(r" ?\((?:born [^()]*?)?(\d{4})\b(?:\)| ?[-–—])")
 _MOST_NEIGHBOURS = 24
-# What anyone may be called, whatever their work.
-_NO_OCCUPATIONS = frozenset(
+# What anyone may be called, whatever their work, and any thing, whatever its kind.
+_VAGUE_NOUNS = frozenset(
     """man woman person boy girl child father mother son daughter brother sister husband wife friend
-    member resident native citizen leader star winner""".split()
+    member resident native citizen leader star winner head founder owner veteran expert victim suspect
+    candidate thing one part name example success choice option way favourite favorite""".split()
 )
+# These titles say what work someone does. The others are a matter of courtesy or birth.
+_COURTESIES = COURTESY_TITLES | {title for title, gender in TITLE_GENDERS.items() if gender}
+_OF_ONE_DOCUMENT = ("parser", "text", "grammar")
 
 
 class Sighting(NamedTuple):
-    # The fullest first.
+    # The usual one first.
     names: tuple[str, ...]
-    type: str | None
-    # Whether more than the parser's label says so.
-    is_type_sure: bool
-    known_id: str | None
-    known_label: str | None
-    gender: str | None
-    born: str | None
-    # What the text says that it is.
-    nouns: tuple[str, ...]
-    # The keys of its document's most mentioned names, its own too.
-    neighbours: frozenset[str]
+    profile: Profile
     mentions: tuple[Occurrence, ...]
-    # Unlike `gender`, it may rest on a given name alone.
+    known_label: str | None = None
+    # Unlike the profile's, it may rest on a given name alone.
     likely_gender: str | None = None
     # What it says, each with the first mention of whom it is said to.
     quotations: tuple[tuple[Occurrence, Occurrence | None], ...] = ()
 
-    @property
-    def is_person(self) -> bool:
-        return self.type == types.PERSON
+    def called(self, usual: str) -> Sighting:
+        """The same, with that name first."""
+        names = (usual, *(name for name in self.names if name != usual))
+        aliases = _aliases(names, self.profile.is_person)
+        return self._replace(names=names, profile=self.profile._replace(names=(usual,), aliases=aliases))
 
 
 def sightings(result: Document) -> list[Sighting]:
-    named = list(filter(is_named, result.chains))
-    largest = sorted(named, key=lambda chain: -len(chain.mentions))[:_MOST_NEIGHBOURS]
-    neighbours = frozenset(intern(keys_of(chain.name, chain.type == types.PERSON).key) for chain in largest)
-    found = {
-        n: _sighting(result, chain, neighbours) for n, chain in enumerate(result.chains) if is_named(chain)
-    }
+    reader = _Reader(result)
+    found = {n: reader.sighting(chain) for n, chain in enumerate(result.chains) if is_named(chain)}
     said = defaultdict(list)
     for quotation in result.quotations:
         speaker, addressee = (
@@ -63,45 +59,106 @@ def sightings(result: Document) -> list[Sighting]:
             for who in (quotation.speaker, quotation.addressee)
         )
         if speaker in found:
-            words = _storable(result.text[quotation.start : quotation.end])
+            words = storable(result.text[quotation.start : quotation.end])
             place = Occurrence(found[speaker].mentions[0].document, quotation.start, quotation.end, words)
             said[speaker].append((place, found[addressee].mentions[0] if addressee in found else None))
     return [one._replace(quotations=tuple(said[n])) if n in said else one for n, one in found.items()]
 
 
-def _sighting(result: Document, chain: Chain, neighbours: frozenset[str]) -> Sighting:
-    attributes = [attribute for mention in chain.mentions for attribute in mention.attributes]
-    genders = Counter(
-        a.value
-        for a in attributes
-        if a.name == "gender" and a.value in (MALE, FEMALE) and a.source != "names"
+class _Reader:
+    def __init__(self, result: Document) -> None:
+        self._result, self._document = result, intern(storable(result.id))
+        self._ties, self._passages = Ties(result), Passages(result.text)
+        named = sorted(filter(is_named, result.chains), key=lambda chain: -len(chain.mentions))
+        keyed = [
+            (intern(keys_of(storable(chain.name), chain.type == types.PERSON).key), chain)
+            for chain in named[:_MOST_NEIGHBOURS]
+        ]
+        self._neighbours = frozenset(key for key, _ in keyed)
+        self._famous = frozenset(key for key, chain in keyed if _is_famous(chain))
+
+    def sighting(self, chain: Chain) -> Sighting:
+        attributes = [attribute for mention in chain.mentions for attribute in mention.attributes]
+        genders = Counter(
+            a.value
+            for a in attributes
+            if a.name == "gender" and a.value in (MALE, FEMALE) and a.source != "names"
+        )
+        said = {storable(a.value) for a in attributes if a.name == "category" and a.source == "text"}
+        nouns = tuple(sorted(said - _VAGUE_NOUNS - _COURTESIES))
+        is_type_sure = any(
+            a.name == "type" and a.value == chain.type and a.source != "parser"
+            for mention in chain.mentions
+            if mention.kind == "name"
+            for a in mention.attributes
+        )
+        names = tuple([intern(storable(name)) for name in (chain.name, *chain.other_names)])
+        known, is_person = _known(chain), chain.type == types.PERSON
+        profile = Profile(
+            names[:1],
+            _aliases(names, is_person),
+            type=chain.type and intern(chain.type),
+            is_type_sure=is_type_sure or (is_person and bool(genders)),
+            known_id=intern(storable(known.id)) if known else None,
+            gender=max(genders, key=genders.__getitem__, default=None),
+            marks=tuple(dict.fromkeys(self._marks(chain))),
+            nouns=nouns,
+            known_nouns=tuple(map(storable, known.types)) if known else (),
+            ties=tuple([(how, storable(name)) for how, name in self._ties.of(chain, nouns)]),
+            has_moved=self._ties.has_moved(chain),
+            neighbours=self._neighbours,
+            famous=self._famous,
+            passages=self._passages.at(chain.mentions[0].start),
+            last_document=self._document,
+        )
+        return Sighting(
+            names,
+            profile,
+            tuple(
+                [Occurrence(self._document, m.start, m.end, intern(storable(m.text))) for m in chain.mentions]
+            ),
+            intern(storable(known.label)) if known else None,
+            chain.gender and intern(chain.gender),
+        )
+
+    def _marks(self, chain: Chain) -> Iterator[tuple[str, str]]:
+        for mention in chain.mentions if chain.type == types.PERSON else ():
+            if mention.kind == "name" and (birth := _BIRTH.match(self._result.text, mention.head.end)):
+                yield BORN, birth[1]
+                break
+        for number, correction in enumerate(self._result.corrections):
+            for side, excerpt in enumerate(correction.mentions if correction.kind == DIFFERENT else ()):
+                if any(mention.span == excerpt.span for mention in chain.mentions):
+                    yield f"correction {number} of {self._document}", str(side)
+
+
+def _aliases(names: tuple[str, ...], is_person: bool) -> tuple[str, ...]:
+    """A bare surname is not one person's, and a name with no word of the usual one may be a wrong link."""
+    if not is_person or len(names) == 1:
+        return names[1:]
+    usual, *others = (keys_of(name, True).words for name in names)
+    pairs = zip(names[1:], others, strict=True)
+    return tuple([name for name, words in pairs if len(words) > 1 and not set(usual).isdisjoint(words)])
+
+
+def _known(chain: Chain) -> Entity | None:
+    """A local id in a saved result means nothing in another store, unless the user's lexicon gave it."""
+    if chain.entity and chain.entity.id.startswith(LOCAL):
+        sources = (attribute.source for mention in chain.mentions for attribute in mention.attributes)
+        return chain.entity if "lexicon" in sources else None
+    return chain.entity
+
+
+def _is_famous(chain: Chain) -> bool:
+    """Even if it is not sure enough for an id."""
+    attributes = chain.mentions[0].attributes
+    return (
+        chain.type == types.NATIONALITY
+        or any(a.name == "type" and a.source not in (*_OF_ONE_DOCUMENT, "lexicon") for a in attributes)
+        or (chain.entity is not None and chain.entity.id.startswith(("wiki", "wordnet", "well-known")))
     )
-    nouns = {a.value for a in attributes if a.name == "category" and a.source == "text"}
-    is_type_sure = any(
-        a.name == "type" and a.value == chain.type and a.source != "parser" for a in attributes
-    )
-    document = intern(_storable(result.id))
-    return Sighting(
-        tuple([intern(_storable(name)) for name in (chain.name, *chain.other_names)]),
-        chain.type and intern(chain.type),
-        is_type_sure or (chain.type == types.PERSON and bool(genders)),
-        intern(chain.entity.id) if chain.entity else None,
-        intern(chain.entity.label) if chain.entity else None,
-        max(genders, key=genders.__getitem__, default=None),
-        next(_births(result.text, chain), None),
-        tuple(sorted(nouns - _NO_OCCUPATIONS - TITLE_GENDERS.keys())),
-        neighbours,
-        tuple([Occurrence(document, m.start, m.end, intern(_storable(m.text))) for m in chain.mentions]),
-        chain.gender and intern(chain.gender),
-    )
 
 
-def _births(text: str, chain: Chain) -> Iterator[str]:
-    if chain.type == types.PERSON:
-        found = (_BIRTH.match(text, mention.head.end) for mention in chain.mentions if mention.kind == "name")
-        yield from (birth[1] for birth in found if birth)
-
-
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """No file format takes a lone surrogate."""
     return text if text.isascii() else text.encode(errors="replace").decode()

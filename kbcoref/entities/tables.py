@@ -1,18 +1,19 @@
-"""Entities as text, CSV, Parquet and SQLite."""
+"""Entities as text, JSON, CSV and Parquet."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from kbcoref.entities.model import CollectionEntity
+from kbcoref.entities.model import CollectionEntity, Doubt
 from kbcoref.formats import cells, json_lines
 
-Entities = Sequence[CollectionEntity]
+# It may be read more than once.
+Entities = Iterable[CollectionEntity]
+Rows = Iterable[dict[str, Any]]
 
-_NAME_SEPARATOR = " | "
+NAME_SEPARATOR = " | "
 
 
 def as_fields(entity: CollectionEntity) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def as_row(entity: CollectionEntity) -> dict[str, Any]:
     return {
         "id": entity.id,
         "name": entity.name,
-        "other_names": _NAME_SEPARATOR.join(entity.other_names),
+        "other_names": NAME_SEPARATOR.join(entity.other_names),
         "type": entity.type,
         "mentions": len(entity.mentions),
         "documents": len({mention.document for mention in entity.mentions}),
@@ -41,25 +42,22 @@ def as_row(entity: CollectionEntity) -> dict[str, Any]:
     }
 
 
-_ROW = {
-    "id": str,
-    "name": str,
-    "other_names": str,
-    "type": str,
-    "mentions": int,
-    "documents": int,
-    "gender": str,
-    "quotations": int,
-}
+_HEADINGS = ("id", "name", "other_names", "type", "mentions", "documents", "gender", "quotations")
 
 
 def json_pieces(entities: Entities) -> Iterator[str]:
     return (json_lines.dump(as_fields(entity)) for entity in entities)
 
 
-def csv_pieces(entities: Entities) -> Iterator[str]:
-    yield cells.csv_lines([_ROW])
-    yield from (cells.csv_lines([as_row(entity).values()]) for entity in entities)
+def doubt_pieces(doubts: Iterable[Doubt]) -> Iterator[str]:
+    return (
+        json_lines.dump(one._asdict() | {"sides": [side._asdict() for side in one.sides]}) for one in doubts
+    )
+
+
+def csv_pieces(rows: Rows) -> Iterator[str]:
+    yield cells.csv_lines([_HEADINGS])
+    yield from (cells.csv_lines([row.values()]) for row in rows)
 
 
 def quotation_pieces(entities: Entities) -> Iterator[str]:
@@ -75,21 +73,21 @@ def quotation_pieces(entities: Entities) -> Iterator[str]:
         )
 
 
-def pretty_pieces(entities: Entities) -> Iterator[str]:
+def pretty_pieces(rows: Rows) -> Iterator[str]:
     from kbcoref.rendering.terminal import printable
 
-    for entity in entities:
-        row = as_row(entity)
+    row = None
+    for row in rows:
         counts = (
             f"{row[what]:,} {what[: -1 if row[what] == 1 else None]}" for what in ("mentions", "documents")
         )
         lines = [
-            f"{entity.name}  ({'; '.join(filter(None, [entity.type, entity.id]))})",
+            f"{row['name']}  ({'; '.join(filter(None, [row['type'], row['id']]))})",
             f"   {' in '.join(counts)}",
         ]
-        lines += [f"   also: {row['other_names']}"] if entity.other_names else []
+        lines += [f"   also: {row['other_names']}"] if row["other_names"] else []
         yield "".join(printable(line) + "\n" for line in lines)
-    if not entities:
+    if row is None:
         yield "No entities found.\n"
 
 
@@ -111,28 +109,3 @@ def write_parquet(entities: Entities, path: Path) -> None:
         ),
     }
     cells.write_parquet(path, map(as_fields, entities), arrow.schema(schema.items()))
-
-
-def write_sqlite(entities: Entities, path: Path) -> None:
-    import sqlite_utils
-
-    documents = sorted({mention.document for entity in entities for mention in entity.mentions})
-    keys = [("entity", "entities", "id"), ("document", "documents", "id")]
-    place = {"id": int, "entity": str, "document": str, "start": int}
-    with closing(sqlite_utils.Database(path)) as database:
-        # The file takes its name only when it is whole.
-        database.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        database.create_table("entities", _ROW, pk="id").insert_all(map(as_row, entities))
-        database.create_table("documents", {"id": str}, pk="id").insert_all({"id": one} for one in documents)
-        for name, columns in (
-            ("mentions", {"end": int, "text": str}),
-            ("merges", {"name": str, "reason": str}),
-            ("quotations", {"end": int, "text": str, "addressee": str}),
-        ):
-            rows = ({"entity": e.id, **row._asdict()} for e in entities for row in getattr(e, name))
-            database.create_table(name, place | columns, pk="id", foreign_keys=keys).insert_all(rows)
-        database.table("quotations").add_foreign_key("addressee", "entities", "id")
-        database.index_foreign_keys()
-        database.table("entities").enable_fts(["name", "other_names"])
-        for name in ("mentions", "quotations"):
-            database.table(name).enable_fts(["text"])

@@ -3,33 +3,33 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.sightings import Sighting
 
 
-def by_usual_names(sightings: list[Sighting]) -> Iterator[Sighting]:
-    """Each with its usual name first."""
+def by_usual_names(sightings: list[Sighting], is_stored: Callable[[str], bool]) -> Iterator[Sighting]:
+    """Each with its usual name first. `is_stored` tells whether earlier documents used a name's key."""
     uses = Counter(
-        key for one in sightings for key in {keys_of(name, one.is_person).key for name in one.names}
+        key for one in sightings for key in {keys_of(name, one.profile.is_person).key for name in one.names}
     )
-    established = (keys_of(one.names[0], one.is_person) for one in sightings)
+    uses.update([key for key in uses if is_stored(key)])
+    established = (keys_of(one.names[0], one.profile.is_person) for one in sightings)
     endings = {keys.words[-1] for keys in established if len(keys.words) > 1 and uses[keys.key] > 1}
     for sighting in sightings:
         usual = _usual_name(sighting, uses, endings)
-        others = (name for name in sighting.names if name != usual)
-        yield sighting if usual == sighting.names[0] else sighting._replace(names=(usual, *others))
+        yield sighting if usual == sighting.names[0] else sighting.called(usual)
 
 
 def _usual_name(sighting: Sighting, uses: Counter[str], endings: set[str]) -> str:
-    keys = {name: keys_of(name, sighting.is_person) for name in sighting.names}
+    keys = {name: keys_of(name, sighting.profile.is_person) for name in sighting.names}
     fullest = sighting.names[0]
     full = max(keys, key=lambda name: uses[keys[name].key] * (len(keys[name].words) > 1))
     if uses[keys[full].key] > 1:
         return full
     words = fullest.split()
-    if sighting.is_person and len(words) > 2:
+    if sighting.profile.is_person and len(words) > 2:
         pairs = (" ".join(words[first : first + 2]) for first in range(len(words) - 1))
         if inner := next(
             (pair for pair in pairs if uses[keys_of(pair, True).key] > 1 and keys_of(pair, True).short_forms),

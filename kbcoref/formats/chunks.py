@@ -14,12 +14,13 @@ from kbcoref.errors import UsageError
 CHUNK_WORDS = 200
 
 _WORD = re.compile(r"\S+")
+_SENTENCE_END = re.compile(r"\w{3}[.!?][\"'”’)]*(?=\s+[^\sa-z])|\S(?=[ \t\r]*\n[ \t\r]*\n)")
 _BLANK_LINE = re.compile(r"\n[ \t]*\r?\n")
 
 
 @dataclass(frozen=True, slots=True)
 class ChunkEntity:
-    """A named thing that a chunk mentions, if only by a pronoun. `id` is the knowledge base's."""
+    """A named thing that a chunk mentions, if only by a pronoun. `id` is a store's, or a known one."""
 
     name: str
     id: str | None
@@ -83,6 +84,8 @@ def _paragraphs(result: Document) -> Iterator[list[list[Span]]]:
     """Each sentence's runs between spaces. They hold all of the text, with what the parser passed over."""
     text = result.text
     cuts = [_cut(text, one[-1].end, other[0].start) for one, other in pairwise(result.sentences)]
+    if not result.sentences:  # a saved result has none
+        cuts = [found.end() for found in _SENTENCE_END.finditer(text)]
     paragraph: list[list[Span]] = []
     for start, end in pairwise([0, *filter(None, cuts), len(text)]):
         if words := [Span(*word.span()) for word in _WORD.finditer(text, start, end)]:

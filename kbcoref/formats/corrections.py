@@ -24,14 +24,16 @@ CorrectionsSource = StrPath | Sequence[Mapping[str, Any]]
 _FIELDS = {SAME: {SAME}, DIFFERENT: {DIFFERENT}, NAMED: {NAMED, "of"}}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_IDS = ("text", "doc", "stdin")
+_AGAIN = "download the corrections from the page again"
 _MENTION = '{"start": 0, "end": 3, "text": "Ann"}'
 
 
 class Corrections:
     def __init__(self, source: CorrectionsSource) -> None:
-        is_file = isinstance(source, str | os.PathLike)
         self.name = name_of(source) if isinstance(source, str | os.PathLike) else "corrections"
-        entries = _load(source, self.name) if is_file else source
+        entries = (
+            load_list(source, "corrections", _AGAIN) if isinstance(source, str | os.PathLike) else source
+        )
         if not isinstance(entries, list | tuple):
             raise InputError(f"{self.name}: corrections are a list. Put [ and ] around them.")
         # Those that name no document are under None.
@@ -110,21 +112,30 @@ def corrected(document: InputDocument, source: CorrectionsSource) -> InputDocume
     return document
 
 
-def _load(path: Any, name: str) -> Any:
-    text = read_text(path)
+def load_list(path: StrPath, what: str, remedy: str = "write it again") -> Any:
+    """The JSON of a file of corrections or decisions."""
+    text, name = read_text(path), name_of(path)
     if not text.strip():
-        raise InputError(f"{name} is empty. Download the corrections from the page again, or leave it out.")
+        raise InputError(f"{name} is empty. {remedy.capitalize()}, or leave it out.")
     try:
         return json.loads(text)
     except json.JSONDecodeError as error:
         raise InputError(
-            f"{name}, line {error.lineno}: this is not JSON ({error.msg}). "
-            "Mend it, or download the corrections from the page again."
+            f"{name}, line {error.lineno}: this is not JSON ({error.msg}). Mend it, or {remedy}."
         ) from None
     except ValueError:
         raise InputError(f"{name}: it has too long a number. Mend the offsets.") from None
     except RecursionError:
-        raise InputError(f"{name}: it is nested too deeply. Corrections are one flat list.") from None
+        raise InputError(f"{name}: it is nested too deeply. {what.capitalize()} are one flat list.") from None
+
+
+def given_name(given: Any, origin: str) -> str:
+    if not isinstance(given, str) or not given.strip():
+        raise InputError(f'{origin}: its "name" is empty or no text. Write the name in quotes.')
+    name = " ".join(given.split())
+    if control := _CONTROL.search(name):
+        raise InputError(f'{origin}: its "name" holds the control character {control[0]!r}. Remove it.')
+    return name
 
 
 def _correction(entry: Any, origin: str) -> Correction:
@@ -137,23 +148,22 @@ def _correction(entry: Any, origin: str) -> Correction:
             f'and beside that only "document". {found}.'
         )
     if kind == NAMED:
-        if not isinstance(entry[NAMED], str) or not entry[NAMED].strip():
-            raise InputError(f'{origin}: its "name" is empty or no text. Write the name in quotes.')
-        name = " ".join(entry[NAMED].split())
-        if control := _CONTROL.search(name):
-            raise InputError(f'{origin}: its "name" holds the control character {control[0]!r}. Remove it.')
+        name = given_name(entry[NAMED], origin)
         return Correction(kind, (_mention(entry["of"], origin),), name, origin)
     if not isinstance(entry[kind], list | tuple) or len(entry[kind]) < 2:
         raise InputError(f'{origin}: "{kind}" takes a list of two or more mentions, each like {_MENTION}.')
     return Correction(kind, tuple(_mention(mention, origin) for mention in entry[kind]), origin=origin)
 
 
-def _mention(fields: Any, origin: str) -> Excerpt:
+def mention_in(fields: Mapping[str, Any]) -> Excerpt | None:
     """Its text is empty where the offsets are to be trusted."""
-    if isinstance(fields, Mapping):
-        start, end, text = _offset(fields.get("start")), _offset(fields.get("end")), fields.get("text") or ""
-        if 0 <= start < end and isinstance(text, str):
-            return Excerpt(start, end, text)
+    start, end, text = _offset(fields.get("start")), _offset(fields.get("end")), fields.get("text") or ""
+    return Excerpt(start, end, text) if 0 <= start < end and isinstance(text, str) else None
+
+
+def _mention(fields: Any, origin: str) -> Excerpt:
+    if isinstance(fields, Mapping) and (found := mention_in(fields)):
+        return found
     raise InputError(
         f"{origin}: write each mention like {_MENTION}, with its start before its end. "
         f"One is {shown(fields)}."

@@ -1,4 +1,4 @@
-"""Read the chains of `resolve`'s JSON back, so that nothing is resolved twice."""
+"""Read `resolve`'s JSON back, so that nothing is resolved twice."""
 
 from __future__ import annotations
 
@@ -6,7 +6,23 @@ from functools import lru_cache
 from operator import index
 from typing import Any
 
-from kbcoref.document import Attribute, Chain, Document, Entity, Mention, Quotation, Span, Speaker
+from kbcoref.document import (
+    Attribute,
+    Chain,
+    Document,
+    Edit,
+    Entity,
+    Event,
+    Evidence,
+    Excerpt,
+    Group,
+    Link,
+    Mention,
+    Quotation,
+    RunnerUp,
+    Span,
+    Speaker,
+)
 from kbcoref.errors import InputError
 from kbcoref.inputs import InputDocument
 
@@ -20,22 +36,42 @@ def is_resolved(document: InputDocument) -> bool:
 
 
 def stored_result(document: InputDocument) -> Document:
-    """Without its links and edits."""
+    """All that the JSON holds, which is all but the sentences and the corrections."""
+    fields, text = document.original, document.text
     try:
-        chains = [_chain(chain, document.text) for chain in document.original["chains"]]
-        said = [_quotation(one, document.text) for one in document.original.get("quotations", ())]
+        return Document(
+            document.id,
+            text,
+            [_chain(chain, text) for chain in fields["chains"]],
+            [Edit(one["start"], one["end"], str(one["replacement"])) for one in fields.get("edits", ())],
+            warnings=tuple(map(str, fields.get("warnings", ()))),
+            groups=tuple(
+                Group(_excerpt(one["mention"], text), tuple(_excerpt(m, text) for m in one["members"]))
+                for one in fields.get("groups", ())
+            ),
+            events=tuple(
+                Event(_excerpt(one["mention"], text), _excerpt(one["verb"], text))
+                for one in fields.get("events", ())
+            ),
+            quotations=tuple(_quotation(one, text) for one in fields.get("quotations", ())),
+        )
     except (TypeError, KeyError, ValueError, AttributeError):
         raise InputError('its "chains" are not as `kbcoref resolve` writes them. Resolve it again.') from None
-    return Document(document.id, document.text, chains, quotations=tuple(said))
 
 
 def _chain(fields: dict[str, Any], text: str) -> Chain:
     known = fields.get("entity")
-    entity = Entity(str(known["id"]), str(known["label"]), tuple(known.get("types", ()))) if known else None
-    mentions = [_mention(mention, text) for mention in fields["mentions"]]
+    entity = known and Entity(
+        str(known["id"]),
+        str(known["label"]),
+        tuple(known.get("types", ())),
+        float(known.get("confidence", 1)),
+    )
+    if not (mentions := [_mention(mention, text) for mention in fields["mentions"]]):
+        raise ValueError(fields)
     names = tuple(map(str, fields.get("other_names", ())))
     kind, gender = (str(fields[key]) if fields.get(key) else None for key in ("type", "gender"))
-    return Chain(str(fields["name"]), mentions, entity, names, kind, gender)
+    return Chain(str(fields["name"]), mentions, entity or None, names, kind, gender)
 
 
 def _quotation(fields: dict[str, Any], text: str) -> Quotation:
@@ -52,8 +88,25 @@ def _span(fields: dict[str, Any], text: str) -> Span:
     return Span(fields["start"], fields["end"])
 
 
+def _excerpt(fields: dict[str, Any], text: str) -> Excerpt:
+    start, end = _span(fields, text)
+    return Excerpt(start, end, text[start:end])
+
+
 def _mention(fields: dict[str, Any], text: str) -> Mention:
     (start, end), head = _span(fields, text), fields.get("head") or fields
     attributes = tuple([_attribute(a["name"], a["value"], a["source"]) for a in fields.get("attributes", ())])
-    kind = fields.get("kind", "name")
-    return Mention(start, end, text[start:end], kind, Span(head["start"], head["end"]), None, attributes)
+    kind, link = fields.get("kind", "name"), _link(fields["link"], text) if fields.get("link") else None
+    return Mention(start, end, text[start:end], kind, Span(head["start"], head["end"]), link, attributes)
+
+
+def _link(fields: dict[str, Any], text: str) -> Link:
+    second = fields.get("runner_up")
+    return Link(
+        _span(fields["antecedent"], text),
+        fields["sieve"],
+        fields["rule"],
+        float(fields["confidence"]),
+        tuple(Evidence(one["source"], one["fact"]) for one in fields.get("evidence", ())),
+        second and RunnerUp(second["antecedent"] and _span(second["antecedent"], text), second["confidence"]),
+    )

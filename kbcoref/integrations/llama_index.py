@@ -33,8 +33,9 @@ class CoreferenceTransform(TransformComponent):
 
     def __init__(self, chunk_words: int | None = None, **options: Any) -> None:
         rewriter = Rewriter(chunk_words, options)
+        options |= {"store": rewriter.store} if rewriter.store else {}
         named = {key: os.fspath(one) if isinstance(one, os.PathLike) else one for key, one in options.items()}
-        super().__init__(chunk_words=chunk_words, options=named, fingerprint=rewriter.resolver.fingerprint())  # type: ignore[call-arg]
+        super().__init__(chunk_words=chunk_words, options=named, fingerprint=rewriter.fingerprint())  # type: ignore[call-arg]
         self._rewriter = rewriter
 
     @classmethod

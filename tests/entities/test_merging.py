@@ -78,4 +78,6 @@ def test_ids_depend_neither_on_order_nor_on_added_documents():
         assert find_entities(random.Random(seed).sample(resolved, len(resolved))) == whole
     now = {mention: entity.id for entity in whole for mention in entity.mentions}
     before = {mention: entity.id for entity in find_entities(resolved[:2]) for mention in entity.mentions}
-    assert before.items() < now.items() and "local:ilse-brandt" in before.values()
+    # A plain id is given up when a namesake comes, and is never passed on.
+    assert {now[mention] for mention, old in before.items() if old != "local:john-smith"} < {*before.values()}
+    assert "local:ilse-brandt" in now.values() and "local:john-smith" not in now.values()

@@ -1,0 +1,135 @@
+"""What the texts say that makes two things of like names two things."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from kbcoref.english.companies import COMPANY_WORDS, INSTITUTIONS
+from kbcoref.entities.background import closeness, knowledge
+from kbcoref.entities.names import keys_of
+from kbcoref.entities.profiles import BORN, Profile
+from kbcoref.entities.ties import AT, FROM, IN
+
+# The cosine below which two nouns name other work or other kinds, and that above which they name one post.
+_UNRELATED, _ONE_POST = 0.28, 0.45
+_EMPTY_WORDS = COMPANY_WORDS | INSTITUTIONS | {"of", "and", "the", "for"}
+
+
+class Contradiction(NamedTuple):
+    words: str
+    # So many other names in both their documents outweigh it. None is for what nothing outweighs.
+    outweighed_by: int | None
+
+
+def contradictions(new: Profile, old: Profile) -> Iterator[Contradiction]:
+    for label, value in new.marks:
+        values = [theirs for other, theirs in old.marks if other == label]
+        if values and value not in values:
+            words = f"born in {value} and in {values[0]}" if label == BORN else "your correction parts them"
+            yield Contradiction(words, None)
+    ours = new.keys.middle_initials
+    if ours and new.is_person and old.is_person:
+        theirs = [keys.middle_initials for keys in old.keys_for(old.names) if keys.middle_initials]
+        if theirs and not any(ours.startswith(one) or one.startswith(ours) for one in theirs):
+            yield Contradiction("other middle names", None)
+    # In one story, a wrong pronoun or label is likelier than a namesake, and a minister may be "the lawyer".
+    if new.gender and old.gender and new.gender != old.gender:
+        yield Contradiction(f"one is {new.gender} and the other {old.gender}", 2)
+    if new.is_type_sure and old.is_type_sure and new.is_person != old.is_person:
+        yield Contradiction("only one is a person", 2)
+    if nouns_agree(new, old) is False:
+        nouns = ((one.nouns or one.known_nouns)[0] for one in (new, old))
+        yield Contradiction(f"other descriptions: {' and '.join(nouns)}", 1)
+    if new.ties and old.ties:
+        yield from _other_ties(new, old)
+
+
+def nouns_agree(new: Profile, old: Profile) -> bool | None:
+    """None unless both are described."""
+    # What the knowledge base says stands in for a text that says nothing.
+    ours, theirs = new.nouns or new.known_nouns, old.nouns + old.known_nouns * bool(new.nouns)
+    if not (ours and theirs):
+        return None
+    if not set(ours).isdisjoint(theirs) or closeness(ours, theirs) >= _UNRELATED:
+        return True
+    related = knowledge().related_nouns
+    return any(one in related(other) or other in related(one) for one, other in product(ours, theirs))
+
+
+def share_a_tie(new: Profile, old: Profile) -> bool:
+    return any(_are_one(ours, theirs) for (_, ours), (_, theirs) in product(new.ties, old.ties))
+
+
+def _other_ties(new: Profile, old: Profile) -> Iterator[Contradiction]:
+    are_people = new.is_person and old.is_person
+    has_moved = are_people and (new.has_moved or old.has_moved)
+    for how in (AT, IN, FROM) if are_people else (None,):
+        ours, theirs = ([name for way, name in one.ties if how in (way, None)] for one in (new, old))
+        if not (ours and theirs) or (has_moved and how != FROM):
+            continue
+        # A text that names both knows of both.
+        if _is_named(ours, old) or _is_named(theirs, new) or (are_people and _share_employer(new, old)):
+            continue
+        if how == AT:
+            differ = _hold_one_post(new, old) and _are_rivals(ours, theirs)
+        else:
+            is_sited = not are_people and all(any(way == IN for way, _ in one.ties) for one in (new, old))
+            differ = _lie_apart(ours, theirs) or (is_sited and _are_other_towns(ours, theirs))
+        if differ:
+            yield Contradiction(f"one is {how or IN} {ours[0]} and the other {how or IN} {theirs[0]}", 3)
+
+
+def _is_named(names: list[str], other: Profile) -> bool:
+    """A country is named too often to tell anything."""
+    return any(keys_of(name, False).key in other.neighbours and not _is_wide(name) for name in names)
+
+
+def _share_employer(new: Profile, old: Profile) -> bool:
+    ours, theirs = ([name for how, name in one.ties if how == AT] for one in (new, old))
+    return any(_are_one(*pair) for pair in product(ours, theirs))
+
+
+def _hold_one_post(new: Profile, old: Profile) -> bool:
+    """A professor at one place may be the author of something, and a member of something else."""
+    return not (new.nouns or old.nouns) or closeness(new.nouns, old.nouns) >= _ONE_POST
+
+
+def _are_rivals(ours: list[str], theirs: list[str]) -> bool:
+    """Two employers, or two seats such as a mayor's. A team may go by its town."""
+    named = knowledge().gazetteer.named
+    firms = [[name for name in names if not named(name)] for names in (ours, theirs)]
+    if firms[0] and firms[1]:
+        return True
+    return not (firms[0] or firms[1]) and (_lie_apart(ours, theirs) or _are_other_towns(ours, theirs))
+
+
+def _are_one(one: str, other: str) -> bool:
+    ours, theirs = keys_of(one, False), keys_of(other, False)
+    if ours.key == theirs.key or ours.key in theirs.short_forms or theirs.key in ours.short_forms:
+        return True
+    short, long = sorted((set(ours.words) - _EMPTY_WORDS, set(theirs.words) - _EMPTY_WORDS), key=len)
+    return bool(short) and short <= long
+
+
+def _lie_apart(ours: list[str], theirs: list[str]) -> bool:
+    from kbcoref.knowledge.places import lie_apart
+
+    around = knowledge().gazetteer.around
+    return lie_apart(around(ours), around(theirs))
+
+
+def _are_other_towns(ours: list[str], theirs: list[str]) -> bool:
+    gazetteer = knowledge().gazetteer
+    towns = [[name for name in names if not _is_wide(name)] for names in (ours, theirs)]
+    return all(towns) and not any(
+        _are_one(one, other)
+        or gazetteer.named(one) & gazetteer.around([other])
+        or gazetteer.named(other) & gazetteer.around([one])
+        for one, other in product(*towns)
+    )
+
+
+def _is_wide(name: str) -> bool:
+    return any(place.is_country or place.is_region for place in knowledge().gazetteer.named(name))
