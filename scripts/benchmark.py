@@ -21,7 +21,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.util import find_spec
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 from kbcoref.options import DEFAULT_ENGINE, ENGINES
@@ -239,6 +239,20 @@ class Benchmark:
         yield memory_row(f"entities from the JSON of {MENTIONS:,} mentions", runs[1], 1)
         yield ratio_row("over a tenth of that", runs[1], runs[0], 12)
 
+    def store(self) -> Iterator[Row]:
+        """The ten are saved results too, so that resolving them does not hide the store's own time."""
+        results = map(json.dumps, made_up_results(MENTIONS + 400))
+        ten = self._save("ten.jsonl", "\n".join(islice(results, 10)))
+        with (path := self.folder / "chains.jsonl").open("w", encoding="utf-8") as file:
+            file.writelines(line + "\n" for line in results)
+        large = self.folder / "large.db"
+        built = run(*KBCOREF, "entities", path, "--store", large)
+        yield memory_row(f"a store of {MENTIONS:,} mentions ({large.stat().st_size / 1e6:,.0f} MB)", built, 1)
+        empty = run(*KBCOREF, "entities", ten, "--store", self.folder / "empty.db")
+        added = run(*KBCOREF, "entities", ten, "--store", large)
+        yield ratio_row("ten more documents, over the same into an empty store", added, empty, 2)
+        yield memory_row("the same addition", added, 1)
+
     def _build(self, dump: Path) -> Run:
         cache = self.folder / "cache.db"
         cache.unlink(missing_ok=True)
@@ -263,6 +277,7 @@ MEASURES = {
     "workers": Benchmark.workers,
     "dump": Benchmark.dump,
     "entities": Benchmark.merging,
+    "store": Benchmark.store,
 }
 
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -21,7 +22,7 @@ import kbcoref
 from kbcoref.english.words import FUNCTION_WORDS
 from kbcoref.entities import comparing as signs
 from kbcoref.entities import likeness as alike
-from kbcoref.entities.comparing import WEIGHTS, Comparison, weights
+from kbcoref.entities.comparing import WEIGHTS, Comparison, compare, weights
 from kbcoref.entities.merging import Merger, Thing, weighed
 from kbcoref.entities.model import Occurrence
 from kbcoref.entities.profiles import Profile
@@ -30,7 +31,7 @@ from kbcoref.formats import json_results
 from kbcoref.inputs import InputDocument
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared/corpora/ecb-plus"
-# What each weight is drawn towards. ECB+ has few namesakes, so the signs against stay near these.
+# What each weight is drawn towards. The rarer signs stay near these.
 PRIOR = {
     alike.SAME_ID: 4.0,
     alike.VOUCHED: 4.0,
@@ -41,8 +42,9 @@ PRIOR = {
     alike.GIVEN_NAME: -1.5,
     alike.ACRONYM: 1.0,
     alike.LAST_WORD: -1.5,
+    alike.PLURAL: -0.5,
     alike.FIRST_WORDS: 0.5,
-    alike.GIVEN_FORM: 0.0,
+    alike.GIVEN_FORM: 0.3,
     alike.SPELLING: -2.0,
     alike.PART: -3.0,
     alike.OTHER_GIVEN_NAME: -4.0,
@@ -64,6 +66,9 @@ PRIOR = {
     signs.RIVALLED: -1.5,
 }
 PULL = 1.5
+# The corpus has hardly any namesakes, so this many are made up for each true pair of one name.
+NAMESAKES = 0.15
+ENOUGH, SLIGHT = 0.5, 0.2
 ROUNDS, FOLDS = 2, 5
 BANDS = (0, 0.2, 0.5, 0.8, 0.95, 1.001)
 
@@ -141,6 +146,8 @@ class Watched(Merger):
         super().__init__()
         self.examples: list[tuple[str, dict[str, float], bool]] = []
         self.answers: dict[tuple[Occurrence, int], bool] = {}
+        self.planted: list[tuple[str, float]] = []
+        self._chance = random.Random(0)
         self._labels: dict[Occurrence, str] = {}
         for article in articles:
             for one in article.sightings:
@@ -167,7 +174,31 @@ class Watched(Merger):
             if (labels and place in self._labels) or not (near or is_same_name):
                 is_one = self.answers[place, thing.number] = self._labels.get(place) in labels
                 self.examples.append((topic_of(place.document), comparison.signs, is_one))
+                if comparison.likeness.kind in (alike.FULL_NAME, alike.ONE_WORD):
+                    self._plant_namesake(profile)
         return found
+
+    def _plant_namesake(self, profile: Profile) -> None:
+        """Now and then, compare it with a thing of its type from another topic, as if that had its name."""
+        if self._chance.random() >= NAMESAKES:
+            return
+        topic = topic_of(self._placing.document)
+        others = [
+            thing.profile
+            for thing in self.things.values()
+            if thing.profile.type == profile.type and topic_of(thing.profile.last_document) != topic
+            if not thing.profile.known_id and thing.placed[0].sighting.mentions[0] in self._labels
+        ]
+        if others and (found := compare(profile, self._chance.choice(others)._replace(names=profile.names))):
+            self.examples.append((topic, found.signs, False))
+            self.planted.append((topic, found.confidence))
+
+
+def limits(sign: str) -> tuple[float | None, float | None]:
+    """The manual says which likenesses suffice, and users see each other sign as evidence for or against."""
+    if sign in vars(alike).values():
+        return (ENOUGH if PRIOR[sign] >= ENOUGH else None), None
+    return (SLIGHT, None) if PRIOR[sign] > 0 else (None, -SLIGHT)
 
 
 def fitted(examples: list[tuple[str, dict[str, float], bool]]) -> dict[str, float]:
@@ -179,12 +210,7 @@ def fitted(examples: list[tuple[str, dict[str, float], bool]]) -> dict[str, floa
         cost = (np.logaddexp(0, scores) - answers * scores).sum() + PULL / 2 * ((tried - prior) ** 2).sum()
         return cost, rows.T @ (expit(scores) - answers) + PULL * (tried - prior)
 
-    # A sign is shown to users as evidence for or against, so it keeps its direction.
-    is_sign = [sign not in vars(alike).values() for sign in PRIOR]
-    bounds = [
-        ((0.1, None) if value > 0 else (None, -0.1)) if bounded else (None, None)
-        for value, bounded in zip(prior, is_sign, strict=True)
-    ]
+    bounds = [limits(sign) for sign in PRIOR]
     best = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
     return dict(zip(PRIOR, best.round(2).tolist(), strict=True))
 
@@ -200,11 +226,12 @@ def b_cubed(pairs: Iterable[tuple[str, object]]) -> str:
 def measure(articles: list[Article], examples: list[tuple[str, dict[str, float], bool]]) -> None:
     topics = sorted({article.topic for article in articles}, key=int)
     pairs: defaultdict[str, list[tuple[str, object]]] = defaultdict(list)
-    verdicts = []
+    verdicts: list[tuple[float, bool]] = []
     for fold in range(FOLDS):
         held_out = topics[fold::FOLDS]
         weights().update(fitted([example for example in examples if example[0] not in held_out]))
         merger = Watched(articles)
+        verdicts += [(confidence, False) for topic, confidence in merger.planted if topic in held_out]
         placed = {one.sighting.mentions[0]: (n, one) for n, t in merger.things.items() for one in t.placed}
         for article in (article for article in articles if article.topic in held_out):
             for name in article.names:

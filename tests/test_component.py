@@ -115,3 +115,16 @@ def test_a_span_as_a_doc_keeps_the_chains_inside_it(nlp):
     part = nlp("Tom slept. Ann lost her hat. He woke.")[3:8].as_doc(copy_user_data=True)
     assert (offsets(part), part._.coref_names) == ([[(0, 3), (9, 12)]], ["Ann"])
     assert part._.resolved_text.strip() == "Ann lost Ann's hat."
+
+
+def test_a_store_gives_spans_and_names_their_ids(nlp, tmp_path):
+    config = {"engine": "sieves", "store": str(tmp_path / "graph.db")}
+    component = pickle.loads(pickle.dumps(nlp.create_pipe("kbcoref", config=config)))
+    for text in ("Ilse Brandt lost her hat.", "We met Ilse Brandt."):
+        doc = nlp(text, disable=["kbcoref"])
+        start = text.index("Ilse")
+        doc.ents = [doc.char_span(start, start + len("Ilse Brandt"), "PERSON")]
+        doc = component(doc)
+        assert [name.kb_id_ for name in doc.ents] == ["local:ilse-brandt"]
+        linked = [span.text for group in doc.spans.values() for span in group if span.kb_id_ == "local:ilse-brandt"]
+        assert linked == ["Ilse Brandt", "her"][: 1 + ("her" in text)]

@@ -35,6 +35,11 @@ def _direction(words: str) -> Any:
 
 
 @lru_cache(_KEPT)
+def is_ordinary(word: str) -> bool:
+    return knowledge().is_ordinary(word)
+
+
+@lru_cache(_KEPT)
 def given_name_bearers(word: str) -> int:
     return knowledge().bearers(word)
 

@@ -9,11 +9,13 @@ from math import exp, log1p
 from pathlib import Path
 from typing import NamedTuple
 
+from kbcoref.entities import contradictions as against
 from kbcoref.entities import likeness as alike
-from kbcoref.entities.background import closeness, famous_bearers, given_name_bearers
-from kbcoref.entities.contradictions import contradictions, nouns_agree, share_a_tie
+from kbcoref.entities.background import closeness, famous_bearers, given_name_bearers, is_ordinary
+from kbcoref.entities.contradictions import Contradiction, contradictions, nouns_agree, share_a_tie
 from kbcoref.entities.likeness import Likeness, likeness
 from kbcoref.entities.names import keys_of
+from kbcoref.entities.passages import COSINE_OF_A_STORY, USUAL_COSINE
 from kbcoref.entities.profiles import Profile
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -27,15 +29,13 @@ OTHER_LABELS, OTHER_TYPES = "only one seems to be a person", "they seem to be of
 UNSUPPORTED, RIVALLED = "nothing else is shared", "another bearer fits as well"
 COMMON_NAME, UNLINKED = "many people have the name", "only one was linked to a known thing"
 
-# Passages on unrelated matters have a cosine below this, as a rule, and those of one story above the other.
-_USUAL_COSINE, _COSINE_OF_A_STORY = 0.3, 0.55
 # In log odds.
 _AS_WELL, _MOST_ODDS = 1.0, 30.0
 # A passage of fewer plain words counts for less.
 _TELLING_WORDS = 15
 # As many bearers of a given name, or famous bearers of a surname, make a name wholly common.
 _COMMON_GIVEN, _RARE_GIVEN, _COMMON_SURNAME = 1_000_000, 5_000, 12
-_COMMON = 0.5
+_RARE, _COMMON = 0.1, 0.5
 
 
 class Comparison(NamedTuple):
@@ -52,6 +52,15 @@ class Comparison(NamedTuple):
         return CONTRADICTED in self.signs or UNSUPPORTED in self.signs
 
     @property
+    def is_enough(self) -> bool:
+        """One name is one thing unless something speaks against it. A doubt about that is only reported."""
+        kind, name, _ = self.likeness
+        is_distinct = kind == alike.ONE_WORD and OTHER_TYPES not in self.signs and not is_ordinary(name)
+        return not self.is_barred and (
+            self.score > 0 or kind in (alike.SAME_ID, alike.FULL_NAME) or is_distinct
+        )
+
+    @property
     def confidence(self) -> float:
         return 1 / (1 + exp(min(-self.score, _MOST_ODDS)))
 
@@ -60,7 +69,9 @@ class Comparison(NamedTuple):
         rivals = log1p(sum(not one.is_barred and one.score > self.score - _AS_WELL for one in others))
         if not rivals:
             return self
-        return self._replace(score=self.score + weights()[RIVALLED] * rivals, signs=self.signs | {RIVALLED: rivals})
+        return self._replace(
+            score=self.score + weights()[RIVALLED] * rivals, signs=self.signs | {RIVALLED: rivals}
+        )
 
     def reason(self, known_id: str | None) -> str:
         kind, short, full = self.likeness
@@ -96,29 +107,44 @@ def compare(new: Profile, old: Profile) -> Comparison | None:
         return None
     signs = {how.kind: 1.0}
     shared = (new.neighbours & old.neighbours) - {new.keys.key, *(k.key for k in old.keys_for(old.names))}
-    story = len(shared)
     if new.last_document == old.last_document:
         # The resolver saw both and left them apart, and their other names are bound to be the same.
-        signs[ONE_DOCUMENT], story = 1.0, 2
+        signs[ONE_DOCUMENT] = 1.0
     else:
         famous = len(shared & new.famous | shared & old.famous)
-        signs |= {RARE_SHARED: log1p(story - famous), FAMOUS_SHARED: log1p(famous)}
+        signs |= {RARE_SHARED: log1p(len(shared) - famous), FAMOUS_SHARED: log1p(famous)}
         if new.passages and old.passages:
             cosine = closeness(new.passages, old.passages)
             words = min(max(one.count(" ") for one in side.passages) + 1 for side in (new, old))
-            topic = (cosine - _USUAL_COSINE) * min(1, words / _TELLING_WORDS)
+            topic = (cosine - USUAL_COSINE) * min(1, words / _TELLING_WORDS)
             signs[NEAR_TOPIC if topic > 0 else FAR_TOPIC] = abs(topic)
             signs[SAME_WORDS] = new.passages[0] in old.passages
-            story += topic >= _COSINE_OF_A_STORY - _USUAL_COSINE
     signs |= _of_things(new, old, how)
     signs[UNSUPPORTED] = _lacks_support(how, signs)
     found = list(contradictions(new, old))
     if found:
-        is_outweighed = all(one.outweighed_by is not None and story >= one.outweighed_by for one in found)
+        is_outweighed = all(_is_outweighed(one, how, signs, len(shared)) for one in found)
         signs[OUTWEIGHED if is_outweighed else CONTRADICTED] = 1.0
     signs, fitted = {sign: value for sign, value in signs.items() if value}, weights()
     score = sum([fitted[sign] * value for sign, value in signs.items()])
     return Comparison(how, score, signs, len(shared), tuple([one.words for one in found]))
+
+
+def _is_one_story(signs: dict[str, float]) -> bool:
+    return signs.get(NEAR_TOPIC, 0) >= COSINE_OF_A_STORY - USUAL_COSINE
+
+
+def _is_outweighed(contradiction: Contradiction, how: Likeness, signs: dict[str, float], shared: int) -> bool:
+    """In one story, a wrong pronoun or label is likelier than a namesake, and a minister may be "the lawyer"."""
+    is_one_story = _is_one_story(signs)
+    match contradiction.kind:
+        case against.DESCRIPTION:
+            return shared > 0 or is_one_story
+        case against.NATURE:  # but a Mr Hill and a Ms Hill are kin
+            return how.kind in alike.SAME_NAME and (ONE_DOCUMENT in signs or shared + is_one_story >= 2)
+        case against.TIE:  # two hospitals are on one topic anyway
+            return ONE_DOCUMENT not in signs and shared >= 3
+    return False
 
 
 def _of_things(new: Profile, old: Profile, how: Likeness) -> Iterator[tuple[str, float]]:
@@ -135,15 +161,22 @@ def _of_things(new: Profile, old: Profile, how: Likeness) -> Iterator[tuple[str,
 
 
 def _lacks_support(how: Likeness, signs: dict[str, float]) -> bool:
-    """One word that many bear, or that the linker would not link, is too little by itself."""
-    if how.kind not in (alike.ONE_WORD, *alike.SHORT_FORMS):
+    """Whether the likeness is of a kind that is too little by itself, and nothing adds to it."""
+    is_one_story = _is_one_story(signs)
+    if how.kind == alike.PART:  # as often a rival: the National Party and the Awami National Party
+        return not (is_one_story and signs.get(RARE_SHARED, 0) >= log1p(2))
+    if how.kind not in (alike.ONE_WORD, alike.ALIAS, *alike.SHORT_FORMS):
         return False
     if any(signs.get(sign) for sign in (RARE_SHARED, ONE_DOCUMENT, SAME_WORDS, SAME_NOUNS, SAME_TIE)):
         return False
-    topic = signs.get(NEAR_TOPIC, 0)
     if signs.get(COMMON_NAME, 0) > _COMMON and how.kind != alike.SURNAME:
-        return topic < _COSINE_OF_A_STORY - _USUAL_COSINE
-    return bool(signs.get(UNLINKED)) and not (topic or signs.get(FAMOUS_SHARED))
+        return not is_one_story
+    if how.kind in (alike.ALIAS, alike.LAST_WORD) and is_ordinary(how.short):
+        return not (is_one_story or (signs.get(NEAR_TOPIC) and signs.get(FAMOUS_SHARED)))
+    if how.kind == alike.SURNAME and not (signs.get(COMMON_NAME, 0) > _RARE or is_ordinary(how.short)):
+        return False
+    # The linker saw this word and would not link it.
+    return bool(signs.get(UNLINKED)) and not (signs.get(NEAR_TOPIC) or signs.get(FAMOUS_SHARED))
 
 
 def _commonness(word: str) -> float:

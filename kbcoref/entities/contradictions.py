@@ -7,20 +7,25 @@ from itertools import product
 from typing import NamedTuple
 
 from kbcoref.english.companies import COMPANY_WORDS, INSTITUTIONS
+from kbcoref.english.short_forms import acronyms_of
 from kbcoref.entities.background import closeness, knowledge
 from kbcoref.entities.names import keys_of
+from kbcoref.entities.passages import USUAL_COSINE
 from kbcoref.entities.profiles import BORN, Profile
-from kbcoref.entities.ties import AT, FROM, IN
+from kbcoref.entities.ties import AT, FROM, IN, is_wide
+
+# Nothing outweighs a mark. Nature is gender, and being a person or not.
+MARK, NATURE, DESCRIPTION, TIE = "mark", "nature", "description", "tie"
 
 # The cosine below which two nouns name other work or other kinds, and that above which they name one post.
 _UNRELATED, _ONE_POST = 0.28, 0.45
+_FEWEST_WORDS = 4
 _EMPTY_WORDS = COMPANY_WORDS | INSTITUTIONS | {"of", "and", "the", "for"}
 
 
 class Contradiction(NamedTuple):
     words: str
-    # So many other names in both their documents outweigh it. None is for what nothing outweighs.
-    outweighed_by: int | None
+    kind: str
 
 
 def contradictions(new: Profile, old: Profile) -> Iterator[Contradiction]:
@@ -28,20 +33,24 @@ def contradictions(new: Profile, old: Profile) -> Iterator[Contradiction]:
         values = [theirs for other, theirs in old.marks if other == label]
         if values and value not in values:
             words = f"born in {value} and in {values[0]}" if label == BORN else "your correction parts them"
-            yield Contradiction(words, None)
+            yield Contradiction(words, MARK)
     ours = new.keys.middle_initials
     if ours and new.is_person and old.is_person:
         theirs = [keys.middle_initials for keys in old.keys_for(old.names) if keys.middle_initials]
         if theirs and not any(ours.startswith(one) or one.startswith(ours) for one in theirs):
-            yield Contradiction("other middle names", None)
-    # In one story, a wrong pronoun or label is likelier than a namesake, and a minister may be "the lawyer".
+            yield Contradiction("other middle names", MARK)
     if new.gender and old.gender and new.gender != old.gender:
-        yield Contradiction(f"one is {new.gender} and the other {old.gender}", 2)
+        yield Contradiction(f"one is {new.gender} and the other {old.gender}", NATURE)
     if new.is_type_sure and old.is_type_sure and new.is_person != old.is_person:
-        yield Contradiction("only one is a person", 2)
+        yield Contradiction("only one is a person", NATURE)
     if nouns_agree(new, old) is False:
         nouns = ((one.nouns or one.known_nouns)[0] for one in (new, old))
-        yield Contradiction(f"other descriptions: {' and '.join(nouns)}", 1)
+        yield Contradiction(f"other descriptions: {' and '.join(nouns)}", DESCRIPTION)
+    for one, other in ((new, old), (old, new)):
+        if _is_out_of_place(one, other):
+            yield Contradiction(
+                f"one is called {one.nouns[0]!r}, and the other's text is far from that", DESCRIPTION
+            )
     if new.ties and old.ties:
         yield from _other_ties(new, old)
 
@@ -56,6 +65,21 @@ def nouns_agree(new: Profile, old: Profile) -> bool | None:
         return True
     related = knowledge().related_nouns
     return any(one in related(other) or other in related(one) for one, other in product(ours, theirs))
+
+
+def _is_out_of_place(described: Profile, other: Profile) -> bool:
+    """A text need not say "footballer" to be about one, and then nothing in it is near "dentist"."""
+    if (
+        not (described.nouns and described.is_person and described.passages)
+        or other.nouns
+        or other.known_nouns
+    ):
+        return False
+    words = " ".join(other.passages).split()
+    if len(words) < _FEWEST_WORDS or described.has_moved or other.has_moved:
+        return False
+    is_near = closeness(described.passages, other.passages) >= USUAL_COSINE
+    return not is_near and closeness(described.nouns, words) < _UNRELATED
 
 
 def share_a_tie(new: Profile, old: Profile) -> bool:
@@ -78,12 +102,12 @@ def _other_ties(new: Profile, old: Profile) -> Iterator[Contradiction]:
             is_sited = not are_people and all(any(way == IN for way, _ in one.ties) for one in (new, old))
             differ = _lie_apart(ours, theirs) or (is_sited and _are_other_towns(ours, theirs))
         if differ:
-            yield Contradiction(f"one is {how or IN} {ours[0]} and the other {how or IN} {theirs[0]}", 3)
+            yield Contradiction(f"one is {how or IN} {ours[0]} and the other {how or IN} {theirs[0]}", TIE)
 
 
 def _is_named(names: list[str], other: Profile) -> bool:
     """A country is named too often to tell anything."""
-    return any(keys_of(name, False).key in other.neighbours and not _is_wide(name) for name in names)
+    return any(keys_of(name, False).key in other.neighbours and not is_wide(name) for name in names)
 
 
 def _share_employer(new: Profile, old: Profile) -> bool:
@@ -109,6 +133,8 @@ def _are_one(one: str, other: str) -> bool:
     ours, theirs = keys_of(one, False), keys_of(other, False)
     if ours.key == theirs.key or ours.key in theirs.short_forms or theirs.key in ours.short_forms:
         return True
+    if one.replace(".", "") in acronyms_of(other) or other.replace(".", "") in acronyms_of(one):
+        return True
     short, long = sorted((set(ours.words) - _EMPTY_WORDS, set(theirs.words) - _EMPTY_WORDS), key=len)
     return bool(short) and short <= long
 
@@ -122,14 +148,10 @@ def _lie_apart(ours: list[str], theirs: list[str]) -> bool:
 
 def _are_other_towns(ours: list[str], theirs: list[str]) -> bool:
     gazetteer = knowledge().gazetteer
-    towns = [[name for name in names if not _is_wide(name)] for names in (ours, theirs)]
+    towns = [[name for name in names if not is_wide(name)] for names in (ours, theirs)]
     return all(towns) and not any(
         _are_one(one, other)
         or gazetteer.named(one) & gazetteer.around([other])
         or gazetteer.named(other) & gazetteer.around([one])
         for one, other in product(*towns)
     )
-
-
-def _is_wide(name: str) -> bool:
-    return any(place.is_country or place.is_region for place in knowledge().gazetteer.named(name))

@@ -7,7 +7,9 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from kbcoref.entities.background import knowledge
+from kbcoref.english import entity_types as types
+from kbcoref.english.words import FUNCTION_WORDS
+from kbcoref.entities.background import is_ordinary, knowledge
 from kbcoref.entities.names import Keys, keys_of
 from kbcoref.entities.profiles import Profile
 
@@ -20,14 +22,15 @@ SURNAME = "a surname alone"
 GIVEN_NAME = "a given name alone"
 ACRONYM = "an acronym"
 LAST_WORD = "the last word of a name"
+PLURAL = "the last word of a team's name"
 FIRST_WORDS = "a name without its ending"
 GIVEN_FORM = "two forms of a given name"
 SPELLING = "names that differ by a letter"
-PART = "one name within the other"
+PART = "one name ends the other"
 OTHER_GIVEN_NAME = "the same surname with another given name"
 
 SAME_NAME = (SAME_ID, VOUCHED, FULL_NAME, ONE_WORD)
-SHORT_FORMS = (SURNAME, GIVEN_NAME, ACRONYM, LAST_WORD, FIRST_WORDS)
+SHORT_FORMS = (SURNAME, GIVEN_NAME, ACRONYM, LAST_WORD, PLURAL, FIRST_WORDS)
 
 # An index key begins with one of these: a known id, a name, a short form, or a piece of a name.
 BY_ID, BY_NAME, BY_SHORT_FORM, BY_PIECE = "#", "=", "<", "+"
@@ -59,6 +62,8 @@ def search_keys(profile: Profile) -> Iterator[str]:
     yield BY_SHORT_FORM + keys.key
     yield from (BY_NAME + short for short in keys.short_forms)
     yield from _pieces(keys, profile.is_person)
+    if len(keys.words) == 2 and not profile.is_type_sure:  # it may be a person's, whatever its label
+        yield BY_SHORT_FORM + keys.words[1]
 
 
 @lru_cache(maxsize=1 << 14)
@@ -88,36 +93,61 @@ def likeness(new: Profile, old: Profile) -> Likeness | None:
             if theirs.key in own or (theirs.middle_initials and theirs.whole in own):
                 is_bare = kind == FULL_NAME and len(keys.words) == len(theirs.words) == 1
                 return Likeness(ONE_WORD if is_bare else kind, name, other)
+    return _shortened(new, old) or _varied(new, old)
+
+
+def _shortened(new: Profile, old: Profile) -> Likeness | None:
+    name, keys = new.names[0], new.keys
+    # Only a bare word waits for its full name. "Western Mexico" is not the full name of a known Mexico.
+    is_waiting = not old.known_id and len(old.keys.words) == 1
     for other, theirs in zip(old.names, old.keys_for(old.names), strict=True):
-        if keys.key in theirs.short_forms:
-            return Likeness(_short_form(keys.key, theirs, old.is_person), name, other)
-        if any(theirs.key == alias.key for alias in new.keys_for(new.aliases)):
-            return Likeness(ALIAS, name, other)
-        if theirs.key in keys.short_forms:
-            return Likeness(_short_form(theirs.key, keys, new.is_person), other, name)
-    for other, theirs in zip(old.names, old.keys_for(old.names), strict=True):
-        if variant := _variant(keys.words, theirs.words, new.is_person, old.is_person):
-            return Likeness(variant, *sorted((name, other), key=len))
+        if keys.key in theirs.short_forms and (kind := _short_form(keys.key, new, theirs, old)):
+            return Likeness(kind, name, other)
+        if (is_waiting or len(theirs.words) > 1) and theirs.key in [
+            one.key for one in new.keys_for(new.aliases)
+        ]:
+            return Likeness(ALIAS, other, name)
+        if (
+            is_waiting
+            and theirs.key in keys.short_forms
+            and (kind := _short_form(theirs.key, old, keys, new))
+        ):
+            return Likeness(kind, other, name)
     return None
 
 
-def _short_form(short: str, full: Keys, is_person: bool) -> str:
-    if is_person:
-        return GIVEN_NAME if short == full.words[0] else SURNAME
-    if short == full.words[-1]:
-        return LAST_WORD
-    return FIRST_WORDS if full.key.startswith(short) else ACRONYM
+def _short_form(key: str, short: Profile, keys: Keys, full: Profile) -> str | None:
+    if len(key) < 2 or (short.type == types.PLACE and short.is_type_sure and full.type != types.PLACE):
+        return None
+    if full.is_person:
+        if not short.is_person and is_ordinary(key):  # "State" of "Minister of State"
+            return None
+        return GIVEN_NAME if key == keys.words[0] else SURNAME
+    if key == keys.words[-1]:
+        if short.type == types.PLACE:  # "Sudan" is not short for "Southern Sudan"
+            return None
+        return PLURAL if key.endswith(("s", "x")) and full.type == types.ORGANIZATION else LAST_WORD
+    return FIRST_WORDS if keys.key.startswith(key) else ACRONYM
 
 
-def _variant(ours: tuple[str, ...], theirs: tuple[str, ...], is_person: bool, is_other: bool) -> str | None:
-    if min(len(ours), len(theirs)) < 2 or is_person != is_other:
+def _varied(new: Profile, old: Profile) -> Likeness | None:
+    is_person = new.is_person or old.is_person
+    if any(one.is_type_sure and one.is_person != is_person for one in (new, old)):
+        return None
+    for other, theirs in zip(old.names, old.keys_for(old.names), strict=True):
+        if variant := _variant(new.keys.words, theirs.words, is_person):
+            return Likeness(variant, *sorted((new.names[0], other), key=len))
+    return None
+
+
+def _variant(ours: tuple[str, ...], theirs: tuple[str, ...], is_person: bool) -> str | None:
+    if min(len(ours), len(theirs)) < 2:
         return None
     if not is_person:
         short, full = sorted((" ".join(ours), " ".join(theirs)), key=len)
-        # "Bank of England" is not England, nor "Apollo 11 crew" Apollo 11.
-        rest = f" {full} ".replace(f" {short} ", " ").split()
-        is_within = f" {short} " in f" {full} " and not any(w == "of" or w.isdigit() for w in rest)
-        return PART if is_within else None
+        # "Bank of New England" is not New England, nor is "New England Ferries".
+        rest = full.removesuffix(f" {short}")
+        return PART if rest != full and FUNCTION_WORDS.isdisjoint(rest.split()) else None
     if ours[2:] != theirs[2:]:
         return None
     if ours[0] == theirs[0]:
@@ -125,7 +155,7 @@ def _variant(ours: tuple[str, ...], theirs: tuple[str, ...], is_person: bool, is
     if ours[1] != theirs[1]:
         return None
     short, full = sorted((ours[0], theirs[0]), key=len)
-    if full.startswith(short) or knowledge().are_nicknames(short, full):
+    if full.startswith(short[:1] if len(short) == 2 else short) or knowledge().are_nicknames(short, full):
         return GIVEN_FORM
     if _differ_by_a_letter(short, full):
         return SPELLING

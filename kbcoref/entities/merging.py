@@ -104,7 +104,7 @@ class Merger:
         found = [(thing, comparison) for thing, comparison in pairs if comparison]
         # What the user dropped hides its own name, and nothing that is only like it or is known.
         found = [pair for pair in found if not pair[0].is_dropped or _is_hidden(profile, pair[1])]
-        return sorted(found, key=lambda pair: (pair[1].is_barred, not _is_bound(pair[1]), -pair[1].score))
+        return sorted(found, key=lambda pair: _rank(pair[1])) if found[1:] else found
 
     def _place(self, sighting: Sighting) -> None:
         profile = sighting.profile
@@ -182,6 +182,10 @@ def _is_bound(comparison: Comparison) -> bool:
     return kind == alike.SAME_ID or (kind == alike.VOUCHED and not comparison.is_barred)
 
 
+def _rank(comparison: Comparison) -> tuple[float, ...]:
+    return not _is_bound(comparison), comparison.is_barred, not comparison.is_enough, -comparison.score
+
+
 def _is_hidden(profile: Profile, comparison: Comparison) -> bool:
     return comparison.likeness.kind == (alike.SAME_ID if profile.known_id else alike.VOUCHED)
 
@@ -190,7 +194,7 @@ def _is_taken(ranked: list[Comparison]) -> bool:
     best = ranked[0]
     if _is_bound(best):
         return True
-    if best.is_barred or best.score <= 0:
+    if not best.is_enough:
         return False
     others = (one for one in ranked[1:] if not one.is_barred and one.likeness.kind == best.likeness.kind)
     return best.likeness.kind in alike.SAME_NAME or all(best.score - one.score >= _LEAD for one in others)

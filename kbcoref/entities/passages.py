@@ -7,6 +7,9 @@ from bisect import bisect_right
 
 from kbcoref.english.words import FUNCTION_WORDS
 
+# Two passages of news have about this cosine if they are unrelated, and the other if they tell one story.
+USUAL_COSINE, COSINE_OF_A_STORY = 0.3, 0.55
+
 # At least so many characters, and then up to the end of a sentence if that is near.
 _PASSAGE = re.compile(r".{1,500}(?:.{0,300}?(?:[.!?]\s|\Z))?", re.DOTALL)
 _PLAIN_WORD = re.compile(r"\b[a-z]{3,}\b")

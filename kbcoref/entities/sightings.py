@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
 
-from kbcoref.document import DIFFERENT, Chain, Document, Entity, is_named
+from kbcoref.document import DIFFERENT, Chain, Document, Entity, Mention, is_named
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
+from kbcoref.entities.background import closeness, knowledge
 from kbcoref.entities.model import LOCAL, Occurrence
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.passages import Passages
@@ -26,6 +27,7 @@ _VAGUE_NOUNS = frozenset(
     member resident native citizen leader star winner head founder owner veteran expert victim suspect
     candidate thing one part name example success choice option way favourite favorite""".split()
 )
+_KIN, _LIKE_KIN = ("mother", "father", "daughter", "cousin", "grandmother", "girlfriend"), 0.55
 # These titles say what work someone does. The others are a matter of courtesy or birth.
 _COURTESIES = COURTESY_TITLES | {title for title, gender in TITLE_GENDERS.items() if gender}
 _OF_ONE_DOCUMENT = ("parser", "text", "grammar")
@@ -78,6 +80,7 @@ class _Reader:
         self._famous = frozenset(key for key, chain in keyed if _is_famous(chain))
 
     def sighting(self, chain: Chain) -> Sighting:
+        text = self._result.text
         attributes = [attribute for mention in chain.mentions for attribute in mention.attributes]
         genders = Counter(
             a.value
@@ -85,7 +88,9 @@ class _Reader:
             if a.name == "gender" and a.value in (MALE, FEMALE) and a.source != "names"
         )
         said = {storable(a.value) for a in attributes if a.name == "category" and a.source == "text"}
-        nouns = tuple(sorted(said - _VAGUE_NOUNS - _COURTESIES))
+        # What later mentions call it is less sure than what the text says that it is.
+        said = said or {storable(text[slice(*m.head)]) for m in chain.mentions if _is_description(m, text)}
+        nouns = tuple(sorted(noun for noun in said if _tells_what(noun, chain.type == types.PERSON)))
         is_type_sure = any(
             a.name == "type" and a.value == chain.type and a.source != "parser"
             for mention in chain.mentions
@@ -133,12 +138,35 @@ class _Reader:
 
 
 def _aliases(names: tuple[str, ...], is_person: bool) -> tuple[str, ...]:
-    """A bare surname is not one person's, and a name with no word of the usual one may be a wrong link."""
-    if not is_person or len(names) == 1:
-        return names[1:]
-    usual, *others = (keys_of(name, True).words for name in names)
-    pairs = zip(names[1:], others, strict=True)
-    return tuple([name for name, words in pairs if len(words) > 1 and not set(usual).isdisjoint(words)])
+    """A name that is unlike the usual one is as often a wrong link, which must not spread."""
+    return tuple([name for name in names[1:] if _is_alike(name, names[0], is_person)])
+
+
+def _is_alike(name: str, usual: str, is_person: bool) -> bool:
+    ours, theirs = keys_of(name, is_person).words, keys_of(usual, is_person).words
+    if is_person:  # a bare surname is not theirs alone
+        return len(ours) > 1 and not set(ours).isdisjoint(theirs)
+    short, long = sorted((name, usual), key=len)
+    return (
+        set(ours) <= set(theirs)
+        or set(theirs) <= set(ours)
+        or short.replace(".", "").isupper()
+        and short[0] in long
+    )
+
+
+def _is_description(mention: Mention, text: str) -> bool:
+    return mention.kind == "noun" and text[slice(*mention.head)].islower()
+
+
+def _tells_what(noun: str, is_person: bool) -> bool:
+    if noun in _VAGUE_NOUNS or noun in _COURTESIES:
+        return False
+    if not is_person:
+        return True
+    facts = knowledge().noun(noun)
+    is_no_person = facts.animacy is not None and not facts.may_be_person
+    return not is_no_person and closeness((noun,), _KIN) < _LIKE_KIN
 
 
 def _known(chain: Chain) -> Entity | None:

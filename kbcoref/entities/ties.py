@@ -60,6 +60,8 @@ class Ties:
         self._chains = result.chains
 
     def of(self, chain: Chain, nouns: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+        if chain.type == types.PLACE and is_wide(chain.name):  # "the US in Moldova" is no other US
+            return ()
         found = (tie for one in _described(chain) for tie in self._in_description(chain, nouns, one))
         return tuple(dict.fromkeys(found))
 
@@ -91,7 +93,8 @@ class Ties:
             preposition = found[1] if (found := _PREPOSITION.search(before)) else None
             is_attached = preposition is not None or head < mention.head.start
             if chain.type == types.PERSON:
-                if is_attached:
+                # "Hill in Paris" is where he was that day, and "a nurse in Paris" where he belongs.
+                if is_attached and text[mention.head.end : start].split()[:1] != ["in"]:
                     yield {"in": IN, "near": IN, "from": FROM}.get(preposition or "", AT), other.name
             elif not is_place(other):
                 continue
@@ -108,6 +111,10 @@ def _described(chain: Chain) -> list[Mention]:
 
 def is_place(chain: Chain) -> bool:
     return chain.type == types.PLACE or (chain.type is None and bool(knowledge().gazetteer.named(chain.name)))
+
+
+def is_wide(name: str) -> bool:
+    return any(place.is_country or place.is_region for place in knowledge().gazetteer.named(name))
 
 
 def has_one_site(name: str, kind: str | None, nouns: tuple[str, ...]) -> bool:

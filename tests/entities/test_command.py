@@ -3,6 +3,7 @@
 import csv
 import json
 from contextlib import closing
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -169,3 +170,95 @@ def test_a_failed_write_leaves_the_old_file(run, monkeypatch):
 )
 def test_a_wrong_call(run, wrong):
     assert run("news", *wrong, code=2).startswith("error: ")
+
+
+def ids(printed):
+    return {json.loads(line)["id"] for line in printed.splitlines()}
+
+
+@pytest.mark.parametrize("format", ["pretty", "json", "csv", "quotations", "graphml", "doubts"])
+def test_a_store_gives_the_same_exports(run, format):
+    assert run("news", "--store", "g.db", "--to", format) == run("news", "--to", format)
+    assert run("--store", "g.db", "--to", format, engine=()) == run("news", "--to", format)
+
+
+def test_a_store_gives_the_same_files(run):
+    for name, store in (("plain", ()), ("kept", ("--store", "g.db"))):
+        for suffix in ("ttl", "parquet"):
+            run("news", *store, "-o", f"{name}.{suffix}")
+    assert set(rdflib.Graph().parse("plain.ttl")) == set(rdflib.Graph().parse("kept.ttl"))
+    assert parquet.read_table("plain.parquet") == parquet.read_table("kept.parquet")
+
+
+def test_only_what_has_changed_is_resolved_again(run, monkeypatch):
+    # The store may lie among the documents.
+    run("news", "--store", "news/g.db")
+    resolved, resolve = [], Pipeline.__call__
+    monkeypatch.setattr(Pipeline, "__call__", lambda self, one: resolved.append(one.id) or resolve(self, one))
+    Path("news/b c.txt").write_text("In May, Quorvex Limited thanked Brandt.")
+    assert ids(run("news", "--store", "news/g.db", "--to", "json")) == IDS and resolved == ["b c.txt"]
+    left = run("--store", "news/g.db", "--remove", "a.txt", "--to", "json", engine=())
+    assert ids(left) == IDS - {"wikidata:Q145"}
+
+
+def test_a_new_lexicon_refreshes_and_the_old_id_redirects(run):
+    run("news", "--store", "g.db")
+    Path("names.csv").write_text("name,id\nIlse Brandt,crm:7\n")
+    assert "crm:7" in ids(run("news", "--store", "g.db", "--lexicon", "names.csv", "--to", "json"))
+    with kbcoref.EntityStore("g.db") as store:
+        assert store.entity("local:ilse-brandt").id == "crm:7" and len(store.entity("crm:7").mentions) == 3
+
+
+@pytest.mark.parametrize("workers", ["1", "2"])
+def test_chunks_and_chains_have_the_stores_ids(run, workers):
+    how = "news", "--store", "g.db", "--workers", workers
+    chunks = map(json.loads, run(*how, "--to", "chunks", command="resolve").splitlines())
+    assert {entity["id"] for chunk in chunks for entity in chunk["entities"]} == IDS
+    run(*how, "-o", "chains.jsonl", command="resolve")
+    chains = [chain for result in kbcoref.read_results("chains.jsonl") for chain in result.chains]
+    assert {chain.entity.id for chain in chains if chain.entity} == IDS == ids(run(*how, "--to", "json"))
+
+
+def test_a_run_for_one_store_is_not_resumed_for_another(run):
+    for store in ("one.db", "other.db"):
+        run("news", "--store", store, "--to", "json", "-o", "out/", "--resume", command="resolve")
+    assert ids(run("--store", "other.db", "--to", "json", engine=())) == IDS
+
+
+@pytest.mark.parametrize("command", ["entities", "resolve"])
+def test_a_second_text_with_one_id_replaces_nothing(run, command):
+    Path("a.txt").write_text("France voted.")
+    assert "another text has this id" in run("news", "a.txt", "--store", "g.db", command=command, code=1)
+    assert ids(run("--store", "g.db", "--to", "json", engine=())) == IDS
+
+
+@pytest.mark.parametrize("store", [(), ("--store", "g.db")])
+def test_decisions_with_a_store_or_without(run, store):
+    Path("d.json").write_text('[{"drop": "local:quorvex"}]', encoding="utf-16")
+    assert ids(run("news", *store, "--decisions", "d.json", "--to", "json")) == IDS - {"local:quorvex"}
+
+
+def test_a_run_that_fails_changes_nothing(run):
+    run("news/a.txt", "--store", "g.db", "-o", "g.db")
+    Path("d.json").write_text('[{"drop": "local:nobody"}]')
+    assert "d.json, decision 1" in run("news", "--store", "g.db", "--decisions", "d.json", code=1)
+    assert "no document" in run("news", "--store", "g.db", "--remove", "z.txt", code=1)
+    assert "being kept" in run("news", "-o", "g.db", code=2)
+    assert "is the store" in run("news", "--store", "g.db", "-o", "g.db", "--to", "json", code=2)
+    assert "is an input" in run(
+        "news", "--store", "g.db", "-o", "g.db", "--to", "json", command="resolve", code=2
+    )
+    assert "no such store" in run("--store", "typo.db", code=1, engine=())
+    assert "--store" in run("news", "--remove", "a.txt", code=2)
+    with kbcoref.EntityStore("g.db") as store:
+        assert store.documents() == ["a.txt"]
+
+
+def test_saved_results_load_whole(run):
+    run("news", "--singletons", "-o", "chains.jsonl", command="resolve")
+    fresh = list(kbcoref.Resolver(engine="sieves", singletons=True).pipe(kbcoref.read_documents("news")))
+    saved = list(kbcoref.read_results("chains.jsonl"))
+    assert saved == [replace(result, sentences=[]) for result in fresh]
+    assert kbcoref.chunks(saved[0], 9) == kbcoref.chunks(fresh[0], 9)
+    with pytest.raises(kbcoref.KbcorefError, match=r"a\.txt: it is no result"):
+        list(kbcoref.read_results("news"))

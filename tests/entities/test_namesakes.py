@@ -111,7 +111,9 @@ rivers swept away fences, crops and wooden bridges."""
 )
 def test_a_weak_likeness_needs_one_story(one, other):
     def count(*texts):
-        return sum(entity.name not in ("Dalby", "Finlow", "Kessick") for entity in find_entities(results(*texts)))
+        return sum(
+            entity.name not in ("Dalby", "Finlow", "Kessick") for entity in find_entities(results(*texts))
+        )
 
     assert count(f"{one} was there.{STORY}", f"We saw {other}.{STORY}") == 1
     assert count(f"{one} was there.{STORY}", f"We saw {other}.{OTHER}") == 2

@@ -124,3 +124,23 @@ def test_pandas():
         ["Ann Lee", "She", 26],
     ]
     assert kbcoref.resolve("").to_pandas().columns.tolist() == frame.columns.tolist()
+
+
+def test_both_frameworks_give_a_stores_ids(tmp_path):
+    require(find_spec("langchain_core") and find_spec("llama_index"), "needs both frameworks")
+    from langchain_core.documents import Document
+    from llama_index.core import Document as Node
+    from llama_index.core.ingestion import IngestionPipeline
+
+    from kbcoref.integrations.langchain import CoreferenceTransformer
+    from kbcoref.integrations.llama_index import CoreferenceTransform
+
+    how = {"chunk_words": 5, "engine": "sieves", "store": tmp_path / "graph.db"}
+    first = CoreferenceTransform(**how)
+    _, node = IngestionPipeline(transformations=[first]).run(documents=[Node(text=TEXT, id_="a")])
+    _, chunk = CoreferenceTransformer(**how).transform_documents([Document(TEXT)])
+    assert node.metadata["entity_ids"] == chunk.metadata["entity_ids"] == "local:ann-lee"
+    with kbcoref.EntityStore(how["store"]) as store:
+        assert store.documents() == ["a"]
+        store.decide([{"drop": "local:ann-lee"}])
+    assert CoreferenceTransform(**how).fingerprint != first.fingerprint

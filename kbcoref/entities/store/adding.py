@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from kbcoref.document import Document
 from kbcoref.entities.comparing import compare
-from kbcoref.entities.contradictions import contradictions
+from kbcoref.entities.contradictions import MARK, contradictions
 from kbcoref.entities.ids import give_ids
 from kbcoref.entities.merging import Merger, Placed, Thing
 from kbcoref.entities.model import Occurrence
@@ -194,7 +194,7 @@ def _earlier_version(ledger: Ledger, sighting: Sighting, before: list[KeptChain]
             continue
         same = compare(new._replace(names=old.names), old._replace(last_document=""))
         # An export of 0.2.0 has no passages to compare.
-        if same is None or (same.score <= 0 and old.passages):
+        if same is None or (old.passages and not (same.is_enough or same.score > 0)):
             continue
         is_as_before = _facts(new) == _facts(old)
         if is_as_before or not (same.contradictions or _is_barred(sighting, ledger.thing(chain.thing))):
@@ -215,6 +215,4 @@ def _is_barred(sighting: Sighting, thing: Thing) -> bool:
 def _is_parted(sighting: Sighting, thing: int, settled: Iterable[KeptChain]) -> bool:
     """By a new correction, from a chain that was taken for the same thing."""
     others = (chain.sighting.profile for chain in settled if chain.thing == thing)
-    return any(
-        one.outweighed_by is None for other in others for one in contradictions(sighting.profile, other)
-    )
+    return any(one.kind == MARK for other in others for one in contradictions(sighting.profile, other))

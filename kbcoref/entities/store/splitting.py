@@ -29,7 +29,9 @@ def split(ledger: Ledger, thing: KeptThing, seeds: list[KeptChain]) -> list[int]
     for chain in (chain for chain in chains if all(chain.number != seed.number for seed in seeds)):
         # What was one entity before a merge becomes one again.
         own = [n for n, seed in enumerate(seeds) if seed.first_thing == chain.first_thing != thing.number]
-        fits = {n: _fit(profiles[chain.number], grown[n]) + _LEAD * (n == 0) for n in own or range(len(seeds))}
+        fits = {
+            n: _fit(profiles[chain.number], grown[n]) + _LEAD * (n == 0) for n in own or range(len(seeds))
+        }
         side = max(fits, key=fits.__getitem__)
         sides[side].append(chain)
         grown[side] = combined(grown[side], profiles[chain.number])
@@ -71,7 +73,9 @@ def _fit(new: Profile, old: Profile) -> float:
     return -inf if comparison is None else comparison.score
 
 
-def _leave(ledger: Ledger, thing: KeptThing, side: list[KeptChain], profile: Profile, merged: list[int]) -> int:
+def _leave(
+    ledger: Ledger, thing: KeptThing, side: list[KeptChain], profile: Profile, merged: list[int]
+) -> int:
     """`merged` are the things that were merged into this one and leave whole. The first has its id back."""
     if merged:
         merged.sort(key=lambda number: str(ledger.thing(number).id).startswith(LOCAL))
@@ -81,7 +85,9 @@ def _leave(ledger: Ledger, thing: KeptThing, side: list[KeptChain], profile: Pro
         give_ids([made], lambda entity_id: ledger.number_of(entity_id) is not None)
         new = ledger.register(made)
     for number in merged:
-        ledger.sql("UPDATE _things SET merged_into = nullif(?, number) WHERE number = ?", (new.number, number))
+        ledger.sql(
+            "UPDATE _things SET merged_into = nullif(?, number) WHERE number = ?", (new.number, number)
+        )
         ledger.sql("UPDATE _departed SET thing = ? WHERE first_thing = ?", (new.number, number))
     is_local = str(new.id).startswith(LOCAL)
     new.profile = profile._replace(known_nouns=()) if is_local else profile._replace(known_id=new.id)
@@ -89,7 +95,9 @@ def _leave(ledger: Ledger, thing: KeptThing, side: list[KeptChain], profile: Pro
     moved = [
         chain._replace(
             first_thing=chain.first_thing if chain.first_thing in merged else new.number,
-            placed=Placed(chain.sighting, None if chain is side[0] else "it is most like this side of your split"),
+            placed=Placed(
+                chain.sighting, None if chain is side[0] else "it is most like this side of your split"
+            ),
         )
         for chain in side
     ]
