@@ -126,5 +126,7 @@ def test_a_store_gives_spans_and_names_their_ids(nlp, tmp_path):
         doc.ents = [doc.char_span(start, start + len("Ilse Brandt"), "PERSON")]
         doc = component(doc)
         assert [name.kb_id_ for name in doc.ents] == ["local:ilse-brandt"]
-        linked = [span.text for group in doc.spans.values() for span in group if span.kb_id_ == "local:ilse-brandt"]
+        linked = [
+            span.text for group in doc.spans.values() for span in group if span.kb_id_ == "local:ilse-brandt"
+        ]
         assert linked == ["Ilse Brandt", "her"][: 1 + ("her" in text)]

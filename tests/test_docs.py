@@ -19,6 +19,9 @@ FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 # A command that has one of these needs a server, a download or a file, so only its options are checked.
 NOT_RUN = {"--scheduler", "--parser", "--cache", "--weights", "--corrections", "accurate", "call.jsonl"}
 
+# Its examples build on each other, so they are run in order.
+WALKED = ROOT / "docs" / "graph-and-index.md"
+
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 
@@ -73,19 +76,44 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name
+    "page", [page for page in PAGES if blocks(page, "python") and page != WALKED], ids=lambda page: page.name
 )
 def test_python_examples_give_the_values_in_their_comments(page):
     names = {"kbcoref": kbcoref}
     for block in blocks(page, "python"):
-        exec(block, names)
-        for expression, value in re.findall(
-            r"^([^\s=]+)  # (\".*\"|'.*?'|\[.*\]|\w+\(.*\))", block, re.MULTILINE
-        ):
-            assert repr(eval(expression, names)) == value
+        run_python(block, names)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if any(commands(page))], ids=lambda page: page.name)
+def run_python(block, names):
+    exec(block, names)
+    for expression, value in re.findall(
+        r"^([^\s=]+)  # (\".*\"|'.*?'|\[.*\]|\w+\(.*\))", block, re.MULTILINE
+    ):
+        assert repr(eval(expression, names)) == value
+
+
+def test_a_folder_becomes_a_store_that_is_added_to_mended_and_joined_to_an_index(capsys):
+    page, names = WALKED.read_text("utf-8"), {}
+    for name, text in re.findall(r"^\| `(\w+/\w\.txt)` \| (.*) \|$", page, re.MULTILINE):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text(text)
+    Path("decisions.json").write_text(blocks(WALKED, "json")[0])
+    for language, block in FENCED.findall(page):
+        if language == "python":
+            run_python(block, names)
+        for line in block.splitlines() if language == "sh" else ():
+            with pytest.raises(SystemExit) as exit:
+                main(shlex.split(line)[1:])
+            assert exit.value.code == 0, capsys.readouterr().err
+    with kbcoref.EntityStore("graph.db") as store:
+        # The dentist was removed and came back, and his id with him.
+        assert {mention.document for mention in store.entity("local:tom-reeve").mentions} == {"b.txt"}
+        assert "d.txt" not in {mention.document for mention in store.entity("local:ilse-brandt").mentions}
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if any(commands(page)) and page != WALKED], ids=lambda page: page.name
+)
 def test_shell_examples(page, capsys):
     for arguments, shown in commands(page):
         command, rest = typer.main.get_command(app), arguments

@@ -106,12 +106,15 @@ def compare(new: Profile, old: Profile) -> Comparison | None:
     if (how := likeness(new, old)) is None:
         return None
     signs = {how.kind: 1.0}
-    shared = (new.neighbours & old.neighbours) - {new.keys.key, *(k.key for k in old.keys_for(old.names))}
+    shared = set(new.neighbours).intersection(old.neighbours) - {
+        new.keys.key,
+        *(k.key for k in old.keys_for(old.names)),
+    }
     if new.last_document == old.last_document:
         # The resolver saw both and left them apart, and their other names are bound to be the same.
         signs[ONE_DOCUMENT] = 1.0
     else:
-        famous = len(shared & new.famous | shared & old.famous)
+        famous = len(shared.intersection(new.famous + old.famous))
         signs |= {RARE_SHARED: log1p(len(shared) - famous), FAMOUS_SHARED: log1p(famous)}
         if new.passages and old.passages:
             cosine = closeness(new.passages, old.passages)

@@ -14,7 +14,7 @@ BORN = "born"
 _MOST_NAMES = 8
 _MOST_FACTS = 24
 _MOST_NEIGHBOURS = 96
-_FIRST_PASSAGES, _LAST_PASSAGES = 2, 2
+_MOST_PASSAGES = 4
 
 
 class Profile(NamedTuple):
@@ -39,8 +39,9 @@ class Profile(NamedTuple):
     # A text speaks of a new or a former job or home.
     has_moved: bool = False
     # The keys of its documents' most mentioned names, and those of them that are well known.
-    neighbours: frozenset[str] = frozenset()
-    famous: frozenset[str] = frozenset()
+    # Sets would take ten times the memory.
+    neighbours: tuple[str, ...] = ()
+    famous: tuple[str, ...] = ()
     # The plain words of the passages that introduce it.
     passages: tuple[str, ...] = ()
     last_document: str = ""
@@ -58,7 +59,7 @@ class Profile(NamedTuple):
         return [keys_of(name, is_person) for name in names]
 
     def without_context(self) -> Profile:
-        return self._replace(neighbours=frozenset(), famous=frozenset(), passages=(), last_document="")
+        return self._replace(neighbours=(), famous=(), passages=(), last_document="")
 
 
 def combined(old: Profile, new: Profile) -> Profile:
@@ -93,19 +94,19 @@ def combined(old: Profile, new: Profile) -> Profile:
 
 
 def with_context_of(old: Profile, new: Profile) -> Profile:
-    passages = _union(old.passages, new.passages, None)
-    neighbours, famous = old.neighbours, old.famous
-    if not new.neighbours <= neighbours:
-        if len(neighbours) >= _MOST_NEIGHBOURS:  # it moves on to new stories, and keeps half of the old
-            neighbours = frozenset(sorted(neighbours)[len(new.neighbours) % 2 :: 2])
-        neighbours |= new.neighbours
-        famous = (famous | new.famous) & neighbours if famous or new.famous else famous
+    neighbours = _ends(_union(old.neighbours, new.neighbours, None), _MOST_NEIGHBOURS)
+    famous = _union(old.famous, new.famous, None)
     return old._replace(
         neighbours=neighbours,
-        famous=famous,
-        passages=passages[:_FIRST_PASSAGES] + passages[_FIRST_PASSAGES:][-_LAST_PASSAGES:],
+        famous=tuple([key for key in famous if key in neighbours]) if famous[_MOST_NEIGHBOURS:] else famous,
+        passages=_ends(_union(old.passages, new.passages, None), _MOST_PASSAGES),
         last_document=new.last_document,
     )
+
+
+def _ends(items: tuple[T, ...], most: int) -> tuple[T, ...]:
+    """The first stories that a thing was in, and the latest."""
+    return items if len(items) <= most else items[: most // 2] + items[-most // 2 :]
 
 
 def _union(old: tuple[T, ...], new: tuple[T, ...], most: int | None) -> tuple[T, ...]:

@@ -76,8 +76,8 @@ class _Reader:
             (intern(keys_of(storable(chain.name), chain.type == types.PERSON).key), chain)
             for chain in named[:_MOST_NEIGHBOURS]
         ]
-        self._neighbours = frozenset(key for key, _ in keyed)
-        self._famous = frozenset(key for key, chain in keyed if _is_famous(chain))
+        self._neighbours = tuple(dict.fromkeys(key for key, _ in keyed))
+        self._famous = tuple(dict.fromkeys(key for key, chain in keyed if _is_famous(chain)))
 
     def sighting(self, chain: Chain) -> Sighting:
         text = self._result.text

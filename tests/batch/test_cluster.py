@@ -11,8 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from kbcoref import Resolver
+from kbcoref import EntityStore, Resolver
 from kbcoref.batch import cluster, map_documents, worker_files
+from kbcoref.cli import main
 from kbcoref.errors import CacheError, KbcorefError, ModelError
 from kbcoref.inputs import Failure
 from kbcoref.knowledge import record
@@ -128,6 +129,23 @@ def test_a_document_that_kills_its_workers_fails_alone(dask):
     results = list(dask.run(toys.shout, documents("a", "die", *"bcdefg")))
     assert results.pop(1).id == "d1"
     assert results == list("ABCDEFG")
+
+
+def test_a_store_is_filled_from_a_cluster(dask, tmp_path):
+    dask.grow(1)
+    found = []
+    for command, how in (
+        ("entities", []),
+        *((name, ["--scheduler", dask.address]) for name in ("entities", "resolve")),
+    ):
+        store = str(tmp_path / f"{len(found)}.db")
+        with pytest.raises(SystemExit, match="0"):
+            main(
+                [command, "--text", "Ilse Brandt left France.", "--engine", "sieves", "--store", store, *how]
+            )
+        with EntityStore(store) as opened:
+            found.append(opened.entities())
+    assert found[0] and found[0] == found[1] == found[2]
 
 
 def test_killing_a_worker_midway_gives_the_one_process_result(dask, tmp_path):

@@ -120,10 +120,10 @@ class Ledger:
         )
         return sighting._replace(profile=profile)
 
-    def _find_context(self, document: str) -> tuple[frozenset[str], frozenset[str], Passages]:
+    def _find_context(self, document: str) -> tuple[tuple[str, ...], tuple[str, ...], Passages]:
         names = json.loads(self.value("SELECT neighbours FROM _sources WHERE document = ?", document))
         text = self.value("SELECT text FROM documents WHERE id = ?", document)
-        return frozenset(names["all"]), frozenset(names["famous"]), Passages(text or "")
+        return tuple(names["all"]), tuple(names["famous"]), Passages(text or "")
 
     def add_document(
         self, name: str, text: str | None, digests: Sequence[str | None], one: Sighting | None

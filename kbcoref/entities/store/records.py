@@ -11,10 +11,8 @@ from kbcoref.entities.profiles import Profile
 from kbcoref.entities.sightings import Sighting
 from kbcoref.entities.tally import Tally
 
-_encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=sorted)
+_encoder = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 dump = _encoder.encode
-
-_SETS = ("neighbours", "famous")
 
 
 def dump_profile(profile: Profile) -> str:
@@ -78,7 +76,4 @@ def _fields(profile: Profile) -> dict[str, Any]:
 
 
 def _profile(fields: dict[str, Any]) -> Profile:
-    values: dict[str, Any] = {
-        name: frozenset(value) if name in _SETS else as_tuples(value) for name, value in fields.items()
-    }
-    return Profile(**values)
+    return Profile(**{name: as_tuples(value) for name, value in fields.items()})
