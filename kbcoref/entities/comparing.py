@@ -138,11 +138,13 @@ def _is_one_story(signs: dict[str, float]) -> bool:
 
 
 def _is_outweighed(contradiction: Contradiction, how: Likeness, signs: dict[str, float], shared: int) -> bool:
-    """In one story, a wrong pronoun or label is likelier than a namesake, and a minister may be "the lawyer"."""
+    """In one story, a wrong pronoun or label is likelier than a namesake, and a mayor may be a lawyer."""
     is_one_story = _is_one_story(signs)
     match contradiction.kind:
         case against.DESCRIPTION:
             return shared > 0 or is_one_story
+        case against.REMOTE:  # any two texts may name London
+            return bool(signs.get(RARE_SHARED)) or is_one_story or (shared > 1 and NEAR_TOPIC in signs)
         case against.NATURE:  # but a Mr Hill and a Ms Hill are kin
             return how.kind in alike.SAME_NAME and (ONE_DOCUMENT in signs or shared + is_one_story >= 2)
         case against.TIE:  # two hospitals are on one topic anyway

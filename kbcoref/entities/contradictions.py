@@ -3,22 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import product, starmap
 from typing import NamedTuple
 
 from kbcoref.english.companies import COMPANY_WORDS, INSTITUTIONS
 from kbcoref.english.short_forms import acronyms_of
 from kbcoref.entities.background import closeness, knowledge
+from kbcoref.entities.callings import may_cover
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.passages import USUAL_COSINE
 from kbcoref.entities.profiles import BORN, Profile
 from kbcoref.entities.ties import AT, FROM, IN, is_wide
 
 # Nothing outweighs a mark. Nature is gender, and being a person or not.
-MARK, NATURE, DESCRIPTION, TIE = "mark", "nature", "description", "tie"
+# Remote descriptions have nothing to do with each other, like a dentist and a footballer.
+MARK, NATURE, DESCRIPTION, REMOTE, TIE = "mark", "nature", "description", "remote", "tie"
 
 # The cosine below which two nouns name other work or other kinds, and that above which they name one post.
 _UNRELATED, _ONE_POST = 0.28, 0.45
+_REMOTE = 0.15
+_TOP_POSTS = ("chief", "officer", "cfo")
 _FEWEST_WORDS = 4
 _EMPTY_WORDS = COMPANY_WORDS | INSTITUTIONS | {"of", "and", "the", "for"}
 
@@ -34,18 +38,21 @@ def contradictions(new: Profile, old: Profile) -> Iterator[Contradiction]:
         if values and value not in values:
             words = f"born in {value} and in {values[0]}" if label == BORN else "your correction parts them"
             yield Contradiction(words, MARK)
-    ours = new.keys.middle_initials
-    if ours and new.is_person and old.is_person:
-        theirs = [keys.middle_initials for keys in old.keys_for(old.names) if keys.middle_initials]
-        if theirs and not any(ours.startswith(one) or one.startswith(ours) for one in theirs):
+    initials = new.keys.middle_initials
+    if initials and new.is_person and old.is_person:
+        others = [keys.middle_initials for keys in old.keys_for(old.names) if keys.middle_initials]
+        if others and not any(initials.startswith(one) or one.startswith(initials) for one in others):
             yield Contradiction("other middle names", MARK)
     if new.gender and old.gender and new.gender != old.gender:
         yield Contradiction(f"one is {new.gender} and the other {old.gender}", NATURE)
     if new.is_type_sure and old.is_type_sure and new.is_person != old.is_person:
         yield Contradiction("only one is a person", NATURE)
-    if nouns_agree(new, old) is False:
-        nouns = ((one.nouns or one.known_nouns)[0] for one in (new, old))
-        yield Contradiction(f"other descriptions: {' and '.join(nouns)}", DESCRIPTION)
+    has_moved = new.has_moved or old.has_moved
+    is_new_job = has_moved and closeness(new.passages, old.passages) >= USUAL_COSINE
+    if nouns_agree(new, old) is False and not is_new_job:
+        ours, theirs = (one.nouns or one.known_nouns for one in (new, old))
+        kind = REMOTE if closeness(ours, theirs) < _REMOTE and not has_moved else DESCRIPTION
+        yield Contradiction(f"other descriptions: {ours[0]} and {theirs[0]}", kind)
     for one, other in ((new, old), (old, new)):
         if _is_out_of_place(one, other):
             yield Contradiction(
@@ -56,7 +63,7 @@ def contradictions(new: Profile, old: Profile) -> Iterator[Contradiction]:
 
 
 def nouns_agree(new: Profile, old: Profile) -> bool | None:
-    """None unless both are described."""
+    """None unless both are described, and in words that tell."""
     # What the knowledge base says stands in for a text that says nothing.
     ours, theirs = new.nouns or new.known_nouns, old.nouns + old.known_nouns * bool(new.nouns)
     if not (ours and theirs):
@@ -64,7 +71,11 @@ def nouns_agree(new: Profile, old: Profile) -> bool | None:
     if not set(ours).isdisjoint(theirs) or closeness(ours, theirs) >= _UNRELATED:
         return True
     related = knowledge().related_nouns
-    return any(one in related(other) or other in related(one) for one, other in product(ours, theirs))
+    pairs = [*product(ours, theirs), *product(theirs, ours)]
+    if any(one in related(other) for one, other in pairs):
+        return True
+    is_open = not (new.is_person and old.is_person) and any(starmap(may_cover, pairs))
+    return None if is_open else False
 
 
 def _is_out_of_place(described: Profile, other: Profile) -> bool:
@@ -117,7 +128,11 @@ def _share_employer(new: Profile, old: Profile) -> bool:
 
 def _hold_one_post(new: Profile, old: Profile) -> bool:
     """A professor at one place may be the author of something, and a member of something else."""
-    return not (new.nouns or old.nouns) or closeness(new.nouns, old.nouns) >= _ONE_POST
+    if not (new.nouns and old.nouns):
+        return new.nouns == old.nouns
+    # A chief, a director and an officer are all near the top of a firm.
+    are_at_top = all(closeness(one.nouns, _TOP_POSTS) >= _ONE_POST for one in (new, old))
+    return are_at_top or closeness(new.nouns, old.nouns) >= _ONE_POST
 
 
 def _are_rivals(ours: list[str], theirs: list[str]) -> bool:

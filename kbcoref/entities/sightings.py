@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
 
-from kbcoref.document import DIFFERENT, Chain, Document, Entity, Mention, is_named
+from kbcoref.document import DIFFERENT, Chain, Document, Entity, is_named
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE
-from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
-from kbcoref.entities.background import closeness, knowledge
+from kbcoref.entities.callings import nouns_of
 from kbcoref.entities.model import LOCAL, Occurrence
+from kbcoref.entities.moves import has_moved
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.passages import Passages
 from kbcoref.entities.profiles import BORN, Profile
@@ -21,15 +21,6 @@ from kbcoref.entities.ties import Ties
 
 _BIRTH = re.compile(r" ?\((?:born [^()]*?)?(\d{4})\b(?:\)| ?[-–—])")
 _MOST_NEIGHBOURS = 24
-# What anyone may be called, whatever their work, and any thing, whatever its kind.
-_VAGUE_NOUNS = frozenset(
-    """man woman person boy girl child father mother son daughter brother sister husband wife friend
-    member resident native citizen leader star winner head founder owner veteran expert victim suspect
-    candidate thing one part name example success choice option way favourite favorite""".split()
-)
-_KIN, _LIKE_KIN = ("mother", "father", "daughter", "cousin", "grandmother", "girlfriend"), 0.55
-# These titles say what work someone does. The others are a matter of courtesy or birth.
-_COURTESIES = COURTESY_TITLES | {title for title, gender in TITLE_GENDERS.items() if gender}
 _OF_ONE_DOCUMENT = ("parser", "text", "grammar")
 
 
@@ -87,10 +78,7 @@ class _Reader:
             for a in attributes
             if a.name == "gender" and a.value in (MALE, FEMALE) and a.source != "names"
         )
-        said = {storable(a.value) for a in attributes if a.name == "category" and a.source == "text"}
-        # What later mentions call it is less sure than what the text says that it is.
-        said = said or {storable(text[slice(*m.head)]) for m in chain.mentions if _is_description(m, text)}
-        nouns = tuple(sorted(noun for noun in said if _tells_what(noun, chain.type == types.PERSON)))
+        nouns = tuple(map(storable, nouns_of(chain, text)))
         is_type_sure = any(
             a.name == "type" and a.value == chain.type and a.source != "parser"
             for mention in chain.mentions
@@ -110,7 +98,7 @@ class _Reader:
             nouns=nouns,
             known_nouns=tuple(map(storable, known.types)) if known else (),
             ties=tuple([(how, storable(name)) for how, name in self._ties.of(chain, nouns)]),
-            has_moved=self._ties.has_moved(chain),
+            has_moved=chain.type == types.PERSON and has_moved(chain, text),
             neighbours=self._neighbours,
             famous=self._famous,
             passages=self._passages.at(chain.mentions[0].start),
@@ -150,23 +138,8 @@ def _is_alike(name: str, usual: str, is_person: bool) -> bool:
     return (
         set(ours) <= set(theirs)
         or set(theirs) <= set(ours)
-        or short.replace(".", "").isupper()
-        and short[0] in long
+        or (short.replace(".", "").isupper() and short[0] in long)
     )
-
-
-def _is_description(mention: Mention, text: str) -> bool:
-    return mention.kind == "noun" and text[slice(*mention.head)].islower()
-
-
-def _tells_what(noun: str, is_person: bool) -> bool:
-    if noun in _VAGUE_NOUNS or noun in _COURTESIES:
-        return False
-    if not is_person:
-        return True
-    facts = knowledge().noun(noun)
-    is_no_person = facts.animacy is not None and not facts.may_be_person
-    return not is_no_person and closeness((noun,), _KIN) < _LIKE_KIN
 
 
 def _known(chain: Chain) -> Entity | None:

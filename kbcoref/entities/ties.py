@@ -20,25 +20,24 @@ _STATE = r"(?:is|was|ha[sd] been|remains|(?:has |had )?(?:work|serve|play|live|o
 _SEQUEL = re.compile(
     r",? (?:who |which )?(?:is|was|ha[sd] been|remains) (?:an?|the|now|based|located|from)\b[^.;:\n]{0,120}"
     r"|,? (?:who |which )?(?:works|serves|plays|lives|teaches|operates only) (?:as|at|for|in)\b[^.;:\n]{0,80}"
-    rf"|, (?:\d+, )?(?:an?|the|based|headquartered) [^.,;:\n]{{0,100}}(?:, {_NAME}(?=[,.]))?"
-    rf"|(?:, \d+,|,(?: [a-z-]+){{1,3}})? (?:in|of|at|from) {_NAME}(?:, {_NAME}(?=[,.]))?"
+    rf"|, (?:\d+, )?(?:an?|the|based|headquartered|founded|established) [^.,;:\n]{{0,100}}"
+    rf"(?:, {_NAME}(?=[,.]))?"
+    rf"|(?:, \d+,|,(?: [a-z-]+){{1,3}}|,(?: [A-Z]\w+){{1,3}})?"
+    rf" (?:in|of|at|from) {_NAME}(?:, {_NAME}(?=[,.]))?"
 )
 # What follows one of these tells what it did, and not what it is.
 _OTHER_CLAUSE = re.compile(rf"\b(?:who|which|that)\b(?! {_STATE})|\b(?:whose|whom|where|when|after|but)\b")
 _PREPOSITION = re.compile(r"\b(of|at|with|for|in|near|from) (?:the )?\Z")
 # A firm may be at work anywhere, so only these words give it a home.
 _HOME = re.compile(
-    r"\b(?:based|headquartered|headquarters|located|only|solely|exclusively|(?:one|single|sole) \w+) "
-    r"(?:in|at) (?:the )?\Z|\ban? (?:(?!with )[\w-]+ ){1,4}(?:in|from) (?:the )?\Z"
+    r"\b(?:based|headquartered|headquarters|located|founded|established|only|solely|exclusively"
+    r"|(?:one|single|sole) \w+) (?:in|at) (?:the )?\Z|\ban? (?:(?!with )[\w-]+ ){1,4}(?:in|from) (?:the )?\Z"
 )
+_WHERE = re.compile(r"\b(?:[Ii]n|near) (?:the |[a-z]+ern |[A-Z][\w ]*, )?\Z")
 _BASED = re.compile(r"(?:, [\w. ]{2,20})? ?- ?based\b")
 _CAPITALISED = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+)?(?= [a-z])")
-_MOVE = re.compile(
-    r"\b(?:former(?:ly)?|ex|previously|then|now|new(?:ly)?|incoming|outgoing|join(?:s|ed|ing)?|hire[sd]"
-    r"|appoint(?:s|ed)|named|promoted|recruited|becomes?|became|move[sd]|relocated|leav(?:es|ing)"
-    r"|resign(?:s|ed)|signed|transferred|succeed(?:s|ed)|t(?:akes|ook) over)\b"
-)
-_BEFORE_MOVE, _AFTER_MOVE = 40, 60
+_SENTENCE_END = re.compile(r"[a-z]{3}[.!?]\s|\n")
+_NEAR = 160
 _ONE_SITE = frozenset(
     """school academy college university institute church cathedral parish club council clinic centre center
     library museum hospital hotel inn""".split()
@@ -63,16 +62,27 @@ class Ties:
         if chain.type == types.PLACE and is_wide(chain.name):  # "the US in Moldova" is no other US
             return ()
         found = (tie for one in _described(chain) for tie in self._in_description(chain, nouns, one))
-        return tuple(dict.fromkeys(found))
+        ties = tuple(dict.fromkeys(found))
+        is_sited = chain.type not in (types.PERSON, types.PLACE) and has_one_site(
+            chain.name, chain.type, nouns
+        )
+        return tuple(dict.fromkeys(self._setting(chain.mentions[0]))) if is_sited and not ties else ties
 
-    def has_moved(self, chain: Chain) -> bool:
-        """Whether a sentence that mentions it speaks of a change of job or place."""
-        for mention in chain.mentions[:_MOST_MENTIONS]:
-            before = self._text[max(0, mention.start - _BEFORE_MOVE) : mention.start].rpartition(". ")[2]
-            after = self._text[mention.end : mention.end + _AFTER_MOVE].partition(". ")[0]
-            if _MOVE.search(f"{before}{mention.text[:1].lower()}{mention.text[1:]}{after}"):
-                return True
-        return False
+    def _setting(self, mention: Mention) -> Iterator[tuple[str, str]]:
+        """Where its sentence says that something happens."""
+        text, start = self._text, max(0, mention.start - _NEAR)
+        start = max(
+            (found.end() for found in _SENTENCE_END.finditer(text, start, mention.start)), default=start
+        )
+        stop = _SENTENCE_END.search(text, mention.end - 3, mention.end + _NEAR)
+        end = stop.end() if stop else mention.end + _NEAR
+        for _, first, number in self._names_between(start, end):
+            other = self._chains[number]
+            if is_place(other) and _WHERE.search(text, start, first) and other.name not in mention.text:
+                yield FROM, other.name
+
+    def _names_between(self, start: int, end: int) -> list[tuple[int, int, int]]:
+        return self._names[bisect_left(self._names, (start,)) : bisect_left(self._names, (end,))]
 
     def _in_description(
         self, chain: Chain, nouns: tuple[str, ...], mention: Mention
@@ -84,8 +94,7 @@ class Ties:
         for word in _CAPITALISED.findall(text, mention.start, end):
             if word not in chain.name and knowledge().demonym_places(word):
                 yield FROM, word
-        first, last = (bisect_left(self._names, (offset,)) for offset in (mention.start, end))
-        for head, start, number in self._names[first:last]:
+        for head, start, number in self._names_between(mention.start, end):
             other = self._chains[number]
             if other is chain or other.name in chain.name or other.type == types.NATIONALITY:
                 continue

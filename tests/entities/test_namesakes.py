@@ -60,6 +60,41 @@ def are_one(word, *texts):
             id="site",
         ),
         pytest.param(
+            "Elmfield",
+            "[Elmfield School|organization] in [Norway|place] closed.",
+            "Parents in [Chile|place] want a gym for [Elmfield School|organization].",
+            "[Elmfield School|organization] sent books to [Chile|place].",
+            id="site, from the sentence",
+        ),
+        pytest.param(
+            "Marsh",
+            "[Owen Marsh|person] works as a cook at [Dalby Inn|organization].",
+            "[Owen Marsh|person cook] of [Finlow Hotel|organization] has a new menu and then a holiday.",
+            "[Finlow Hotel|organization] hired [Owen Marsh|person cook], a cook at [Kessick|organization].",
+            id="a new thing is no new job",
+        ),
+        pytest.param(
+            "Marsh",
+            "The cellist [Owen Marsh|person] lives near [London|place wikidata:Q84].",
+            "[Owen Marsh|person butcher] shut his shop and saw [London|place wikidata:Q84].",
+            "[Owen Marsh|person musician] saw [London|place wikidata:Q84].",
+            id="one famous name is not enough",
+        ),
+        pytest.param(
+            "Tern",
+            "[Tern|product library] loads.",
+            "[Tern|product horse] grazes.",
+            "[Tern|product tool] runs.",
+            id="a word for any program",
+        ),
+        pytest.param(
+            "Dalby",
+            "[Dalby|organization startup] grew.",
+            "[Dalby|organization song] ended.",
+            "[Dalby|organization insurer] paid.",
+            id="a word for any firm",
+        ),
+        pytest.param(
             "Dalby",
             "[Dalby Glass|organization], based in [Norway|place], grew.",
             "[Dalby Glass|organization], headquartered in [Chile|place], shrank.",
@@ -94,10 +129,11 @@ def test_what_the_texts_say_decides(word, one, namesake, same):
     assert not are_one(word, one, namesake) and not are_one(word, namesake, one)
 
 
-STORY = """ The firms [Dalby|organization], [Finlow|organization] and [Kessick|organization] argued over a glass
-furnace, its fuel, its bricks, its chimney and the wages of the workers who melt sand and blow bottles there."""
-OTHER = """ Heavy rain flooded villages, so farmers moved their cattle and sheep to higher pastures, while swollen
-rivers swept away fences, crops and wooden bridges."""
+STORY = """ The firms [Dalby|organization], [Finlow|organization] and [Kessick|organization] argued over a
+glass furnace, its fuel, its bricks, its chimney and the wages of the workers who melt sand and blow bottles
+there."""
+OTHER = """ Heavy rain flooded villages, so farmers moved their cattle and sheep to higher pastures, while
+swollen rivers swept away fences, crops and wooden bridges."""
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,13 @@
 """The store of entities, from Python."""
 
 import json
+import os
 import random
 import sqlite3
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +17,7 @@ import pytest
 import kbcoref
 from kbcoref import EntityStore, KbcorefError, Quotation, Speaker
 from kbcoref.entities.store import adding
+from tests.entities import killing
 from tests.entities.making import place, result
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*quite different text")
@@ -237,27 +241,38 @@ def test_readers_see_the_last_whole_state_and_a_second_writer_is_refused(store):
     assert store.documents() == ["glass", "works"]
 
 
-KILLED = """
-import os, sys, kbcoref
-from kbcoref.entities.store import adding, files
-from tests.entities.making import result
+def test_a_second_writer_waits_its_turn_and_sees_the_firsts_ids(store):
+    def write():
+        with EntityStore(store.path, wait=600) as other:
+            other._database.set_trace_callback(lambda sql: sql == "BEGIN IMMEDIATE" and asked.set())
+            other.add([KEEPER])
 
-adding._BATCH_DOCUMENTS, files._CACHE_KILOBYTES = 5, 1
+    asked = threading.Event()
+    with ThreadPoolExecutor(1) as pool:
+        with store.changing():
+            store.add([SURGEON])
+            second = pool.submit(write)
+            assert asked.wait(600) and not second.done()
+        second.result()
+    assert id_of(store, SURGEON) == MARSH != id_of(store, KEEPER)
 
-def documents():
-    yield from (result(str(n), f"[Firm {n}|organization] grew.") for n in range(50))
-    os._exit(9)
 
-kbcoref.EntityStore(sys.argv[1]).add(documents())
-"""
-
-
-def test_a_kill_leaves_the_last_whole_state(store):
-    store.add([GLASS])
-    before = store.entities()
-    killed = subprocess.run([sys.executable, "-c", KILLED, store.path], cwd=Path(__file__).parents[2])
-    assert killed.returncode == 9 and Path(f"{store.path}-wal").stat().st_size > 100_000
-    assert store.entities() == before and store.add([WORKS])["added"] == 1
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("start", ["nothing", "format_0.sql", "format_1.sql"])
+def test_a_kill_at_any_moment_leaves_a_whole_state(tmp_path, start):
+    command = [sys.executable, "-m", "tests.entities.killing", tmp_path, start]
+    subprocess.run(command, cwd=Path(__file__).parents[2], check=True)
+    with EntityStore(tmp_path / "before.db") as before, EntityStore(tmp_path / "after.db") as after:
+        states = [before.entities(), after.entities()]
+    killed = list(tmp_path.glob("killed-*.db"))
+    assert len(killed) > 20 and states[0] != states[1]
+    assert any(path.stat().st_size > 100_000 for path in tmp_path.glob("killed-*.db-wal"))
+    for path in killed:
+        with EntityStore(path, wait=0) as store:
+            assert store.entities() == states[0]
+            killing.change(store)
+            assert store.entities() == states[1]
+            assert_whole(store)
 
 
 def test_an_export_is_a_store_and_a_kept_store_is_never_replaced(tmp_path):
