@@ -123,7 +123,7 @@ def compare(new: Profile, old: Profile) -> Comparison | None:
             signs[NEAR_TOPIC if topic > 0 else FAR_TOPIC] = abs(topic)
             signs[SAME_WORDS] = new.passages[0] in old.passages
     signs |= _of_things(new, old, how)
-    signs[UNSUPPORTED] = _lacks_support(how, signs)
+    signs[UNSUPPORTED] = _lacks_support(how, signs, bool(new.type and old.type))
     found = list(contradictions(new, old))
     if found:
         is_outweighed = all(_is_outweighed(one, how, signs, len(shared)) for one in found)
@@ -146,6 +146,8 @@ def _is_outweighed(contradiction: Contradiction, how: Likeness, signs: dict[str,
         case against.REMOTE:  # any two texts may name London
             return bool(signs.get(RARE_SHARED)) or is_one_story or (shared > 1 and NEAR_TOPIC in signs)
         case against.NATURE:  # but a Mr Hill and a Ms Hill are kin
+            if how.kind == alike.FULL_NAME and (is_one_story or (shared and NEAR_TOPIC in signs)):
+                return True
             return how.kind in alike.SAME_NAME and (ONE_DOCUMENT in signs or shared + is_one_story >= 2)
         case against.TIE:  # two hospitals are on one topic anyway
             return ONE_DOCUMENT not in signs and shared >= 3
@@ -165,13 +167,15 @@ def _of_things(new: Profile, old: Profile, how: Likeness) -> Iterator[tuple[str,
         yield COMMON_NAME, _commonness(keys_of(how.short, True).key)
 
 
-def _lacks_support(how: Likeness, signs: dict[str, float]) -> bool:
+def _lacks_support(how: Likeness, signs: dict[str, float], is_typed: bool) -> bool:
     """Whether the likeness is of a kind that is too little by itself, and nothing adds to it."""
     is_one_story = _is_one_story(signs)
     if how.kind == alike.PART:  # as often a rival: the National Party and the Awami National Party
         return not (is_one_story and signs.get(RARE_SHARED, 0) >= log1p(2))
     if how.kind not in (alike.ONE_WORD, alike.ALIAS, *alike.SHORT_FORMS):
         return False
+    if how.kind == alike.LAST_WORD and not is_typed and is_ordinary(how.short):
+        return not (is_one_story or signs.get(ONE_DOCUMENT))  # "Usage" is not "Advanced Usage"
     if any(signs.get(sign) for sign in (RARE_SHARED, ONE_DOCUMENT, SAME_WORDS, SAME_NOUNS, SAME_TIE)):
         return False
     if signs.get(COMMON_NAME, 0) > _COMMON and how.kind != alike.SURNAME:

@@ -120,7 +120,7 @@ def _short_form(key: str, short: Profile, keys: Keys, full: Profile) -> str | No
     if len(key) < 2 or (short.type == types.PLACE and short.is_type_sure and full.type != types.PLACE):
         return None
     if full.is_person:
-        if not short.is_person and is_ordinary(key):  # "State" of "Minister of State"
+        if short.type and not short.is_person and is_ordinary(key):  # "State" of "Minister of State"
             return None
         return GIVEN_NAME if key == keys.words[0] else SURNAME
     if key == keys.words[-1]:

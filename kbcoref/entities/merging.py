@@ -121,7 +121,8 @@ class Merger:
             best[0].profile.known_id or best[1].likeness.kind == alike.SAME_ID or not profile.known_id
         ):
             reason = intern(best[1].reason(profile.known_id))
-            self._join(best[0], Placed(sighting, reason, verdicts[0], missed))
+            joined = None if _is_beyond_doubt(profile, best[1]) else verdicts[0]
+            self._join(best[0], Placed(sighting, reason, joined, missed))
             return
         thing = self.things[self._next_number] = Thing(self._next_number, profile)
         self._next_number += 1
@@ -180,6 +181,12 @@ def _is_bound(comparison: Comparison) -> bool:
     """The knowledge or the user has settled it."""
     kind = comparison.likeness.kind
     return kind == alike.SAME_ID or (kind == alike.VOUCHED and not comparison.is_barred)
+
+
+def _is_beyond_doubt(profile: Profile, comparison: Comparison) -> bool:
+    """Two texts that name Spain need nothing else in common. A famous person has unknown namesakes."""
+    is_plain = not comparison.contradictions and (comparison.score > 0 or not profile.is_person)
+    return comparison.likeness.kind == alike.SAME_ID and is_plain
 
 
 def _rank(comparison: Comparison) -> tuple[float, ...]:

@@ -71,6 +71,8 @@ def combined(old: Profile, new: Profile) -> Profile:
     if len(names) > 1 and (is_person or not (old.known_id or new.known_id)):
         # A short form is not this thing's alone.
         names = tuple([name for name in names if len(keys_of(name, is_person).words) > 1]) or names
+    if aliases and is_person and not (old.is_person and new.is_person):
+        aliases = tuple([name for name in aliases if len(keys_of(name, True).words) > 1])
     return with_context_of(
         Profile(
             names[:_MOST_NAMES],

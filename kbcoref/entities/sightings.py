@@ -11,6 +11,7 @@ from typing import NamedTuple
 from kbcoref.document import DIFFERENT, Chain, Document, Entity, is_named
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE
+from kbcoref.entities.background import knowledge
 from kbcoref.entities.callings import nouns_of
 from kbcoref.entities.model import LOCAL, Occurrence
 from kbcoref.entities.moves import has_moved
@@ -90,7 +91,7 @@ class _Reader:
         profile = Profile(
             names[:1],
             _aliases(names, is_person),
-            type=chain.type and intern(chain.type),
+            type=_type(chain, known),
             is_type_sure=is_type_sure or (is_person and bool(genders)),
             known_id=intern(storable(known.id)) if known else None,
             gender=max(genders, key=genders.__getitem__, default=None),
@@ -127,10 +128,10 @@ class _Reader:
 
 def _aliases(names: tuple[str, ...], is_person: bool) -> tuple[str, ...]:
     """A name that is unlike the usual one is as often a wrong link, which must not spread."""
-    return tuple([name for name in names[1:] if _is_alike(name, names[0], is_person)])
+    return tuple([name for name in names[1:] if is_alike(name, names[0], is_person)])
 
 
-def _is_alike(name: str, usual: str, is_person: bool) -> bool:
+def is_alike(name: str, usual: str, is_person: bool) -> bool:
     ours, theirs = keys_of(name, is_person).words, keys_of(usual, is_person).words
     if is_person:  # a bare surname is not theirs alone
         return len(ours) > 1 and not set(ours).isdisjoint(theirs)
@@ -148,6 +149,13 @@ def _known(chain: Chain) -> Entity | None:
         sources = (attribute.source for mention in chain.mentions for attribute in mention.attributes)
         return chain.entity if "lexicon" in sources else None
     return chain.entity
+
+
+def _type(chain: Chain, known: Entity | None) -> str | None:
+    """An adjective such as "Dutch" is a nationality, but what it is linked to is a country."""
+    if chain.type == types.NATIONALITY and known and knowledge().gazetteer.named(known.label):
+        return types.PLACE
+    return chain.type and intern(chain.type)
 
 
 def _is_famous(chain: Chain) -> bool:

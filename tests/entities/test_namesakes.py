@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from kbcoref import Excerpt, find_entities
+from kbcoref import Entity, Excerpt, find_entities
 from kbcoref.document import DIFFERENT, Correction
 from tests.entities.making import result, results
 
@@ -183,3 +183,23 @@ def test_no_namesake_takes_the_id_that_another_would_have_had():
     third = result("0", "[Owen Marsh|person violinist]")
     three = {entity.mentions: entity.id for entity in find_entities([surgeon, keeper, third])}
     assert two.items() < three.items() and "local:owen-marsh" not in three.values()
+
+
+def test_a_version_that_a_chain_also_calls_by_the_bare_name_is_that_thing():
+    old, new = results("We ran [Zorvath 2.1|product].", "We ran [Zorvath 3.0|product].")
+    assert len(find_entities([old, new])) == 2
+    both = [replace(one, chains=[replace(one.chains[0], other_names=("Zorvath",))]) for one in (old, new)]
+    assert [entity.name for entity in find_entities(both)] == ["Zorvath"]
+
+
+def test_a_country_that_is_known_only_by_its_adjective_is_a_place():
+    found = result("a", "A [Dutch|nationality kb:1] painter.")
+    chain = replace(found.chains[0], entity=Entity("kb:1", "Netherlands"))
+    [entity] = find_entities([replace(found, chains=[chain])])
+    assert (entity.name, entity.type) == ("Netherlands", "place")
+
+
+def test_one_wrong_link_does_not_draw_the_names_other_bearers():
+    wrong, plain = results("The [Harbour Master|person] spoke.", "We met the [Harbour Master|person].")
+    wrong = replace(wrong, chains=[replace(wrong.chains[0], entity=Entity("kb:1", "Owen Marsh"))])
+    assert [entity.id for entity in find_entities([wrong, plain])] == ["kb:1", "local:harbour-master"]

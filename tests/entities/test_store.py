@@ -213,6 +213,13 @@ def test_doubts_give_both_sides_and_go_when_they_are_settled(store):
     assert store.doubts() == [] and len(store.entities()) == 3
 
 
+def test_two_links_to_one_known_thing_are_doubted_only_for_a_reason(store):
+    store.add([result(name, f"[Corva|place kb:1] is in {name}.") for name in "ab"])
+    assert store.doubts() == []
+    store.add([result(work, f"[Owen Marsh|person {work} kb:2] left.") for work in ("surgeon", "goalkeeper")])
+    assert [(doubt.kind, doubt.sides[0].id) for doubt in store.doubts()] == [("merge", "kb:2")]
+
+
 def test_two_texts_with_one_id_are_refused_and_nameless_ones_are_kept(store):
     with pytest.raises(KbcorefError, match="another text has this id"):
         store.add([GLASS, replace(WORKS, id="glass")])

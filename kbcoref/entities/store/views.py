@@ -18,11 +18,12 @@ from kbcoref.errors import UsageError
 
 _IN_ORDER = "ORDER BY mentions DESC, id"
 _CONTEXT_CHARACTERS = 120
-# Doubts that the user has settled, or that a later merge has, are left out.
+# Doubts that the user has settled, or that a later merge has, are left out. An entity has one for a document.
 _DOUBTS = """
-SELECT chain.number, 0, chain.thing, confidence FROM _chains AS chain
+SELECT chain.number, 0, chain.thing, min(confidence) FROM _chains AS chain
     JOIN _things AS own ON own.number = thing
     WHERE confidence IS NOT NULL AND reason IS NOT NULL AND NOT own.is_dropped
+    GROUP BY chain.thing, chain.document
 UNION ALL
 SELECT chain.number, 1, other.number, max(missed_confidence) FROM _chains AS chain
     JOIN _things AS own ON own.number = chain.thing
