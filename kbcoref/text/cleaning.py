@@ -43,7 +43,10 @@ _ACCENT = re.compile(r"[\u0300-\u036f]")
 _LIGATURE = re.compile("[\ufb00-\ufb06ĳĲ…]")
 
 _HAS_MARKUP = re.compile(r"[*_`~\[<&\\]")
-_TAGS = "a|b|i|u|s|em|strong|span|small|mark|code|sub|sup|p|div|img|aside|figure|figcaption"
+_TAGS = (
+    "a|b|i|u|s|em|strong|span|small|mark|code|sub|sup|p|div|img|aside|figure|figcaption"
+    "|kbd|samp|tt|del|ins|abbr|cite|details|summary"
+)
 _NOT_PROSE = re.compile(
     r"!\[[^\[\]]{0,500}\]\([^()]{0,2000}\)"  # an image
     r"|(?<=[\w.,;:!?)\]\"'])\[(?:\d{1,3}|\^\w{1,20}|citation needed)\](?!\()"  # a footnote's mark

@@ -57,6 +57,7 @@ SAVED = {
     "lone surrogate": CLEAN.replace("Lyon", "Lyon\ud83d"),
     "italics": CLEAN.replace("first fine", "_first fine_").replace(" her ", " _her_ "),
     "footnotes": CLEAN.replace("Lyon.", "Lyon.[12]").replace("disagrees.", "disagrees.[citation needed]"),
+    "HTML of manuals": CLEAN.replace("Paris", "<kbd>Paris</kbd>"),
     "HTML": CLEAN.replace("Paris", '<a href="p.html">Paris</a>').replace("Mr. ", "Mr.&nbsp;"),
     "Markdown": "## "
     + CLEAN.replace("harvest\n\n", "harvest ##\n")
