@@ -216,7 +216,7 @@ def test_doubts_give_both_sides_and_go_when_they_are_settled(store):
 def test_two_links_to_one_known_thing_are_doubted_only_for_a_reason(store):
     store.add([result(name, f"[Corva|place kb:1] is in {name}.") for name in "ab"])
     assert store.doubts() == []
-    store.add([result(work, f"[Owen Marsh|person {work} kb:2] left.") for work in ("surgeon", "goalkeeper")])
+    store.add([result(work, f"[Owen Marsh|person {work} kb:2] sat.") for work in ("surgeon", "goalkeeper")])
     assert [(doubt.kind, doubt.sides[0].id) for doubt in store.doubts()] == [("merge", "kb:2")]
 
 
