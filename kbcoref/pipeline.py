@@ -7,12 +7,13 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.corrections import as_the_user_drew
 from kbcoref.clusters.entities import link_clusters, link_listed_names
 from kbcoref.clusters.lone_names import with_lone_names
 from kbcoref.clusters.namesakes import mark_namesakes
-from kbcoref.clusters.scheme import apply_scheme
+from kbcoref.clusters.scheme import FoundChain, apply_scheme
 from kbcoref.collector import paused_collector
 from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.document import Correction, Document, Span
@@ -27,6 +28,7 @@ from kbcoref.options import Options
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
+from kbcoref.sieves.confidence import sieves_calibration
 from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
 from kbcoref.sieves.verdicts import verdicts_of
 from kbcoref.story.revising import revised
@@ -47,9 +49,10 @@ class Pipeline:
         knowledge = self.knowledge
         return Parser(
             self.options.parser,
-            states=self.options.engine != "sieves",
+            states=self.ranker is not None and self.ranker.reads_parse,
             true_case=knowledge.true_case,
             is_given_name=knowledge.is_given_name,
+            find_listed=knowledge.names_in,
         )
 
     @cached_property
@@ -60,12 +63,16 @@ class Pipeline:
 
         return load_ranker(self.options)
 
+    @cached_property
+    def calibration(self) -> Calibration:
+        return self.ranker.weights.calibration if self.ranker else sieves_calibration()
+
     def varied(self, **changes: Any) -> Pipeline:
         """A pipeline with some options changed, to resolve this one's parses."""
         varied = Pipeline(replace(self.options, **changes))
         if changes.keys().isdisjoint({"engine", "weights", "encoder"}):
             varied.ranker = self.ranker
-            if self.ranker and self.ranker.encoder:
+            if self.ranker and self.ranker.encoder and not self.ranker.reads_parse:
                 self.ranker.encoder.remember()
         return varied
 
@@ -107,17 +114,24 @@ class Pipeline:
         corrections: Sequence[Correction] = (),
     ) -> Document:
         with paused_collector():
-            context = self.run_sieves(parse, given_mentions, corrections)
-            if self.ranker is None:
-                chains = apply_scheme(revised(context))
-            else:
-                chains = self.ranker.resolve(
-                    context, verdicts_of(context), given_mentions=given_mentions is not None, revise=revised
-                )
-            if corrections:
-                drawn = as_the_user_drew(parse, [m for c in chains for m in c.mentions], context.corrected)
-                for chain in chains:
-                    chain.substitute(drawn)
-            if self.options.singletons and given_mentions is None:
-                chains = with_lone_names(context, chains)
-            return make_document(document_id, context, chains)
+            context, chains = self.chains(parse, given_mentions, corrections)
+            return make_document(document_id, context, chains, self.calibration)
+
+    def chains(
+        self, parse: Parse, given_mentions: list[Span] | None = None, corrections: Sequence[Correction] = ()
+    ) -> tuple[Context, list[FoundChain]]:
+        context = self.run_sieves(parse, given_mentions, corrections)
+        if self.ranker is None:
+            chains = apply_scheme(revised(context))
+        else:
+            is_given = given_mentions is not None
+            chains = self.ranker.resolve(
+                context, verdicts_of(context), self.calibration, given_mentions=is_given, revise=revised
+            )
+        if corrections:
+            drawn = as_the_user_drew(parse, [m for c in chains for m in c.mentions], context.corrected)
+            for chain in chains:
+                chain.substitute(drawn)
+        if self.options.singletons and given_mentions is None:
+            chains = with_lone_names(context, chains)
+        return context, chains

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import lru_cache
 
+from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.events import find_events
@@ -34,11 +35,13 @@ from kbcoref.story.quotations import find_quotations
 _attribute = lru_cache(maxsize=4096)(Attribute)
 
 
-def make_document(document_id: str, context: Context, found: list[FoundChain]) -> Document:
+def make_document(
+    document_id: str, context: Context, found: list[FoundChain], calibration: Calibration
+) -> Document:
     parse, namer = context.parse, Namer(context)
     named = [(chain, namer.choose(chain.mentions)) for chain in found]
     groups = find_groups(context, found)
-    rewriter = Rewriter(context, namer, named, groups)
+    rewriter = Rewriter(context, namer, named, groups, calibration)
     sentences = [
         [Span(token.start, token.end) for token in parse.tokens[sentence.first : sentence.last + 1]]
         for sentence in parse.sentences

@@ -21,11 +21,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.util import find_spec
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 
 from kbcoref.options import DEFAULT_ENGINE, ENGINES
-from kbcoref.spacy_model.loading import default_model_folder
+from kbcoref.spacy_model.loading import MEDIUM_MODEL, find_model
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 BOOK = SHARED / "corpora/books/emma.txt"
@@ -33,7 +33,8 @@ ENTITIES = SHARED / "knowledge/samples/wikidata-json/1000-entities.json.bz2"
 SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."
 KBCOREF = ["-c", "from kbcoref.cli import main; main()"]
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-SPEED_TARGETS = {"sieves": 1.25, "hybrid": 1.8, "accurate": 4}
+# Over the same engine of release 0.2.0.
+SPEED_TARGETS = {"hybrid": 1.0, "accurate": 1.1}
 START_TARGETS = {"sieves": 1.3, "hybrid": 1.3}
 GIGABYTE_TARGETS = {"sieves": 1.3, "hybrid": 1.3, "accurate": 2}
 SPACY_LIMIT = 1_000_000
@@ -148,9 +149,10 @@ class Benchmark:
     words: int
     documents: int
     repeat: int
-    model: Path
+    model: str | Path
     folder: Path
     entities: Path
+    against: Path | None
 
     def speed(self) -> Iterator[Row]:
         sample = self._save("sample.txt", first_words(self.text, self.words))
@@ -160,7 +162,13 @@ class Benchmark:
         yield ratio_row("kbcoref's own parse", self._least(lambda: warm(PARSE, sample)), bare)
         for engine in self.engines:
             result = self._least(partial(warm, RESOLVE, sample, engine))
-            yield ratio_row(f"{engine}, over the bare parse", result, bare, SPEED_TARGETS.get(engine))
+            yield ratio_row(f"{engine}, over the bare parse", result, bare)
+            if self.against:
+                program = f"import sys; sys.path.insert(0, {str(self.against)!r})\n{RESOLVE}"
+                before = self._least(partial(warm, program, sample, engine))
+                yield ratio_row(
+                    f"{engine}, over {self.against.name}", result, before, SPEED_TARGETS.get(engine)
+                )
 
     def start(self) -> Iterator[Row]:
         bare = self._least(lambda: run("-c", "import sys, spacy; spacy.load(sys.argv[1])", self.model))
@@ -239,6 +247,20 @@ class Benchmark:
         yield memory_row(f"entities from the JSON of {MENTIONS:,} mentions", runs[1], 1)
         yield ratio_row("over a tenth of that", runs[1], runs[0], 12)
 
+    def store(self) -> Iterator[Row]:
+        """The ten are saved results too, so that resolving them does not hide the store's own time."""
+        results = map(json.dumps, made_up_results(MENTIONS + 400))
+        ten = self._save("ten.jsonl", "\n".join(islice(results, 10)))
+        with (path := self.folder / "chains.jsonl").open("w", encoding="utf-8") as file:
+            file.writelines(line + "\n" for line in results)
+        large = self.folder / "large.db"
+        built = run(*KBCOREF, "entities", path, "--store", large)
+        yield memory_row(f"a store of {MENTIONS:,} mentions ({large.stat().st_size / 1e6:,.0f} MB)", built, 1)
+        empty = run(*KBCOREF, "entities", ten, "--store", self.folder / "empty.db")
+        added = run(*KBCOREF, "entities", ten, "--store", large)
+        yield ratio_row("ten more documents, over the same into an empty store", added, empty, 2)
+        yield memory_row("the same addition", added, 1)
+
     def _build(self, dump: Path) -> Run:
         cache = self.folder / "cache.db"
         cache.unlink(missing_ok=True)
@@ -263,6 +285,7 @@ MEASURES = {
     "workers": Benchmark.workers,
     "dump": Benchmark.dump,
     "entities": Benchmark.merging,
+    "store": Benchmark.store,
 }
 
 
@@ -337,6 +360,9 @@ def arguments() -> argparse.Namespace:
     parser.add_argument("--entities", type=Path, default=ENTITIES, help="for the measure 'dump'")
     parser.add_argument("--repeat", type=int, help="runs of each short measure, of which the best counts (3)")
     parser.add_argument("--quick", action="store_true", help="speed, start and help, once, on 8,000 words")
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="another version, to compare speed with"
+    )
     parser.add_argument("--json", action="store_true", help="one JSON object a line instead of a table")
     given = parser.parse_args()
     if not given.text.is_file() or not given.text.read_text("utf-8").strip():
@@ -351,7 +377,7 @@ def arguments() -> argparse.Namespace:
 
 def main() -> None:
     given = arguments()
-    text, model = given.text.read_text("utf-8"), default_model_folder()
+    text, model = given.text.read_text("utf-8"), find_model(MEDIUM_MODEL)
     if not given.json:
         print("| measure | CPU seconds | peak MB | result | target |\n|---|--:|--:|---|---|")
     with tempfile.TemporaryDirectory() as folder:
@@ -364,6 +390,7 @@ def main() -> None:
             model,
             Path(folder),
             given.entities,
+            given.against and given.against.resolve(),
         )
         for row in rows(benchmark, given.measures):
             print(json.dumps(asdict(row)) if given.json else table_line(row), flush=True)

@@ -25,7 +25,7 @@ SMOKE_TESTS = """
     tests/formats/test_documents.py tests/formats/test_decoding.py tests/formats/test_subtitles.py
     tests/formats/test_tables.py tests/text/test_markdown.py tests/rendering/test_terminal.py
     tests/cache_build/test_online.py tests/cache_build/test_dumps.py tests/cache_build/test_large_dumps.py
-    tests/cache_build/test_starter.py tests/spacy_model/test_fetch.py tests/ranker/encoder/test_running.py
+    tests/cache_build/test_starter.py tests/spacy_model/test_loading.py tests/encoder/test_running.py
     tests/evaluation/test_metrics.py tests/evaluation/test_score_command.py tests/entities/test_command.py
     tests/batch/test_cluster.py tests/integrations/test_frameworks.py
 """

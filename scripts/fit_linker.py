@@ -18,7 +18,7 @@ from urllib.parse import unquote
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
-from training_corpora import read_lines, write_lines
+from shipped.corpora import read_lines, write_lines
 
 import kbcoref.linking
 from kbcoref.document import Span

@@ -17,7 +17,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
-from training_corpora import Json, read_lines, write_lines
+from shipped.corpora import Json, read_lines, write_lines
 
 import kbcoref.story
 from kbcoref.clusters.clustering import Cluster
@@ -54,7 +54,7 @@ def resolved(rows: list[Json]) -> Iterator[tuple[Json, Context]]:
         documents = read_corpus(write_lines(Path(folder, "rows.jsonl"), rows), labels=False)
         for row, document in zip(rows, documents, strict=True):
             context = pipeline.run_sieves(pipeline.parse(document))
-            pipeline.ranker.resolve(context, verdicts_of(context), revise=keep)
+            pipeline.ranker.resolve(context, verdicts_of(context), pipeline.calibration, revise=keep)
             yield row, context
             yield row, unrevised.pop()
 

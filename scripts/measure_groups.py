@@ -11,7 +11,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from training_corpora import Json, read_lines, write_lines
+from shipped.corpora import Json, read_lines, write_lines
 
 from kbcoref.document import Document, Span
 from kbcoref.formats import read_corpus

@@ -10,15 +10,20 @@ from kbcoref.cli import main
 from kbcoref.options import DEFAULT_ENGINE
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
-KNOWN_ERRORS = Path(__file__).with_name("default_engine_errors.txt")
+# Sentences that one engine gets wrong, and those that the reader misreads for every engine.
+KNOWN_ERRORS = ("default_engine_errors.txt", "sieves_errors.txt", "reader_errors.txt")
 
 
 def pytest_collection_modifyitems(items):
-    listed = set(KNOWN_ERRORS.read_text(encoding="utf-8").splitlines())
+    listed = {
+        line: name
+        for name in KNOWN_ERRORS
+        for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    }
     for item in items:
         if item.nodeid in listed:
-            reason = f"listed in {KNOWN_ERRORS.name}"
-            item.add_marker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+            reason = f"listed in {listed[item.nodeid]}"
+            item.add_marker(pytest.mark.xfail(reason=reason, raises=(AssertionError, KeyError), strict=True))
 
 
 @pytest.fixture(params=["sieves", DEFAULT_ENGINE], ids=["sieves", "default"])

@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 from functools import cache
+from importlib.util import find_spec
 
 import pytest
 
@@ -12,6 +13,7 @@ from kbcoref.inputs import InputDocument
 from kbcoref.options import DEFAULT_ENGINE, make_options
 from kbcoref.parsing.parser import Parser
 from kbcoref.pipeline import Pipeline
+from kbcoref.spacy_model.loading import MEDIUM_MODEL, find_model
 
 _ASIDE = re.compile(r"'s|,| \(")
 
@@ -20,6 +22,13 @@ def require(present, reason):
     """Skip on a fresh clone, but never in CI."""
     if not present:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def medium_model():
+    """What `spacy.load` needs for en_core_web_md, which a plain install lacks."""
+    found = find_model(MEDIUM_MODEL)
+    require(found != MEDIUM_MODEL or find_spec(MEDIUM_MODEL), f"needs spaCy's {MEDIUM_MODEL}")
+    return found
 
 
 @cache

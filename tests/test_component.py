@@ -9,8 +9,7 @@ from spacy import displacy
 from spacy.tokens import DocBin
 
 from kbcoref import KbcorefError
-from kbcoref.spacy_model.loading import default_model
-from tests.support import require
+from tests.support import medium_model, require
 
 TEXT = "Ann lost her hat.\n\n  She cried."
 OFFSETS = [[(0, 3), (9, 12), (21, 24)]]
@@ -18,7 +17,7 @@ OFFSETS = [[(0, 3), (9, 12), (21, 24)]]
 
 @pytest.fixture(scope="module")
 def nlp():
-    loaded = spacy.load(default_model().path)
+    loaded = spacy.load(medium_model())
     loaded.add_pipe("kbcoref")
     return loaded
 
@@ -102,7 +101,7 @@ def test_the_accurate_engine_works_in_workers_forked_after_it_has_run():
     require(find_spec("safetensors"), "needs the extra [accurate]")
     script = f"""if True:
         import os, signal, spacy
-        nlp = spacy.load({str(default_model().path)!r})
+        nlp = spacy.load({str(medium_model())!r})
         nlp.add_pipe("kbcoref", config=dict(engine="accurate"))
         nlp({TEXT!r})
         os.register_at_fork(after_in_child=lambda: signal.alarm(60))  # so that a stuck one ends
@@ -115,3 +114,18 @@ def test_a_span_as_a_doc_keeps_the_chains_inside_it(nlp):
     part = nlp("Tom slept. Ann lost her hat. He woke.")[3:8].as_doc(copy_user_data=True)
     assert (offsets(part), part._.coref_names) == ([[(0, 3), (9, 12)]], ["Ann"])
     assert part._.resolved_text.strip() == "Ann lost Ann's hat."
+
+
+def test_a_store_gives_spans_and_names_their_ids(nlp, tmp_path):
+    config = {"engine": "sieves", "store": str(tmp_path / "graph.db")}
+    component = pickle.loads(pickle.dumps(nlp.create_pipe("kbcoref", config=config)))
+    for text in ("Ilse Brandt lost her hat.", "We met Ilse Brandt."):
+        doc = nlp(text, disable=["kbcoref"])
+        start = text.index("Ilse")
+        doc.ents = [doc.char_span(start, start + len("Ilse Brandt"), "PERSON")]
+        doc = component(doc)
+        assert [name.kb_id_ for name in doc.ents] == ["local:ilse-brandt"]
+        linked = [
+            span.text for group in doc.spans.values() for span in group if span.kb_id_ == "local:ilse-brandt"
+        ]
+        assert linked == ["Ilse Brandt", "her"][: 1 + ("her" in text)]

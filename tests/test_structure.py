@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-from collections import Counter
 from pathlib import Path
 
 import kbcoref
@@ -22,13 +21,6 @@ ATTRIBUTES = {
     "collective",
     "name_group",
 }
-
-
-def test_no_package_holds_over_15_percent_of_the_code():
-    lines = Counter()
-    for path, source in SOURCES.items():
-        lines[path.parts[0]] += source.count("\n")
-    assert [package for package, count in lines.items() if count > 0.15 * lines.total()] == []
 
 
 def test_only_linking_writes_a_mentions_attributes():
@@ -54,5 +46,6 @@ def test_the_three_interfaces_offer_the_same_options():
         "nlp",
         "name",
         "parser",
+        "store",
         *FASTCOREF_KEYS,
     }

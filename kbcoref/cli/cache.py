@@ -69,7 +69,7 @@ def build(
         bool, option("--refresh", None, None, "Ask and read again, even what is known already.")
     ] = False,
     parser: Annotated[
-        str | None, option("--parser", "MODEL", None, "The spaCy model that finds the names.")
+        str | None, option("--parser", "MODEL", None, "A spaCy pipeline to find the names with.")
     ] = None,
     sparql: Annotated[
         str | None,

@@ -104,7 +104,7 @@ _OPTIONS: dict[str, tuple[Any, Any, Any]] = {
     "parser": (
         str | None,
         None,
-        option("--parser", "MODEL", _RESOLVING, "Another English spaCy model, by name or folder."),
+        option("--parser", "MODEL", _RESOLVING, "A spaCy pipeline to parse with, by name or folder."),
     ),
     "weights": (Path | None, None, option("--weights", "PATH", _RESOLVING, "Weights from `kbcoref train`.")),
     "encoder": (

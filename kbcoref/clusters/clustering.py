@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from kbcoref.clusters.attributes import ClusterAttributes
+from kbcoref.clusters.calibration import Signs
 from kbcoref.document import Entity, Evidence
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 
@@ -32,6 +33,8 @@ class Match:
     runner_up: tuple[CandidateMention | None, float] | None = None
     # A person's name is surer than the guesses about speakers that bans come from.
     overrules_bans: bool = False
+    # What a learned engine made its confidence of.
+    signs: Signs | None = None
 
 
 class Ban(NamedTuple):

@@ -39,6 +39,8 @@ class Description:
     # Where it is or is from, with the places around those; and words for its field.
     places: Places = frozenset()
     topics: frozenset[str] = frozenset()
+    # All that is said of a name, the most telling first.
+    facts: tuple[Claim, ...] = ()
 
     def is_from(self, modifiers: Modifiers) -> bool | None:
         """Whether it is from where a description says. None if either is silent, or too vague."""
@@ -120,7 +122,10 @@ def _describe_named(context: Context, cluster: Cluster) -> Description:
         nouns = {**{noun: Fit(Claim(noun, "text"), 1) for noun in trades}, **(nouns or _UNKNOWN_ORGANIZATION)}
     entity_id = cluster.entity.id if cluster.entity else None
     topics |= entity.topics if entity else frozenset()
-    return Description((linked or name_groups[0]).name, entity_id, nouns, origins, True, places, topics)
+    known = [*entity.descriptions[:1], *entity.claims] if entity else []
+    facts = {c.noun: c for c in (*known, *claims) if not c.steps and not c.is_sideline}
+    subject = (linked or name_groups[0]).name
+    return Description(subject, entity_id, nouns, origins, True, places, topics, tuple(facts.values()))
 
 
 def _stated_modifiers(context: Context, name_groups: list[NameGroup]) -> Iterator[Modifiers]:

@@ -14,3 +14,5 @@ QUANTITY = "quantity"  # numbers, money, percentages, measures
 
 
 ALL = (PERSON, ORGANIZATION, PLACE, FACILITY, EVENT, WORK, PRODUCT, LANGUAGE, NATIONALITY, TIME, QUANTITY)
+# The reader marks these as it does names, but they name nothing.
+NUMERIC = (TIME, QUANTITY)

@@ -63,7 +63,7 @@ class LinkedEntity:
     # Lower-case words for its field: "software".
     topics: frozenset[str] = frozenset()
     popularity: float = 0
-    # What each source says of it in free text.
+    # In a source's own words: "Dutch maker of chip machines".
     descriptions: tuple[Claim, ...] = ()
 
 

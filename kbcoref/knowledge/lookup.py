@@ -6,9 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache, partial
 
 from kb_cache import STARTER
+from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.knowledge.catalogue import Catalogue, find_record
 from kbcoref.knowledge.claims import MODEL_WRITTEN, ClaimReader
 from kbcoref.knowledge.entities import Claim, Fit
+from kbcoref.knowledge.joined_names import joined_names
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.names import NameLists, leaning
 from kbcoref.knowledge.nouns import MEMO_SIZE, NounFacts, Nouns
@@ -127,6 +129,22 @@ class Knowledge:
 
     def _demonyms(self, place_or_demonym: str) -> Sequence[str]:
         return self._lists.demonyms.get(fold(place_or_demonym), ()) if self.uses("demonyms") else ()
+
+    def names_in(
+        self, words: list[str], spaces: list[bool], caseless: bool
+    ) -> list[tuple[int, int, str | None]]:
+        """The names that the reader is told of, each with its first word, its last, and perhaps its type."""
+        listed = list(self.lexicon.names_in(words, spaces, caseless)) if self.lexicon else []
+        joined = [
+            (first, last, None)
+            for first, last in joined_names(words, self._is_known_name)
+            if not any(start <= last and first <= end for start, end, _ in listed)
+        ]
+        return listed + joined
+
+    def _is_known_name(self, name: str) -> bool:
+        # "The King of Spain" is an office, and speaks of Spain.
+        return name.split()[0].lower() not in TITLE_GENDERS and bool(self.catalogue.named(name))
 
     def true_case(self, words: str) -> str | None:
         """The usual spelling of a well-known name that is no ordinary word: "nasa" gives "NASA"."""

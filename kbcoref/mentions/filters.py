@@ -47,12 +47,8 @@ def _inside_name(mention: CandidateMention, host: CandidateMention | None) -> bo
         return True
     if entity is None or above is None or above.entity is not entity or entity.type in _NUMERIC:
         return False
-    if above.lower == "of" and above.head is not None and above.head.lower in TITLE_GENDERS:
-        # "The King of Spain" is an office, and does speak of Spain.
-        return False
-    return mention.head.dep not in (deps.POSSESSOR, deps.APPOSITIVE) and not (
-        mention.title or mention.members
-    )
+    # "The King of Spain" is an office, and does speak of Spain.
+    return not (above.lower == "of" and above.head is not None and above.head.lower in TITLE_GENDERS)
 
 
 def _modifier(mention: CandidateMention, host: CandidateMention | None) -> bool:

@@ -6,7 +6,7 @@ from kbcoref.english import entity_types
 from kbcoref.english.names import PARTICLES, bare
 from kbcoref.english.titles import COURTESY_TITLES, TITLE_GENDERS
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import Parse, Token
+from kbcoref.parsing.tree import NamedEntity, Parse, Token
 
 # "The city of Oslo" is a name for Oslo.
 _KINDS_OF_PLACE = frozenset("city town village island state province county kingdom republic borough".split())
@@ -25,6 +25,13 @@ def named_place(head: Token) -> Token | None:
     return place if article and article.lower == "the" and not head.child(deps.ADJECTIVE) else None
 
 
+def whole_name(head: Token) -> NamedEntity | None:
+    """The name that this word is the head of."""
+    name = head.entity
+    is_inside = head.head is not None and head.head.entity is name
+    return None if name is None or is_inside or name.type in entity_types.NUMERIC else name
+
+
 def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]:
     """The title and the name around a head, within tokens `first` to `last`."""
     tokens, entity = parse.tokens, head.entity
@@ -33,7 +40,8 @@ def name_at(parse: Parse, head: Token, first: int, last: int) -> tuple[str, str]
         start, end = max(first, entity.first), min(last, entity.last)
     while start < head.index and tokens[start].tag in _NEVER_IN_NAME:
         start += 1
-    while end > head.index and (tokens[end].tag in _NEVER_IN_NAME or tokens[end].lower == "of"):
+    # The "'s" of "Macy's" is a part of the name.
+    while end > head.index and (tokens[end].tag in _NEVER_IN_NAME - {"POS"} or tokens[end].lower == "of"):
         end -= 1
     is_person = entity is not None and entity.type == entity_types.PERSON
     while is_person and start < head.index and _is_epithet(tokens[start], head):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from kbcoref.english import entity_types
 from kbcoref.english.titles import TITLE_GENDERS
+from kbcoref.mentions.names import whole_name
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Token
 
@@ -55,6 +56,9 @@ def extent(tokens: list[Token], head: Token) -> tuple[int, int, int]:
     if tokens[last].dep == deps.PREPOSITION and tokens[last].head is head:
         last -= 1
     first, last = tidy(tokens, first, index, last)
+    if name := whole_name(head):
+        first, last = min(first, name.first), max(last, name.last)
+        core_last = core_last and max(core_last, name.last)
     return first, last if core_last is None else min(last, tidy(tokens, first, index, core_last)[1]), last
 
 

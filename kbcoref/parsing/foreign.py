@@ -8,15 +8,17 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from kbcoref.errors import UsageError
+from kbcoref.inputs import InputDocument
 from kbcoref.limits import SENTENCE_TOKENS, check_length
-from kbcoref.parsing.conversion import ParseBuilder
-from kbcoref.parsing.pieces import Piece
-from kbcoref.parsing.repairs import repair
-from kbcoref.parsing.states import copy_norms, join_states, states_of
+from kbcoref.parsing.parser import build_parse
+from kbcoref.parsing.pieces import Piece, passage_of
 from kbcoref.parsing.tree import Parse
-from kbcoref.spacy_model.fetch import DEFAULT_MODEL
+from kbcoref.reader.analysis import Analysis
+from kbcoref.reader.reading import shipped_reader
+from kbcoref.spacy_model.analysing import analysis_of
+from kbcoref.spacy_model.loading import MEDIUM_MODEL
 from kbcoref.text.cleaning import clean_word
-from kbcoref.text.language import language_warnings
+from kbcoref.threads import one_thread
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -31,21 +33,19 @@ def parse_from_doc(doc: Doc, *, states: bool = False) -> Parse:
     if text.strip() and (missing := [what for name, what in _NEEDED.items() if not doc.has_annotation(name)]):
         raise UsageError(
             f"This Doc has no {' and no '.join(missing)}. Add kbcoref last to a pipeline that has them, "
-            f"such as {DEFAULT_MODEL}, or call kbcoref.resolve(text), which parses the text itself."
+            f"such as {MEDIUM_MODEL}, or call kbcoref.resolve(text), which parses the text itself."
         )
-    builder, rows = ParseBuilder(text), []
-    for piece in _pieces(doc, text):
-        builder.add(piece, piece.doc)
-        if states:
-            rows.append(states_of(piece.doc))
-    parse = builder.parse
-    parse.states = join_states(rows) if states else None
-    parse.warnings = language_warnings(text)
-    repair(parse)
+    analysed = list(_pieces(doc, text))
+    parse = build_parse(InputDocument("doc", text), analysed)
+    passage = passage_of([piece for piece, _ in analysed])
+    parse.cues = passage.cues
+    if states:
+        with one_thread():
+            parse.states = shipped_reader().encoder(passage).states
     return parse
 
 
-def _pieces(doc: Doc, text: str) -> Iterator[Piece]:
+def _pieces(doc: Doc, text: str) -> Iterator[tuple[Piece, Analysis]]:
     """Whole sentences, a paragraph at a time."""
     words: list[Token] = []
     starts: list[int] = []
@@ -70,7 +70,9 @@ def _is_paragraph_break(text: str, start: int, end: int) -> bool:
     return text.count("\n", start, end) > 1 or (start > 120 and "\n" not in text[start - 120 : start])
 
 
-def _piece(words: list[Token], sentence_starts: list[int], text: str, starts_paragraph: bool) -> Piece:
+def _piece(
+    words: list[Token], sentence_starts: list[int], text: str, starts_paragraph: bool
+) -> tuple[Piece, Analysis]:
     from spacy.tokens import Doc
 
     numbers = [word.i for word in words]
@@ -80,17 +82,18 @@ def _piece(words: list[Token], sentence_starts: list[int], text: str, starts_par
         for place in range(first, stop):
             head = _word_head(words[place]).i
             heads.append(bisect_left(numbers, head) if numbers[first] <= head <= numbers[stop - 1] else place)
+    texts, spaces = [clean_word(word.text) for word in words], [text[end : end + 1].isspace() for end in ends]
     copy = Doc(
         words[0].vocab,
-        words=[clean_word(word.text) for word in words],
-        spaces=[text[end : end + 1].isspace() for end in ends],
+        words=texts,
+        spaces=spaces,
         tags=[word.tag_ for word in words],
         heads=heads,
         deps=[word.dep_ or "dep" for word in words],
         ents=list(_entity_tags(words)),
     )
-    copy_norms(words, copy)
-    return Piece(copy, [word.idx for word in words], ends, starts_paragraph, sentence_starts)
+    piece = Piece(texts, spaces, [word.idx for word in words], ends, starts_paragraph, sentence_starts)
+    return piece, analysis_of(copy)
 
 
 def _word_head(word: Token) -> Token:

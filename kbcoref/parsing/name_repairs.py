@@ -10,7 +10,8 @@ from kbcoref.english import entity_types
 from kbcoref.english.titles import AMBIGUOUS_HONOURS, HONOURS
 from kbcoref.english.words import CALENDAR_NAMES, FUNCTION_WORDS
 from kbcoref.parsing import deps
-from kbcoref.parsing.tree import NamedEntity, Parse, Token, connect
+from kbcoref.parsing.tree import NamedEntity, Parse, Token
+from kbcoref.parsing.whole_names import flatten
 
 _NUMBERED = re.compile(r"[A-Z]*-?\d[\d./-]*[A-Z]?")
 _LONGEST = 10
@@ -22,7 +23,7 @@ def repair_names(parse: Parse) -> None:
         if sentence.is_speaker_label:
             continue
         for name, letters, kind in [*_honoured(words), *_serial(words)]:
-            _flatten(words, name + letters, next(w for w in reversed(name) if w.text[0].isupper()))
+            flatten(words, name + letters, next(w for w in reversed(name) if w.text[0].isupper()))
             _label(parse, name, letters, kind)
             sentence.roots = [word for word in words if word.head is None]
 
@@ -83,20 +84,6 @@ def _has_own_numbers(run: list[Token], numbered: set[Token]) -> bool:
     is_of_others = any(w.entity and w.entity.type in (entity_types.PERSON, entity_types.PLACE) for w in run)
     in_a_row = any(a in numbered and b in numbered for a, b in pairwise(run))
     return not is_of_others and not in_a_row
-
-
-def _flatten(words: list[Token], phrase: list[Token], head: Token) -> None:
-    top = min(phrase, key=lambda word: sum(1 for _ in word.ancestors()))
-    place = top.head, top.dep
-    for word in words:
-        if word in phrase:
-            word.head = head
-            is_before = word.index < head.index and word.text[0].isupper()
-            word.dep = deps.COMPOUND if is_before else deps.PUNCTUATION if word.text == "," else deps.NUMBER
-        elif word.head in phrase:
-            word.head = head
-    head.head, head.dep = place
-    connect(words)
 
 
 def _label(parse: Parse, name: list[Token], letters: list[Token], kind: str) -> None:

@@ -13,6 +13,7 @@ from kbcoref.english.titles import WIFE_TITLES
 from kbcoref.parsing import deps
 from kbcoref.parsing.name_repairs import repair_names
 from kbcoref.parsing.tree import Parse, Sentence, Token, connect
+from kbcoref.parsing.whole_names import make_names_whole
 
 NOUNS_FOR_WORDS = frozenset("name word term phrase nickname surname".split())
 _SHORT_SENTENCE = 8
@@ -23,6 +24,7 @@ _NUMERIC = (entity_types.TIME, entity_types.QUANTITY)
 def repair(parse: Parse) -> None:
     """Change the parse in place."""
     tokens = parse.tokens
+    make_names_whole(parse)
     _retag_names(parse)
     _retag_final_i(parse)
     repair_names(parse)

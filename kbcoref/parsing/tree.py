@@ -1,4 +1,4 @@
-"""A parsed text: plain tokens in dependency trees, with no spaCy object left in them."""
+"""A parsed text: plain tokens in dependency trees."""
 
 from __future__ import annotations
 
@@ -83,7 +83,8 @@ class Parse:
     tokens: list[Token]
     sentences: list[Sentence]
     entities: list[NamedEntity]
-    # The parser's own picture of each token in its context, one row a token, where it was asked for.
+    # One row a token: what the encoder was told of it, and its state, where that was asked for.
+    cues: np.ndarray | None = None
     states: np.ndarray | None = None
     warnings: tuple[str, ...] = ()
 

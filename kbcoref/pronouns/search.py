@@ -13,6 +13,8 @@ from kbcoref.clusters.context import Context
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import STATED
 from kbcoref.mentions.candidate import NAME, CandidateMention
+from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
 
 # These bounds keep the cost linear, however long a sentence is.
 MAX_CANDIDATES = 100
@@ -53,6 +55,8 @@ class Search:
 
     def after(self, pronoun: CandidateMention) -> list[CandidateMention]:
         """Later mentions in its own sentence, the nearest first."""
+        if any(map(_runs_on, pronoun.head.ancestors())):
+            return []
         place = bisect_left(self._indices, pronoun.index) + 1
         stop = min(self._sentence_starts[pronoun.sentence + 1], place + BINDING_REACH)
         return self.context.mentions[place:stop]
@@ -141,3 +145,11 @@ def passed_over(rejected: list[tuple[CandidateMention, str]]) -> list[str]:
     if len(rejected) > REJECTIONS_SHOWN:
         lines.append(f"passed over {len(rejected) - REJECTIONS_SHOWN} more")
     return lines
+
+
+def _runs_on(verb: Token) -> bool:
+    """In "he fell, so a nurse came", the first clause is a main clause, though it hangs from the second."""
+    main = verb.head
+    if main is None or verb.dep != deps.COMPLEMENT_CLAUSE or verb.index > main.index:
+        return False
+    return any(child.lower in ("so", ";") for child in main.children)

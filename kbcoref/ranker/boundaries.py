@@ -8,7 +8,8 @@ import numpy as np
 
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
-from kbcoref.ranker.columns import FLAG, Codes, Layout, numbered, ranges
+from kbcoref.ragged import ranges
+from kbcoref.ranker.columns import FLAG, Codes, Layout, numbered
 from kbcoref.ranker.words import Words
 
 # Each side with the direction in which it lies from the head.
@@ -97,8 +98,9 @@ def describe_boundaries(
             "open quotation": (quotes[high] - quotes[low]) % 2 == 1,
             "commas": commas[high] - commas[low],
         }
+        numbers = np.array([index[owner], inside, outside, beyond], np.int32)
         found[side] = Boundaries(
-            index[owner], inside, outside, beyond, Codes.of(BOUNDARY_COLUMNS, columns.items())
+            numbers[0], numbers[1], numbers[2], numbers[3], Codes.of(BOUNDARY_COLUMNS, columns.items())
         )
     return found
 

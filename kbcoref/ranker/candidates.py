@@ -13,7 +13,7 @@ import numpy as np
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import ANIMATE, THIRD
 from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, POSSESSED, CandidateMention
-from kbcoref.ranker.columns import ranges
+from kbcoref.ragged import ranges
 from kbcoref.ranker.facts import Facts
 
 Pairs = tuple[np.ndarray, np.ndarray]

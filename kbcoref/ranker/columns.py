@@ -25,25 +25,16 @@ class Codes:
 
     @classmethod
     def of(cls, layout: Layout, columns: Columns) -> Codes:
-        """The layout orders the columns, and puts numbers into its buckets."""
+        """The layout chooses and orders the columns, and puts numbers into its buckets."""
         codes, sizes = {}, {}
         for name, values in columns:
-            labels = layout[name]
+            if (labels := layout.get(name)) is None:
+                continue
             if isinstance(labels[0], str):
                 codes[name], sizes[name] = values.astype(np.uint8), len(labels)
             else:
                 codes[name], sizes[name] = bucketed(values, labels).astype(np.uint8), len(labels) + 1
         return cls(np.stack([codes[name] for name in layout]), tuple(sizes[name] for name in layout))
-
-    @property
-    def width(self) -> int:
-        return sum(self.sizes) - len(self.sizes)
-
-    def one_hot(self, rows: slice = slice(None)) -> np.ndarray:
-        """Zero, the usual value of most columns, has no place of its own."""
-        column = np.repeat(np.arange(len(self.sizes)), [size - 1 for size in self.sizes])
-        value = np.concatenate([np.arange(1, size, dtype=np.uint8) for size in self.sizes])
-        return (self.values[column, rows] == value[:, None]).astype(np.float32).T
 
 
 def bucketed(values: np.ndarray, limits: Sequence) -> np.ndarray:
@@ -62,9 +53,3 @@ def numbered(values: Iterable[Hashable], known: dict[Hashable, int] | None = Non
 def compared(one: np.ndarray, other: np.ndarray) -> np.ndarray:
     """0 where either is unknown, 1 where they are equal, 2 where they differ."""
     return ((one != 0) & (other != 0)) * (1 + (one != other))
-
-
-def ranges(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Ragged ranges laid end to end: each item's range number, and the item."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, starts[owner] + np.arange(len(owner)) - (np.cumsum(counts) - counts)[owner]

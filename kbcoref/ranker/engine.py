@@ -5,24 +5,27 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import FoundChain, apply_scheme, is_hidden
 from kbcoref.clusters.verdicts import Verdicts
+from kbcoref.encoder.joining import load_encoder
+from kbcoref.encoder.running import Encoder
+from kbcoref.errors import ModelError
+from kbcoref.layers import Layers
 from kbcoref.mentions.candidate import CandidateMention
-from kbcoref.options import Options
-from kbcoref.ranker.blinding import blinded
+from kbcoref.options import Options, StrPath
 from kbcoref.ranker.boundaries import SIDES, describe_boundaries
 from kbcoref.ranker.decoding import Decoder
-from kbcoref.ranker.encoder.joining import load_encoder
-from kbcoref.ranker.encoder.running import Encoder
 from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import Features, describe, encoded
+from kbcoref.ranker.features import Features, describe, encoded, with_states
 from kbcoref.ranker.network import Network
-from kbcoref.ranker.prediction import Prediction, best_boundaries, predict
-from kbcoref.ranker.priors import GENDER_ONLY, GUIDED_PRIORS, PRIORS
+from kbcoref.ranker.prediction import Prediction, best_rows, boundary_scores, predict
 from kbcoref.ranker.reasons import Reasons
+from kbcoref.ranker.relevance import Relevance
 from kbcoref.ranker.weights import Weights, load_weights
-from kbcoref.spacy_model.loading import one_thread
+from kbcoref.reader.reading import shipped_reader
+from kbcoref.threads import one_thread
 
 # What has the last word on the clusters, before they become chains.
 Revise = Callable[[Context], Context]
@@ -33,47 +36,67 @@ _EAGERNESS_WHEN_GIVEN = 30.0
 
 def load_ranker(options: Options) -> Ranker:
     weights = load_weights(options.engine, options.weights)
-    encoder = load_encoder(weights.encoder, options.encoder) if weights.encoder else None
+    if weights.inputs.reads_spacy:
+        _load_spacy_for(options.weights)
     # The session has its own copy.
-    return Ranker(replace(weights, encoder=None), encoder)
+    return Ranker(replace(weights, encoder=None), encoder_of(weights, options.encoder))
+
+
+def encoder_of(weights: Weights, source: StrPath | None = None) -> Encoder | None:
+    if weights.shares_reader:
+        return shipped_reader().encoder
+    return load_encoder(weights.encoder, source) if weights.encoder else None
+
+
+def network_of(weights: Weights) -> Network:
+    return Network(Layers(weights.arrays), weights.sizes, weights.inputs.vocabulary.size)
+
+
+def _load_spacy_for(path: StrPath | None) -> None:
+    from kbcoref.spacy_model.states import medium_model
+
+    try:
+        medium_model()
+    except ModelError as error:
+        raise ModelError(
+            f"The weights {path} were trained on the output of a spaCy model. {error}"
+        ) from error
 
 
 class Ranker:
     def __init__(self, weights: Weights, encoder: Encoder | None = None) -> None:
-        self.weights = weights
-        self.network = Network(weights.arrays, weights.sizes)
-        self.encoder = encoder
-        priors = GUIDED_PRIORS[weights.engine] if weights.guided else PRIORS
-        self._priors = priors if weights.uses_priors else GENDER_ONLY
+        self.weights, self.network, self.encoder = weights, network_of(weights), encoder
+
+    @property
+    def reads_parse(self) -> bool:
+        """Whether the reader's states are its encoder's, so that one pass serves both."""
+        return self.encoder is shipped_reader().encoder
 
     def resolve(
         self,
         context: Context,
         verdicts: Verdicts,
+        calibration: Calibration,
         *,
         given_mentions: bool = False,
         revise: Revise | None = None,
     ) -> list[FoundChain]:
         if not context.candidates:
             return []
-        facts = Facts(context, verdicts)
         with one_thread():
-            features = encoded(blinded(context, describe(facts, self.weights.vocabulary)), self.encoder)
-        return self.link(facts, features, given_mentions=given_mentions, revise=revise)
-
-    def link(
-        self, facts: Facts, features: Features, *, given_mentions: bool = False, revise: Revise | None = None
-    ) -> list[FoundChain]:
-        with one_thread():
-            return self._link(facts, features, given_mentions, revise)
+            facts, states = Facts(context, verdicts), context.parse.states
+            relevance = Relevance(facts)
+            features = describe(facts, relevance, self.weights.inputs)
+            is_read = self.reads_parse and states is not None
+            features = with_states(features, states) if is_read else encoded(features, self.encoder)
+            return self._link(facts, features, Reasons(facts, relevance, calibration), given_mentions, revise)
 
     def _link(
-        self, facts: Facts, features: Features, given_mentions: bool, revise: Revise | None
+        self, facts: Facts, features: Features, reasons: Reasons, given_mentions: bool, revise: Revise | None
     ) -> list[FoundChain]:
         prediction = predict(self.network, features)
-        reasons = Reasons(facts, self.weights.calibration)
         eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
-        ranked = Decoder(facts, self._priors, reasons, eagerness).decode(features, prediction)
+        ranked = Decoder(facts, self.weights.priors, reasons, eagerness).decode(features, prediction)
         ranked = revise(ranked) if revise else ranked
         hidden = {match.mention for match, _ in facts.verdicts.links if is_hidden(match)}
         chains = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
@@ -95,10 +118,11 @@ class Ranker:
         ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
         chosen = []
         for side, boundaries in describe_boundaries(context.parse, features.words, movable).items():
-            bonus = self._priors.ruled_boundary * (boundaries.inside == ruled[side][boundaries.mention])
-            chosen.append(
-                boundaries.inside[best_boundaries(self.network, prediction, side, boundaries, bonus)].tolist()
+            bonus = self.weights.priors.ruled_boundary * (
+                boundaries.inside == ruled[side][boundaries.mention]
             )
+            scores = boundary_scores(self.network, prediction, side, boundaries) + bonus
+            chosen.append(boundaries.inside[best_rows(boundaries, scores)].tolist())
         firsts, lasts = chosen
         taken = {(mention.first, mention.last) for mention in reported}
         moved = {}

@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kbcoref.encoder.glances import glances
+from kbcoref.encoder.running import Encoder
+from kbcoref.layers import Array
 from kbcoref.ranker.candidates import candidate_pairs
 from kbcoref.ranker.columns import Codes
-from kbcoref.ranker.encoder.glances import Glances, glances
-from kbcoref.ranker.encoder.running import Encoder
 from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.inputs import Inputs
 from kbcoref.ranker.mentions import describe_mentions
 from kbcoref.ranker.pairs import describe_pairs
-from kbcoref.ranker.vocabulary import Vocabulary
-from kbcoref.ranker.words import Words, describe_words
+from kbcoref.ranker.relevance import Relevance
+from kbcoref.ranker.words import Words, describe_words, with_spacy
 
 
 @dataclass(slots=True)
@@ -29,20 +31,18 @@ class Features:
     pairs: Codes
     attention: np.ndarray | None = None
 
-    def glances(self) -> Glances:
-        return glances(self.tokens, self.anaphor, self.antecedent)
 
-
-def describe(facts: Facts, vocabulary: Vocabulary) -> Features:
-    words = describe_words(facts.context.parse, vocabulary)
+def describe(facts: Facts, relevance: Relevance, inputs: Inputs) -> Features:
+    words = describe_words(facts.context.parse, inputs.vocabulary)
+    words = with_spacy(words) if inputs.reads_spacy else words
     anaphor, antecedent = candidate_pairs(facts)
     return Features(
         words,
-        np.stack([facts.head, facts.first, facts.last], axis=1),
-        describe_mentions(facts, vocabulary),
+        np.stack([facts.head, facts.first, facts.last], axis=1).astype(np.int32),
+        describe_mentions(facts, inputs.vocabulary),
         anaphor,
         antecedent,
-        describe_pairs(facts, words, anaphor, antecedent),
+        describe_pairs(inputs.pair_columns, facts, relevance, words, anaphor, antecedent),
     )
 
 
@@ -50,5 +50,9 @@ def encoded(features: Features, encoder: Encoder | None) -> Features:
     """The same, with what the encoder makes of the text."""
     if encoder is None:
         return features
-    states, attention = encoder(features.words.texts, features.glances())
+    pairs = glances(features.tokens, features.anaphor, features.antecedent) if encoder.base.watched else None
+    return with_states(features, *encoder(features.words.passage, pairs))
+
+
+def with_states(features: Features, states: Array, attention: np.ndarray | None = None) -> Features:
     return replace(features, words=replace(features.words, encoded=states), attention=attention)

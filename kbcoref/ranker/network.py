@@ -1,30 +1,29 @@
-"""The network, written once: it runs on NumPy arrays here, and training runs it on PyTorch's."""
+"""The network, written once: it runs on NumPy's arrays, and training runs it on PyTorch's."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from kbcoref.layers import Array, Layers
 from kbcoref.ranker.boundaries import Boundaries
+from kbcoref.ranker.columns import Codes
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.words import Words
 
-# A NumPy array or a PyTorch tensor.
-Array = Any
-
-# How far each layer over the words looks to either side.
-_DILATIONS = (1, 2)
 _BOUNDARY_WIDTH = 48
 _EVERYTHING = slice(None)
 
 
 class Sizes(NamedTuple):
-    word: int
-    mention: int
-    pair: int
-    product: int
+    word: int = 256
+    mention: int = 448
+    pair: int = 160
+    product: int = 192
+    # For each layer over the words, how far it looks to either side.
+    dilations: Sequence[int] = ()
 
 
 class MentionStates(NamedTuple):
@@ -39,66 +38,61 @@ class MentionStates(NamedTuple):
 
 
 class Network:
-    def __init__(self, weights: Mapping[str, Array], sizes: Sizes) -> None:
-        self.weights = weights
-        self.sizes = sizes
+    def __init__(self, layers: Layers, sizes: Sizes, vocabulary_size: int) -> None:
+        self.layers, self.sizes, self._rows = layers, sizes, vocabulary_size
 
     @property
     def knows_boundaries(self) -> bool:
         """Partial labels alone teach nothing about boundaries."""
-        return "end.score" in self.weights
+        return "end.score" in self.layers.weights
 
     def words(self, words: Words, rows: slice = _EVERYTHING) -> Array:
         """Each word in its context. `rows` must hold whole sentences."""
-        width, offset = self.sizes.word, rows.start or 0
-        distinct, vector_row = np.unique(words.vector_row[rows], return_inverse=True)
-        vectors = self.linear("vectors", self.dropout(self.array(words.vectors[distinct] * 10)), width)
-        x = self.take(vectors, vector_row) + self.embed("words", words.features[rows], width)
-        x = x + self.linear("states", self.dropout(self.array(words.states[rows]) * 0.5), width)
-        if words.encoded is not None:
-            x = x + self.linear("encoded", self.array(words.encoded[rows]), width)
-        own = np.arange(len(x))
-        first, last = words.sentence_first[rows] - offset, words.sentence_last[rows] - offset
-        governor = (words.governor[rows] - offset).clip(first, last)
-        for step in _DILATIONS:
+        do, width, offset = self.layers, self.sizes.word, rows.start or 0
+        x = do.embed("words", words.features[rows], self._rows, width)
+        for name, values, scale in (
+            ("encoded", words.encoded, 1),
+            ("vectors", words.vectors, 10),
+            ("states", words.states, 0.5),
+        ):
+            if values is not None:
+                x = x + do.linear(name, do.array(values[rows]) * scale, width)
+        for step in self.sizes.dilations:
+            own = np.arange(len(x))
+            first, last = words.sentence_first[rows] - offset, words.sentence_last[rows] - offset
+            governor = (words.governor[rows] - offset).clip(first, last)
             around = np.stack(
                 [own, (own - step).clip(first), (own + step).clip(None, last), governor], axis=1
             )
-            x = x + self.relu(self.linear(f"context{step}", self.gather(self.dropout(x), around), width))
-        return self.dropout(x * 0.5)
+            x = x + do.relu(do.linear(f"context{step}", do.gather(do.dropout(x), around), width))
+        return do.dropout(x * 0.5)
 
-    def mentions(
-        self, features: Features, words: Array, rows: slice = _EVERYTHING, shift: Array = 0
-    ) -> MentionStates:
-        """Training gives each corpus a `shift` of its own, which takes up its rules of annotation."""
-        sizes, tokens = self.sizes, features.tokens[rows]
-        parts = self.gather(words, np.column_stack([tokens, features.words.governor[tokens[:, 0]]]))
-        x = self.linear("phrase", parts, sizes.mention) + self.embed(
-            "phrases", features.mentions[rows], sizes.mention
-        )
-        x = self.dropout(self.relu(x + shift))
-        alone = self.linear("alone", self.relu(self.linear("alone.hidden", x, sizes.pair)), 2)
+    def mentions(self, features: Features, words: Array, rows: slice = _EVERYTHING) -> MentionStates:
+        do, sizes, tokens = self.layers, self.sizes, features.tokens[rows]
+        parts = do.gather(words, np.column_stack([tokens, features.words.governor[tokens[:, 0]]]))
+        x = do.linear("phrase", parts, sizes.mention)
+        x = x + do.embed("phrases", features.mentions[rows], self._rows, sizes.mention)
+        x = do.dropout(do.relu(do.by_convention("conventions", x, rows)))
+        hidden = do.by_convention("alone.conventions", do.linear("alone.hidden", x, sizes.pair), rows)
+        alone = do.linear("alone", do.relu(hidden), 2)
         width = sizes.pair + sizes.product
-        anaphor, antecedent = self.linear("anaphor", x, width), self.linear("antecedent", x, width)
+        anaphor, antecedent = do.linear("anaphor", x, width), do.linear("antecedent", x, width)
         return MentionStates(
-            self.linear("edge.phrase", x, _BOUNDARY_WIDTH), alone[:, 0], alone[:, 1], anaphor, antecedent
+            do.linear("edge.phrase", x, _BOUNDARY_WIDTH), alone[:, 0], alone[:, 1], anaphor, antecedent
         )
 
     def pairs(self, features: Features, mentions: MentionStates, rows: slice = _EVERYTHING) -> Array:
         """Scores to set against the anaphor's score for being new."""
-        width = self.sizes.pair
+        do, width = self.layers, self.sizes.pair
         i, j = features.anaphor[rows], features.antecedent[rows]
-        sums = self.take(mentions.as_anaphor[:, :width], i) + self.take(mentions.as_antecedent[:, :width], j)
-        products = self.take(mentions.as_anaphor[:, width:], i) * self.take(
-            mentions.as_antecedent[:, width:], j
-        )
-        inputs = features.pairs.one_hot(rows)
-        x = sums + self.linear("pair", self.array(inputs), width) + self.linear("product", products, width)
+        later, earlier = do.take(mentions.as_anaphor, i), do.take(mentions.as_antecedent, j)
+        x = later[:, :width] + earlier[:, :width] + self._coded("pair", features.pairs, rows, width)
+        x = x + do.linear("product", later[:, width:] * earlier[:, width:], width)
         if features.attention is not None:
-            strength = self.array(features.attention[rows]) / 128
-            x = x + self.linear("attention", strength * strength, width)
-        x = self.relu(self.linear("pair.hidden", self.relu(x), width // 2))
-        return self.linear("score", x, 1)[:, 0] + self.take(mentions.mention, j)
+            strength = do.array(features.attention[rows]) / 128
+            x = x + do.linear("attention", strength * strength, width)
+        x = do.relu(do.by_convention("pair.conventions", do.linear("pair.hidden", do.relu(x), width // 2), i))
+        return do.linear("score", x, 1)[:, 0] + do.take(mentions.mention, j)
 
     def boundaries(
         self,
@@ -108,43 +102,18 @@ class Network:
         mentions: MentionStates,
         rows: slice = _EVERYTHING,
     ) -> Array:
+        do = self.layers
         around = np.stack([boundaries.inside[rows], boundaries.outside[rows], boundaries.beyond[rows]])
-        used, places = np.unique(around, return_inverse=True)
-        parts = self.linear(f"{side}.words", self.take(words, used), 3 * _BOUNDARY_WIDTH).reshape(
-            -1, _BOUNDARY_WIDTH
+        first = around.min(initial=len(words))
+        is_used = np.bincount((around - first).ravel()) > 0
+        parts = do.linear(
+            f"{side}.words", do.take(words, first + np.flatnonzero(is_used)), 3 * _BOUNDARY_WIDTH
         )
-        x = self.take(mentions.vectors, boundaries.mention[rows])
-        x = x + self.linear(f"{side}.codes", self.array(boundaries.codes.one_hot(rows)), _BOUNDARY_WIDTH)
-        for number, tokens in enumerate(places.reshape(around.shape)):
-            x = x + self.take(parts, 3 * tokens + number)
-        return self.linear(f"{side}.score", self.relu(x), 1)[:, 0]
+        x = do.take(mentions.vectors, boundaries.mention[rows])
+        x = x + self._coded(f"{side}.codes", boundaries.codes, rows, _BOUNDARY_WIDTH)
+        for number, places in enumerate((np.cumsum(is_used) - 1)[around - first]):
+            x = x + do.take(parts.reshape(-1, _BOUNDARY_WIDTH), 3 * places + number)
+        return do.linear(f"{side}.score", do.relu(x), 1)[:, 0]
 
-    def gather(self, x: Array, rows: np.ndarray) -> Array:
-        """For each line of `rows`, those rows of `x` side by side."""
-        return self.take(x, rows.ravel()).reshape(len(rows), rows.shape[1] * x.shape[1])
-
-    # Training replaces what follows.
-
-    def array(self, values: np.ndarray) -> Array:
-        return values.astype(np.float32, copy=False)
-
-    def take(self, x: Array, rows: np.ndarray) -> Array:
-        return x[rows]
-
-    def linear(self, name: str, x: Array, width: int) -> Array:
-        y = x @ self.weights[name]
-        y += self.weights[f"{name}.bias"]
-        return y
-
-    def embed(self, name: str, numbers: np.ndarray, width: int) -> Array:
-        table = self.weights[name]
-        total = table[numbers[:, 0]]
-        for column in numbers.T[1:]:
-            total += table[column]
-        return total
-
-    def relu(self, x: Array) -> Array:
-        return np.maximum(x, 0, out=x)
-
-    def dropout(self, x: Array) -> Array:
-        return x
+    def _coded(self, name: str, codes: Codes, rows: slice, width: int) -> Array:
+        return self.layers.linear(name, self.layers.one_hot(codes.values[:, rows], codes.sizes), width)

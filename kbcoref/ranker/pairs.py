@@ -10,6 +10,7 @@ from kbcoref.clusters.verdicts import FAMILIES, STRONGEST
 from kbcoref.ranker.columns import COMPARISON, FLAG, Codes, Columns, Layout, compared
 from kbcoref.ranker.descriptions import DESCRIPTION_COLUMNS, describe_fits
 from kbcoref.ranker.facts import ATTRIBUTES, Facts
+from kbcoref.ranker.relevance import HEAD_COLUMNS, RELEVANCE_COLUMNS, Relevance
 from kbcoref.ranker.words import Words
 
 _BINDINGS = {FREE: 0, FORBIDDEN: 1, BOUND: 2}
@@ -18,7 +19,8 @@ _COSINES_AT_ONCE = 4096
 _SHARE = ("not compared", "all", "some", "none")
 _OVERLAP = ("none", "its start", "a later part", "all and more", "first word", "a later word")
 _FIT = ("not compared", "noun", "noun's hypernym", "no noun", "name", "name's hypernym", "no name")
-# In the order of the network's inputs.
+SPACY_COLUMNS: Layout = {"cosine of heads": (0.2, 0.35, 0.5, 0.65, 0.8)}
+# A network lists those that it reads.
 PAIR_COLUMNS: Layout = {
     "mentions between": (2, 3, 4, 6, 8, 12, 18, 32, 64, 160),
     "sentences between": (1, 2, 3, 4, 6, 12),
@@ -98,19 +100,25 @@ PAIR_COLUMNS: Layout = {
     "entities": COMPARISON,
     "anaphor describes other": _FIT,
     "antecedent describes other": _FIT,
-    "cosine of heads": (0.2, 0.35, 0.5, 0.65, 0.8),
+    **SPACY_COLUMNS,
     **DESCRIPTION_COLUMNS,
+    **RELEVANCE_COLUMNS,
+    **HEAD_COLUMNS,
 }
 
 
-def describe_pairs(facts: Facts, words: Words, i: np.ndarray, j: np.ndarray) -> Codes:
+def describe_pairs(
+    layout: Layout, facts: Facts, relevance: Relevance, words: Words, i: np.ndarray, j: np.ndarray
+) -> Codes:
     def columns() -> Columns:
         for group in (_distance, _wording, _names, _syntax, _agreement, _voices, _verdicts, _knowledge):
             yield from group(facts, i, j)
-        yield "cosine of heads", _cosines(words, facts.head[i], facts.head[j])
+        if words.vectors is not None:
+            yield "cosine of heads", _cosines(words.vectors, facts.head[i], facts.head[j])
         yield from describe_fits(facts, i, j)
+        yield from relevance.columns(i, j)
 
-    return Codes.of(PAIR_COLUMNS, columns())
+    return Codes.of(layout, columns())
 
 
 def _both_ways(i: np.ndarray, j: np.ndarray) -> tuple[tuple[str, np.ndarray, np.ndarray], ...]:
@@ -287,10 +295,10 @@ def _next_with(keys: np.ndarray) -> np.ndarray:
     return following
 
 
-def _cosines(words: Words, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+def _cosines(vectors: np.ndarray, one: np.ndarray, other: np.ndarray) -> np.ndarray:
     cosines = np.zeros(len(one), np.float32)
     for start in range(0, len(one), _COSINES_AT_ONCE):
         part = slice(start, start + _COSINES_AT_ONCE)
-        a, b = (words.vectors[words.vector_row[tokens[part]]] for tokens in (one, other))
+        a, b = (vectors[tokens[part]].astype(np.float32) for tokens in (one, other))
         cosines[part] = np.einsum("ij,ij->i", a, b)
     return cosines

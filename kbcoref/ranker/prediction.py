@@ -25,7 +25,7 @@ class Prediction:
 
 def predict(network: Network, features: Features) -> Prediction:
     (words,) = _stacked(
-        ([network.words(features.words, rows)] for rows in _sentences(features)), len(features.words.states)
+        ([network.words(features.words, rows)] for rows in _sentences(features)), len(features.words.governor)
     )
     count = len(features.mentions)
     mentions = MentionStates(
@@ -39,20 +39,16 @@ def predict(network: Network, features: Features) -> Prediction:
     return Prediction(odds * new[features.anaphor], new, words, mentions)
 
 
-def best_boundaries(
-    network: Network, prediction: Prediction, side: str, boundaries: Boundaries, bonus: np.ndarray | float = 0
+def boundary_scores(
+    network: Network, prediction: Prediction, side: str, boundaries: Boundaries
 ) -> np.ndarray:
-    """The best row for each mention that `boundaries` covers, in their order."""
+    words, mentions = prediction.words, prediction.mentions
     slices = _slices(len(boundaries.mention))
-    scores = (
-        np.concatenate(
-            [
-                network.boundaries(side, boundaries, prediction.words, prediction.mentions, rows)
-                for rows in slices
-            ]
-        )
-        + bonus
-    )
+    return np.concatenate([network.boundaries(side, boundaries, words, mentions, rows) for rows in slices])
+
+
+def best_rows(boundaries: Boundaries, scores: np.ndarray) -> np.ndarray:
+    """The best row for each mention that `boundaries` covers, in their order."""
     order = np.lexsort((-scores, boundaries.mention))
     return order[np.flatnonzero(np.diff(boundaries.mention, prepend=-1))]
 

@@ -81,48 +81,6 @@ class Priors:
         return self.unrelated if mention.kind == other.kind else self.other_name
 
 
-# Only those that pay on the dev sets: the first in right replacements, and the rest in mean F1.
-PRIORS = Priors(
-    other_gender=0.1,
-    other_pronoun=0.7,
-    related=0.5,
-    other_name=0.5,
-    unrelated=0.5,
-    contrast=0.2,
-    filtered=0.2,
-)
-
-GENDER_ONLY = Priors(other_gender=PRIORS.other_gender)
-
-# For weights of format 1, and those trained from them. The better network needs less guidance.
-GUIDED_PRIORS = {
-    "hybrid": Priors(
-        supported=3,
-        subject_after_subject=100,
-        he_or_she=2.2,
-        other_pronoun=0.6,
-        related=0.8,
-        other_name=0.25,
-        unrelated=0.03,
-        contrast=0.03,
-        filtered=0.5,
-        ruled_boundary=3,
-    ),
-    "accurate": Priors(
-        supported=3,
-        subject_after_subject=10,
-        he_or_she=2.2,
-        other_pronoun=0.7,
-        related=0.9,
-        other_name=0.9,
-        unrelated=0.7,
-        contrast=0.15,
-        filtered=1,
-        ruled_boundary=0,
-    ),
-}
-
-
 def _contrast(facts: Facts, mention: CandidateMention, other: CandidateMention) -> bool:
     """ "The old rules" and "the new rules", "northern Italy" and "Italy", "Apollo 11" and "Apollo 12"."""
     parse = facts.context.parse

@@ -8,23 +8,25 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from kbcoref.clusters.agreement import deciding_facts
-from kbcoref.clusters.clustering import NEXT_BEST, Clustering, Match
+from kbcoref.clusters.calibration import Calibration, chance, log_odds
+from kbcoref.clusters.clustering import NEXT_BEST, Cluster, Clustering, Match
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.document import Evidence
 from kbcoref.knowledge.entities import with_article
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.mentions.roles import OTHER
 from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.relevance import Relevance
 
 RANKER = "ranker"
 
+_PRONOUN_KINDS = {"he": "he or she", "she": "he or she", "it": "it", "they": "they", "this": "this"}
 _AGREEMENT = ("number", "gender", "animacy", "person")
 
 
 class Reasons:
-    def __init__(self, facts: Facts, calibration: tuple[float, float]) -> None:
-        self._facts = facts
-        self._calibration = calibration
+    def __init__(self, facts: Facts, relevance: Relevance, calibration: Calibration) -> None:
+        self._facts, self._relevance, self._calibration = facts, relevance, calibration
         self._sieve_matches: defaultdict[CandidateMention, list[Match]] = defaultdict(list)
         for match, _ in facts.verdicts.links:
             if match.mention.index < match.antecedent.index:
@@ -51,18 +53,28 @@ class Reasons:
         probability: float,
         runner_up: tuple[CandidateMention | None, float],
     ) -> Match:
-        confidence = calibrated(probability, self._calibration)
+        found = self.support(clusters, mention, antecedent)
+        signs = _signs(mention, antecedent, probability, runner_up) | {"a sieve agrees": bool(found)}
+        confidence = chance(self._calibration.links, signs)
         # Calibration may raise the winner, and the two cannot both be right.
         runner_up = runner_up[0], round(min(runner_up[1], 1 - confidence), 3)
-        if found := self.support(clusters, mention, antecedent):
+        if found:
             # The ranker's runner-up stands in for the sieve's.
             evidence = tuple(fact for fact in found.evidence if not fact.fact.startswith(NEXT_BEST))
-            supported = replace(found, evidence=evidence, confidence=confidence, runner_up=runner_up)
-            return self.with_evidence(clusters, supported)
-        evidence = tuple(self._evidence(clusters, mention, antecedent))
-        if self._facts.cluster[mention.index] == self._facts.cluster[antecedent.index]:
-            evidence += (Evidence("text", "the sieves put both in one chain"),)
-        return Match(mention, antecedent, mention.kind, evidence, RANKER, confidence, runner_up)
+            match = self.with_evidence(clusters, replace(found, evidence=evidence))
+        else:
+            evidence = tuple(self._evidence(clusters, mention, antecedent))
+            if self._facts.cluster[mention.index] == self._facts.cluster[antecedent.index]:
+                evidence += (Evidence("text", "the sieves put both in one chain"),)
+            match = Match(mention, antecedent, mention.kind, evidence, RANKER)
+        evidence = self._with_telling_fact(match, clusters[antecedent])
+        return replace(match, evidence=evidence, confidence=confidence, runner_up=runner_up, signs=signs)
+
+    def _with_telling_fact(self, match: Match, chain: Cluster) -> tuple[Evidence, ...]:
+        fact = self._relevance.evidence(match.mention, chain.attributes.representative)
+        if fact is None or any(fact.fact.startswith(said.fact) for said in match.evidence):
+            return match.evidence
+        return fact, *match.evidence
 
     def with_evidence(self, clusters: Clustering, match: Match) -> Match:
         """Some rules state no facts, since their names say it all."""
@@ -91,14 +103,25 @@ class Reasons:
         yield Evidence("text", f"the antecedent is {with_article(role)} {_where(mention, antecedent)}")
 
 
+def _signs(
+    mention: CandidateMention,
+    antecedent: CandidateMention,
+    probability: float,
+    runner_up: tuple[CandidateMention | None, float],
+) -> dict[str, float]:
+    kind = _PRONOUN_KINDS.get(mention.pronoun.base, "other pronoun") if mention.pronoun else mention.kind
+    odds = log_odds(probability)
+    return {
+        "odds": odds,
+        kind: 1,
+        f"odds of {kind}": odds,
+        "rival": runner_up[1] if runner_up[0] else 0,
+        "sentences back": math.log1p(abs(mention.sentence - antecedent.sentence)),
+    }
+
+
 def _where(mention: CandidateMention, antecedent: CandidateMention) -> str:
     back = mention.sentence - antecedent.sentence
     return (
         f"{back} sentences back" if back > 1 else "of the sentence before" if back else "of the same sentence"
     )
-
-
-def calibrated(probability: float, calibration: tuple[float, float]) -> float:
-    slope, intercept = calibration
-    probability = min(max(probability, 1e-4), 1 - 1e-4)
-    return round(1 / (1 + math.exp(-slope * math.log(probability / (1 - probability)) - intercept)), 3)

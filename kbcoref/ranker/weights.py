@@ -1,29 +1,30 @@
-"""A trained ranker on disk: a NumPy archive of plain arrays, with no pickle in it."""
+"""A trained ranker on disk. Its header states all that its network needs."""
 
 from __future__ import annotations
 
-import json
 import zipfile
 import zlib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from kbcoref.archives import load_arrays, save_arrays, take_header, take_prefixed, with_prefix
+from kbcoref.clusters.calibration import Calibration
+from kbcoref.encoder.bases import Base
+from kbcoref.encoder.joining import StoredEncoder
 from kbcoref.errors import ModelError
 from kbcoref.options import StrPath
-from kbcoref.ranker.archives import load_arrays, save_arrays
-from kbcoref.ranker.encoder.bases import BASES
-from kbcoref.ranker.encoder.joining import StoredEncoder
-from kbcoref.ranker.inputs import current_inputs, mismatches
-from kbcoref.ranker.migration import from_format_1
+from kbcoref.ranker.inputs import Inputs
+from kbcoref.ranker.migration import converted
 from kbcoref.ranker.network import Sizes
+from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.reader.weights import load_reader_weights
 
-# Raise this when the network or its inputs change, and add a migration for the older files.
-FORMAT_VERSION = 2
+# Raise this when the network or its inputs change, and convert the older files in migration.py.
+FORMAT_VERSION = 3
 
-_HEADER = "header"
 _ENCODER = "encoder/"
 _APART = ".encoder.npz"
 
@@ -32,38 +33,37 @@ _APART = ".encoder.npz"
 class Weights:
     engine: str
     sizes: Sizes
-    vocabulary: Vocabulary
-    # The head's.
+    inputs: Inputs
+    # The network's.
     arrays: dict[str, np.ndarray]
-    # Only the hybrid weights of format 1 have none.
     encoder: StoredEncoder | None
-    # The slope and intercept that turn the log-odds of a link into those of its being right.
-    calibration: tuple[float, float] = (1.0, 0.0)
-    # Whether its links are weighed by the priors that format 1 was tuned with.
-    guided: bool = False
-    # The priors suit general text. In a user's own domain, a head may do better without them.
-    uses_priors: bool = True
+    priors: Priors = field(default_factory=Priors)
+    calibration: Calibration = field(default_factory=Calibration)
+
+    @property
+    def shares_reader(self) -> bool:
+        """Whether its encoder is today's reader's. A user's file keeps its own, and so outlasts that."""
+        return self.encoder is not None and self.encoder is load_reader_weights()[0].encoder
 
     def save(self, path: Path, *, encoder_apart: bool = False) -> None:
-        """The shipped encoders lie apart, so that a new head does not put them into the history again."""
+        """The shipped encoders lie apart, so that a new network does not put them into the history again."""
         header = {
             "format": FORMAT_VERSION,
             "engine": self.engine,
             "sizes": self.sizes,
-            "inputs": current_inputs(),
-            "vocabulary": self.vocabulary.fields,
-            "calibration": self.calibration,
-            "guided": self.guided,
-            "uses_priors": self.uses_priors,
-            "base": self.encoder and self.encoder.base.name,
+            "inputs": self.inputs.listing,
+            "vocabulary": self.inputs.vocabulary.fields,
+            "priors": asdict(self.priors),
+            "calibration": asdict(self.calibration),
+            "base": self.encoder and asdict(self.encoder.base),
+            "encoder": self.encoder and self.encoder.digest(),
         }
         arrays = {name: array.astype(np.float16) for name, array in self.arrays.items()}
-        if self.encoder and encoder_apart:
-            header["encoder"] = self.encoder.digest()
+        if self.encoder and not encoder_apart:
+            arrays |= with_prefix(_ENCODER, self.encoder.arrays)
+        elif self.encoder and not self.shares_reader:
             save_arrays(path.with_suffix(_APART), self.encoder.arrays)
-        elif self.encoder:
-            arrays |= {_ENCODER + name: array for name, array in self.encoder.arrays.items()}
-        save_arrays(path, arrays | {_HEADER: np.frombuffer(json.dumps(header).encode(), np.uint8)})
+        save_arrays(path, arrays, header)
 
 
 def shipped_path(engine: str) -> Path:
@@ -90,33 +90,28 @@ def load_weights(engine: str, path: StrPath | None = None) -> Weights:
 
 def _read(path: Path) -> Weights:
     arrays = load_arrays(path)
-    header = json.loads(arrays.pop(_HEADER).tobytes())
+    header = take_header(arrays)
     if header["format"] > FORMAT_VERSION:
         raise ModelError(f"{path} was trained by a newer kbcoref. Upgrade kbcoref to use it.")
-    own = {
-        name.removeprefix(_ENCODER): arrays.pop(name) for name in list(arrays) if name.startswith(_ENCODER)
-    }
+    own = take_prefixed(_ENCODER, arrays)
     arrays = {name: array.astype(np.float32) for name, array in arrays.items()}
-    if header["format"] == 1:
-        header, arrays, own = from_format_1(header, arrays)
-    if mismatch := next(mismatches(header["inputs"]), None):
+    header, arrays, own = converted(header, arrays, own)
+    inputs = Inputs(header["inputs"], Vocabulary(header["vocabulary"]))
+    if mismatch := next(inputs.mismatches(), None):
         raise ModelError(
             f"The weights {path} do not fit this kbcoref: {mismatch}. "
             "Train them again, or use the kbcoref that trained them."
         )
-    encoder = header["base"] and StoredEncoder(
-        BASES[header["base"]], own or load_arrays(path.with_suffix(_APART))
-    )
-    if "encoder" in header and encoder.digest() != header["encoder"]:
+    encoder = header["base"] and _encoder(path, Base.from_json(header["base"]), own, header.get("encoder"))
+    priors, calibration = Priors(**header["priors"]), Calibration(**header["calibration"])
+    return Weights(header["engine"], Sizes(*header["sizes"]), inputs, arrays, encoder, priors, calibration)
+
+
+def _encoder(path: Path, base: Base, own: dict[str, np.ndarray], digest: str | None) -> StoredEncoder:
+    reader, readers_digest = load_reader_weights()
+    if (base, digest) == (reader.encoder.base, readers_digest):
+        return reader.encoder
+    encoder = StoredEncoder(base, own or load_arrays(path.with_suffix(_APART)))
+    if not own and encoder.digest() != digest:
         raise ModelError(f"{path.with_suffix(_APART)} is not the encoder of {path}. Install kbcoref again.")
-    sizes, vocabulary = Sizes(*header["sizes"]), Vocabulary(header["vocabulary"])
-    return Weights(
-        header["engine"],
-        sizes,
-        vocabulary,
-        arrays,
-        encoder,
-        tuple(header["calibration"]),
-        header["guided"],
-        header.get("uses_priors", True),
-    )
+    return encoder

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.groups import FoundGroup
 from kbcoref.clusters.scheme import FoundChain
@@ -16,6 +17,7 @@ from kbcoref.parsing.tree import Token
 from kbcoref.rewriting import grammar
 from kbcoref.rewriting.labels import Label, Labeller
 from kbcoref.rewriting.naming import Namer, Naming
+from kbcoref.rewriting.trust import trusted
 from kbcoref.rewriting.wording import is_plural, noun_extent
 from kbcoref.text.markdown import in_prose
 
@@ -30,12 +32,14 @@ class Rewriter:
         namer: Namer,
         chains: list[tuple[FoundChain, Naming]],
         groups: list[FoundGroup],
+        calibration: Calibration,
     ) -> None:
         self._parse = context.parse
         self._tokens = context.parse.tokens
         self._options = context.options
         self._namer = namer
-        self._parts = [part for chain, naming in chains for part in self._trusted_parts(chain, naming)]
+        weights, least = calibration.replacements, self._options.min_confidence
+        self._parts = [(trusted(chain, naming, weights, least), naming) for chain, naming in chains]
         pronouns = {p.head: (p, naming) for mentions, naming in self._parts for p in mentions if p.pronoun}
         self.labeller = Labeller(context.parse, namer, pronouns)
         self._groups = [group for group in groups if group.confidence >= self._options.min_confidence]
@@ -50,43 +54,6 @@ class Rewriter:
             if changes and (not kept or kept[-1].end <= edit.start):
                 kept.append(edit)
         return in_prose(kept, self._parse.text)
-
-    def _trusted_parts(
-        self, chain: FoundChain, naming: Naming
-    ) -> Iterator[tuple[list[CandidateMention], Naming]]:
-        """Cut a chain at its weak links, so that no name travels across one."""
-        least = self._options.min_confidence
-        if all(match.confidence >= least for match in chain.matches.values()):
-            yield chain.mentions, naming
-            return
-        followers: dict[CandidateMention, list[CandidateMention]] = {}
-        roots = []
-        for mention in chain.mentions:
-            match = chain.matches.get(mention)
-            if match and match.confidence >= least:
-                followers.setdefault(match.antecedent, []).append(mention)
-            else:
-                roots.append(mention)
-        for root in roots:
-            part = [root]
-            for mention in part:
-                part += followers.get(mention, ())
-            part.sort(key=lambda mention: mention.index)
-            if len(part) > 1 and (fitting := self._naming_of_part(part, naming)):
-                doubtful = root if root.pronoun and root in chain.matches else None
-                yield [mention for mention in part if mention is not doubtful], fitting
-
-    def _naming_of_part(self, part: list[CandidateMention], whole: Naming) -> Naming | None:
-        """The chain's own, if the part holds a form of its name; or else another name that it holds."""
-        if whole.mention is None:
-            return whole
-        own = self._namer.choose(part)
-        if not whole.names:
-            return whole if any(mention.head.lemma == whole.mention.head.lemma for mention in part) else None
-        words = set(whole.names[0].text.lower().split())
-        if any(words.issuperset(name.text.lower().split()) for name in own.names):
-            return whole
-        return own if own.names else None
 
     def _chain_edits(self, mentions: list[CandidateMention], naming: Naming) -> Iterator[Edit]:
         pronouns = [mention for mention in mentions if self._is_replaceable(mention)]

@@ -6,7 +6,10 @@ import json
 from functools import cache
 from importlib.resources import files
 
+from kbcoref.clusters.calibration import Calibration
+
 TABLE_NAME = "precision.json"
+CALIBRATION_NAME = "calibration.json"
 FORMAT = 1
 # For a sieve that made no link in the corpora.
 UNMEASURED = 0.5
@@ -21,6 +24,13 @@ def confidence(sieve: str, rule: str) -> float:
     if row is None:
         return UNMEASURED
     return float(row["rules"].get(rule, row)["precision"])
+
+
+@cache
+def sieves_calibration() -> Calibration:
+    """For replacements, as `scripts/calibrate.py` fitted it."""
+    text = files(__package__).joinpath(CALIBRATION_NAME).read_text(encoding="utf-8")
+    return Calibration(replacements=json.loads(text))
 
 
 @cache

@@ -1,1 +1,1 @@
-"""Find, fetch and load the spaCy model, and read its tables."""
+"""spaCy: its tokeniser, and the pipelines that a user may put in the place of the reader."""

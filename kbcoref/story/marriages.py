@@ -44,13 +44,16 @@ def marriages(context: Context, characters: list[Character]) -> Iterator[tuple[C
         )
         signs: dict[Character, float] = {}
         for woman in women if husband else ():
-            if met[frozenset((woman, wife))]:
+            # One sentence may hold both her names: "no longer Miss Hill, but Mrs. Lee".
+            if (meetings := met[frozenset((woman, wife))]) > 1:
                 continue
             if _titled(woman, "miss") and _comes_before(woman, wife):
-                signs[woman] = sum(woman in guests and husband in guests for guests in weddings) / 2
+                signs[woman] = (
+                    sum(woman in guests and husband in guests for guests in weddings) / 2 - meetings
+                )
             elif not any(form.title or form.given for form in woman.forms):
                 # "John and Isabella", who has no surname of her own.
-                signs[woman] = listed[frozenset((woman, husband))]
+                signs[woman] = listed[frozenset((woman, husband))] - meetings
         if signs and signs[likeliest := max(signs, key=signs.__getitem__)] >= _FEWEST_SIGNS:
             women.remove(likeliest)
             yield wife, likeliest

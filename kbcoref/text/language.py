@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from kbcoref.english.lemmas import is_dictionary_word
 from kbcoref.english.words import FUNCTION_WORDS
-from kbcoref.spacy_model.lemmas import is_dictionary_word
 
 NOT_ENGLISH = "The text does not look like English. kbcoref knows only English, so its chains may be wrong."
 

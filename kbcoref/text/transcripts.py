@@ -9,10 +9,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from kbcoref.document import Span
+from kbcoref.english.lemmas import is_dictionary_word
 from kbcoref.english.titles import ABBREVIATED_TITLES, SPEAKER_ROLES
 from kbcoref.english.words import FUNCTION_WORDS, NAME_PARTICLES, PERSONAL_WORDS
 from kbcoref.inputs import Turn
-from kbcoref.spacy_model.lemmas import is_dictionary_word
 from kbcoref.text import chats
 from kbcoref.text.cleaning import INVISIBLE
 from kbcoref.text.layout import Line, ends_sentence, is_heading, lines

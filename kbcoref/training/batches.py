@@ -1,81 +1,61 @@
-"""Lay short documents end to end, so that every step of training sees about as many words."""
+"""Lay several documents end to end, to be one batch."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from kbcoref.encoder.passage import Passage
 from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.columns import Codes
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.words import Words
 from kbcoref.training.targets import Targets
 
-_WORDS_A_STEP = 700
-
 
 class Example(NamedTuple):
     features: Features
     targets: Targets
-    # A teacher's encoding of the words, for a smaller encoder to imitate.
-    taught_states: np.ndarray | None = None
 
     @property
     def words(self) -> int:
         return len(self.features.words.governor)
 
 
-def grouped(examples: Iterable[Example]) -> Iterator[list[Example]]:
-    group: list[Example] = []
-    for example in examples:
-        if example.words >= _WORDS_A_STEP:
-            yield [example]
-            continue
-        group.append(example)
-        if sum(member.words for member in group) >= _WORDS_A_STEP:
-            yield group
-            group = []
-    if group:
-        yield group
-
-
 def joined(examples: Sequence[Example]) -> Example:
-    if len(examples) == 1:
-        return examples[0]
-    features, targets, _ = zip(*examples, strict=True)
+    """The words themselves are left out: a network reads their states."""
+    features, targets = zip(*examples, strict=True)
     words = [part.words for part in features]
-    by_word = _offsets(example.words for example in examples)
-    by_mention = _offsets(len(part.mentions) for part in features)
+    by_word = offsets(example.words for example in examples)
+    by_mention = offsets(len(part.mentions) for part in features)
     all_words = Words(
-        [text for part in words for text in part.texts],
-        _join(words, "vectors"),
-        _join(words, "vector_row", _offsets(len(part.vectors) for part in words)),
-        **{name: _join(words, name) for name in ("states", "features", "encoded")},
-        **{name: _join(words, name, by_word) for name in ("governor", "sentence_first", "sentence_last")},
+        Passage([], np.concatenate([part.passage.cues for part in words])),
+        **{name: join(words, name) for name in ("features", "encoded", "states", "vectors")},
+        **{name: join(words, name, by_word) for name in ("governor", "sentence_first", "sentence_last")},
     )
     all_features = Features(
         all_words,
-        _join(features, "tokens", by_word),
-        _join(features, "mentions"),
-        _join(features, "anaphor", by_mention),
-        _join(features, "antecedent", by_mention),
+        join(features, "tokens", by_word),
+        join(features, "mentions"),
+        join(features, "anaphor", by_mention),
+        join(features, "antecedent", by_mention),
         _join_codes([part.pairs for part in features]),
-        _join(features, "attention"),
+        join(features, "attention"),
     )
     arrays = ("linked", "new", "weight", "taught_linked", "taught_new", "mention", "convention")
     all_targets = Targets(
-        **{name: _join(targets, name) for name in arrays}, boundaries={}, right_boundaries={}
+        **{name: join(targets, name) for name in arrays}, boundaries={}, right_boundaries={}
     )
     having = [number for number, part in enumerate(targets) if part.boundaries]
     for side in targets[having[0]].boundaries if having else ():
         boundaries = [targets[number].boundaries[side] for number in having]
         all_targets.boundaries[side] = Boundaries(
-            _join(boundaries, "mention", by_mention[having]),
-            _join(boundaries, "inside", by_word[having]),
-            _join(boundaries, "outside", by_word[having]),
-            _join(boundaries, "beyond", by_word[having]),
+            join(boundaries, "mention", by_mention[having]),
+            join(boundaries, "inside", by_word[having]),
+            join(boundaries, "outside", by_word[having]),
+            join(boundaries, "beyond", by_word[having]),
             _join_codes([part.codes for part in boundaries]),
         )
         all_targets.right_boundaries[side] = np.concatenate(
@@ -84,16 +64,16 @@ def joined(examples: Sequence[Example]) -> Example:
     return Example(all_features, all_targets)
 
 
-def _offsets(sizes: Iterable[int]) -> np.ndarray:
-    return np.cumsum([0, *sizes])[:-1]
+def offsets(sizes: Iterable[int]) -> np.ndarray:
+    return np.cumsum([0, *sizes], dtype=np.int32)[:-1]
 
 
-def _join(parts: Sequence[Any], name: str, offsets: np.ndarray | None = None) -> Any:
+def join(parts: Sequence[Any], name: str, shifts: np.ndarray | None = None) -> Any:
     arrays = [getattr(part, name) for part in parts]
     if arrays[0] is None:
         return None
-    if offsets is not None:
-        arrays = [array + offset for array, offset in zip(arrays, offsets, strict=True)]
+    if shifts is not None:
+        arrays = [array + shift for array, shift in zip(arrays, shifts, strict=True)]
     return np.concatenate(arrays)
 
 

@@ -1,68 +1,100 @@
-"""Score a ranker on held-out documents, and calibrate its confidence on them."""
+"""Score a pipeline on held-out documents, and calibrate its confidences on them, just as users run it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import expit, logit
 
-from kbcoref.document import Document
+from kbcoref.clusters.calibration import Calibration, Signs
 from kbcoref.evaluation.assessment import Trial
-from kbcoref.evaluation.key import links
 from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
-from kbcoref.ranker.encoder.running import Encoder
-from kbcoref.ranker.engine import Ranker
-from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import Features, encoded
-from kbcoref.ranker.weights import Weights
+from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.pipeline import Pipeline
 from kbcoref.results import make_document
+from kbcoref.rewriting.naming import Namer
+from kbcoref.rewriting.trust import signs_of, ways_to_name
 
-_UNCALIBRATED = (1.0, 0.0)
-_FEWEST_LINKS = 200
+_FEWEST_OUTCOMES = 200
+# How hard each weight is pulled towards its present value, in outcomes' worth.
+_PULL = 3.0
+_NEWTON_STEPS = 25
+# It replaces all that grammar allows.
+_CREDULOUS = Calibration(replacements={"bias": 30})
 
 
-@dataclass(slots=True)
-class HeldOut:
+class Outcome(NamedTuple):
+    signs: Signs
+    is_right: bool
+
+
+class HeldOut(NamedTuple):
     trial: Trial
-    facts: Facts
-    features: Features
+    # Its corpus follows another scheme, and so can judge only "he" and "she".
+    is_partial: bool = False
 
-    def encoded(self, encoder: Encoder | None) -> HeldOut:
-        return replace(self, features=encoded(self.features, encoder))
-
-
-def score(weights: Weights, documents: Sequence[HeldOut]) -> Scores:
-    return sum(
-        (trial.score(result, CONLL_METRICS) for trial, result in _results(weights, documents)), Scores()
-    )
+    def judges(self, mention: CandidateMention) -> bool:
+        is_gendered = mention.pronoun is not None and mention.pronoun.base in ("he", "she")
+        return self.trial.document.question is None and (is_gendered or not self.is_partial)
 
 
-def calibration(weights: Weights, documents: Sequence[HeldOut]) -> tuple[float, float]:
-    """A logistic fit of whether a link joins two heads of one gold chain to the ranker's own odds."""
-    judged = [
-        (mention.link.confidence, trial.key.judge(mention, antecedent).right_by_head)
-        for trial, result in _results(replace(weights, calibration=_UNCALIBRATED), documents)
-        if trial.document.question is None
-        for mention, antecedent in links(result)
-        if mention.link and mention.link.runner_up
-    ]
-    if len(judged) < _FEWEST_LINKS:
-        return weights.calibration
-    confidence, right = np.array(judged).T
-    odds = logit(confidence.clip(1e-3, 1 - 1e-3))
-
-    def surprise(line: np.ndarray) -> float:
-        return float(-np.log(expit((line[0] * odds + line[1]) * (2 * right - 1)) + 1e-9).mean())
-
-    slope, intercept = minimize(surprise, _UNCALIBRATED, bounds=[(0.05, 5), (-5, 5)]).x
-    return round(float(slope), 3), round(float(intercept), 3)
+def score(pipeline: Pipeline, documents: Iterable[HeldOut]) -> Scores:
+    return sum((trial.score(trial.resolve(pipeline), CONLL_METRICS) for trial, _ in documents), Scores())
 
 
-def _results(weights: Weights, documents: Sequence[HeldOut]) -> Iterator[tuple[Trial, Document]]:
-    ranker = Ranker(weights)
-    for held in documents:
-        chains = ranker.link(held.facts, held.features)
-        yield held.trial, make_document(held.trial.document.id, held.facts.context, chains)
+def calibrate(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Calibration:
+    """The links first, since a replacement rests on their confidences. The pipeline takes the result."""
+    before = pipeline.calibration
+    links = fitted([one for held in documents for one in link_outcomes(pipeline, held)], before.links)
+    pipeline.calibration = Calibration(links, before.replacements)
+    outcomes = [one for held in documents for one in replacement_outcomes(pipeline, held)]
+    pipeline.calibration = Calibration(links, fitted(outcomes, before.replacements))
+    return pipeline.calibration
+
+
+def link_outcomes(pipeline: Pipeline, held: HeldOut) -> Iterator[Outcome]:
+    """Whether each link that the network chose joins two heads of one gold chain."""
+    context, chains = pipeline.chains(held.trial.parse)
+    result = make_document("", context, chains, pipeline.calibration)
+    for chain, shown in zip(chains, result.chains, strict=True):
+        as_shown = dict(zip(chain.mentions, shown.mentions, strict=True))
+        for mention, match in chain.matches.items():
+            if match.signs and held.judges(mention):
+                tally = held.trial.key.judge(as_shown[mention], as_shown[match.antecedent])
+                yield Outcome(match.signs, bool(tally.right_by_head))
+
+
+def replacement_outcomes(pipeline: Pipeline, held: HeldOut) -> Iterator[Outcome]:
+    """Whether the gold chain of each pronoun that can be replaced uses the head word of its new name."""
+    parse, key = held.trial.parse, held.trial.key
+    context, chains = pipeline.chains(parse)
+    edited = {edit.start for edit in make_document("", context, chains, _CREDULOUS).edits}
+    namer = Namer(context)
+    texts = [" | ".join(parse.text[start:end] for start, end in chain).lower() for chain in key.chains]
+    for chain in chains:
+        naming = namer.choose(chain.mentions)
+        ways = ways_to_name(chain, naming)
+        for mention in chain.mentions:
+            if naming.mention and mention.pronoun and mention.head.start in edited and held.judges(mention):
+                word = re.escape(parse.text[naming.mention.head.start : naming.mention.head.end].lower())
+                gold = key.chain_of.get(parse.span(mention.first, mention.last))
+                is_right = gold is not None and bool(re.search(rf"(?<!\w){word}(?!\w)", texts[gold]))
+                yield Outcome(signs_of(mention, ways[mention], naming), is_right)
+
+
+def fitted(outcomes: Sequence[Outcome], before: Signs) -> Signs:
+    """A logistic regression, by Newton's method."""
+    if len(outcomes) < _FEWEST_OUTCOMES:
+        return before
+    names = ["bias", *sorted({name for signs, _ in outcomes for name in signs})]
+    x = np.array([[1, *(signs.get(name, 0) for name in names[1:])] for signs, _ in outcomes], float)
+    right = np.array([outcome.is_right for outcome in outcomes])
+    start = np.array([before.get(name, 0) for name in names], float)
+    weights = np.zeros(len(names))
+    for _ in range(_NEWTON_STEPS):
+        chances = 1 / (1 + np.exp(-(x @ weights).clip(-30, 30)))
+        curvature = (x.T * chances * (1 - chances)) @ x + _PULL * np.eye(len(names))
+        weights += np.linalg.solve(curvature, x.T @ (right - chances) - _PULL * (weights - start))
+    return {name: round(weight, 3) for name, weight in zip(names, weights.tolist(), strict=True)}

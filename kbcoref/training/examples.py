@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
+from kbcoref.encoder.running import Encoder, Encoding
+from kbcoref.english.attributes import THIRD
 from kbcoref.inputs import InputDocument
 from kbcoref.parsing.tree import Parse
 from kbcoref.pipeline import Pipeline
 from kbcoref.ranker.boundaries import Boundaries, describe_boundaries
-from kbcoref.ranker.encoder.running import Encoder
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, encoded
-from kbcoref.ranker.vocabulary import Vocabulary
-from kbcoref.ranker.words import Words, describe_words
+from kbcoref.ranker.inputs import Inputs
+from kbcoref.ranker.relevance import Relevance
+from kbcoref.ranker.words import with_spacy
 from kbcoref.sieves.verdicts import verdicts_of
 from kbcoref.training.batches import Example
 from kbcoref.training.swapping import GenderSwapper
-from kbcoref.training.targets import Targets, alike_in_every_scheme, blank_targets, from_chains, from_question
+from kbcoref.training.targets import Targets, blank_targets, from_chains, from_question
 
-_WITHOUT_KNOWLEDGE = 0.3
+_WITHOUT_KNOWLEDGE = 0.25
 
 
 class Labels(Enum):
@@ -38,50 +40,70 @@ class Untaught(NamedTuple):
 
     # For each mention, whether its label holds in the engines' own scheme.
     keeps_label: np.ndarray
+    # How much the teacher's word on it counts.
+    emphasis: np.ndarray
     # Of every mention.
     boundaries: dict[str, Boundaries]
 
 
 @dataclass(slots=True)
 class Forms:
-    """The forms of one document. Each epoch draws one of them."""
+    """The forms of one document. Each step that meets it draws one of them."""
 
     example: Example
     without_knowledge: Example | None
-    swapped: Words | None
+    # Its words with the genders swapped.
+    swapped: list[str] | None
     untaught: Untaught | None
+    # What a teacher's encoder made of `example`.
+    teachers_view: Encoding | None = None
+
+    @property
+    def words(self) -> int:
+        return self.example.words
 
     def draw(self, chance: random.Random) -> Example:
-        example = self.example
-        if self.without_knowledge is not None and chance.random() < _WITHOUT_KNOWLEDGE:
-            example = self.without_knowledge
-        if self.swapped is not None and chance.random() < 0.5:
-            words = replace(self.swapped, encoded=example.features.words.encoded)
-            return Example(replace(example.features, words=words), example.targets)
-        return example
-
-    def encoded(self, encoder: Encoder | None) -> Forms:
-        """For training the head alone."""
-        example, without = (
-            one and one._replace(features=encoded(one.features, encoder))
-            for one in (self.example, self.without_knowledge)
-        )
-        assert example is not None
-        return replace(self, example=example, without_knowledge=without)
+        is_plain = self.without_knowledge is not None and chance.random() < _WITHOUT_KNOWLEDGE
+        return self.without_knowledge if self.without_knowledge and is_plain else self.example
 
 
-class ExampleSet(NamedTuple):
-    documents: Sequence[Forms]
-    # Of them, in each epoch.
-    share: float
+Teach = Callable[[Forms, Facts], Forms]
+
+
+class Encoded(NamedTuple):
+    """For training a network alone: a document's forms as the encoder reads them, in either gender."""
+
+    genders: list[Forms]
+
+    @property
+    def words(self) -> int:
+        return self.genders[0].words
+
+    def draw(self, chance: random.Random) -> Example:
+        return chance.choice(self.genders).draw(chance)
+
+
+def encode(forms: Forms, encoder: Encoder | None) -> Encoded:
+    def gender(texts: list[str] | None) -> Forms:
+        words = forms.example.features.words
+        if texts:
+            words = replace(words, passage=words.passage._replace(words=texts))
+            words = words if words.states is None else with_spacy(words)
+        known = encoded(replace(forms.example.features, words=words), encoder)
+        if without := forms.without_knowledge:
+            plain = replace(without.features, words=known.words)
+            # Attention is read for pairs, and those differ.
+            without = without._replace(features=plain if known.attention is None else encoded(plain, encoder))
+        return Forms(forms.example._replace(features=known), without, None, None)
+
+    return Encoded([gender(None), gender(forms.swapped)] if forms.swapped else [gender(None)])
 
 
 class ExampleMaker:
-    def __init__(self, pipeline: Pipeline, vocabulary: Vocabulary, seed: int) -> None:
-        self.pipeline = pipeline
-        self._pipelines = {True: pipeline, False: pipeline.varied(knowledge=False)}
-        self._vocabulary = vocabulary
-        self._seed = seed
+    def __init__(self, pipeline: Pipeline, inputs: Inputs, seed: int, teach: Teach | None = None) -> None:
+        """`pipeline` need only run the sieves."""
+        self.pipeline, self._plain = pipeline, pipeline.varied(knowledge=False)
+        self._inputs, self._seed, self._teach = inputs, seed, teach
 
     def forms(
         self,
@@ -90,39 +112,38 @@ class ExampleMaker:
         labels: Labels,
         swapper: GenderSwapper,
         convention: int = 0,
+        needs_knowledge: bool = False,
     ) -> Forms | None:
         """None for a document with no mention in it."""
         # Fully labelled documents are few and precious. Of the others, a share go without knowledge always.
         is_full = labels is Labels.FULL and document.question is None
-        with_knowledge = (
-            is_full or random.Random(f"{self._seed} {document.id}").random() >= _WITHOUT_KNOWLEDGE
-        )
-        if (described := self.described(parse, with_knowledge)) is None:
+        is_plain = random.Random(f"{self._seed} {document.id}").random() < _WITHOUT_KNOWLEDGE
+        pipeline = self._plain if is_plain and not (is_full or needs_knowledge) else self.pipeline
+        if (described := self._described(parse, pipeline)) is None:
             return None
         facts, features = described
         example = Example(features, _targets(document, labels, convention, facts, features))
-        swapped_parse = swapper.swap(parse)
-        swapped = _compact(describe_words(swapped_parse, self._vocabulary)) if swapped_parse else None
+        forms = Forms(example, None, swapper.swap(parse), None)
         if not is_full:
-            keeps_label = alike_in_every_scheme(facts) | (document.question is not None)
             boundaries = describe_boundaries(parse, features.words, facts.mentions)
-            return Forms(example, None, swapped, Untaught(keeps_label, boundaries))
-        without = None
-        if plain := self.described(parse, with_knowledge=False):
-            without = Example(replace(plain[1], words=features.words), _targets(document, labels, 0, *plain))
-        return Forms(example, without, swapped, None)
+            forms.untaught = Untaught(example.targets.convention == 0, _emphasis(facts), boundaries)
+        elif not needs_knowledge and (plain := self._described(parse, self._plain)):
+            targets = _targets(document, labels, 0, *plain)
+            forms.without_knowledge = Example(replace(plain[1], words=features.words), targets)
+        return self._teach(forms, facts) if self._teach else forms
 
-    def described(self, parse: Parse, with_knowledge: bool = True) -> tuple[Facts, Features] | None:
-        context = self._pipelines[with_knowledge].run_sieves(parse)
+    def _described(self, parse: Parse, pipeline: Pipeline) -> tuple[Facts, Features] | None:
+        context = pipeline.run_sieves(parse)
         if not context.candidates:
             return None
         facts = Facts(context, verdicts_of(context))
-        features = describe(facts, self._vocabulary)
-        return facts, replace(features, words=_compact(features.words))
+        return facts, describe(facts, Relevance(facts), self._inputs)
 
 
-def _compact(words: Words) -> Words:
-    return replace(words, vectors=words.vectors.astype(np.float16))
+def _emphasis(facts: Facts) -> np.ndarray:
+    """Most phrases are plainly new. Pronouns and descriptions are fewer, and are what users see."""
+    is_third = [bool(mention.pronoun and mention.pronoun.person == THIRD) for mention in facts.mentions]
+    return (1 + 1.5 * np.array(is_third) + 0.5 * facts.is_description).astype(np.float32)
 
 
 def _targets(

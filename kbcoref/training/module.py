@@ -1,113 +1,93 @@
-"""The network on PyTorch's tensors, and its loss."""
+"""The steps of our networks on PyTorch's tensors."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from kbcoref.ranker.features import Features
-from kbcoref.ranker.network import Network
-from kbcoref.ranker.weights import Weights
-from kbcoref.training.targets import RIGHT, UNSURE, Targets
+from kbcoref.layers import Array, Layers, places_of
 
-# Row 0 is the scheme that the engines resolve in, and stays zero.
-_CONVENTIONS, _MOST_CONVENTIONS = "conventions", 12
-_NEVER = -1e4
-_DROPOUT = 0.2
-_MENTION_WEIGHT = 0.5
-_BOUNDARY_WEIGHT = 0.5
-# Masks are cut from one long random strip: drawing them afresh would take a third of each step.
+_MOST_CONVENTIONS = 12
+# On a CPU, masks are cut from one long random strip: drawing them afresh would take a third of each step.
 _NOISE = 1 << 22
 
 
-class Module(Network):
-    """Each parameter is made when the network first asks for it."""
+class Module(Layers):
+    """Each parameter is made when a network first asks for it."""
 
-    def __init__(self, start: Weights, seed: int) -> None:
-        arrays = {_CONVENTIONS: np.zeros((_MOST_CONVENTIONS, start.sizes.mention), np.float32)} | start.arrays
-        self.parameters = {name: torch.tensor(array, requires_grad=True) for name, array in arrays.items()}
-        super().__init__(self.parameters, start.sizes)
-        self._vocabulary_size = start.vocabulary.size
+    def __init__(
+        self, arrays: Mapping[str, np.ndarray], seed: int, dropout: float = 0.2, device: str = "cpu"
+    ) -> None:
+        self.device = torch.device(device)
+        self.parameters = {name: self._parameter(torch.tensor(array)) for name, array in arrays.items()}
+        super().__init__(self.parameters)
+        # Whose rules of annotation each mention's labels follow. 0 is the scheme that the engines resolve in.
+        self.conventions: np.ndarray | None = None
         self._generator = torch.Generator().manual_seed(seed)
-        self.random = np.random.default_rng(seed)
-        self._noise = (torch.rand(_NOISE, generator=self._generator) >= _DROPOUT) / (1 - _DROPOUT)
+        self._dropout = dropout
+        self._noise = (torch.rand(_NOISE, generator=self._generator) >= dropout) / (1 - dropout)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {name: value.detach().numpy().copy() for name, value in self.parameters.items()}
+        return {name: value.detach().cpu().numpy().copy() for name, value in self.parameters.items()}
 
-    def array(self, values: np.ndarray) -> Tensor:
-        return torch.as_tensor(values).float()
+    def array(self, values: Array) -> Tensor:
+        return (values if isinstance(values, Tensor) else tensor(values, self.device)).float()
+
+    def indices(self, rows: np.ndarray) -> Tensor:
+        return tensor(rows, self.device).long()
 
     def take(self, x: Tensor, rows: np.ndarray) -> Tensor:
-        return x.index_select(0, _indices(rows))
+        return x.index_select(0, self.indices(rows))
+
+    def one_hot(self, codes: np.ndarray, sizes: Sequence[int]) -> Tensor:
+        column, code = places_of(sizes)
+        return (self.take(tensor(codes, self.device), column) == tensor(code, self.device)[:, None]).float().T
 
     def linear(self, name: str, x: Tensor, width: int) -> Tensor:
         if name not in self.parameters:
-            spread = 0.6 / x.shape[1] ** 0.5
-            start = torch.randn(x.shape[1], width, generator=self._generator) * spread
-            self.parameters[name] = start.requires_grad_()
-            self.parameters[f"{name}.bias"] = torch.zeros(width, requires_grad=True)
+            start = torch.randn(x.shape[1], width, generator=self._generator) * 0.6 / x.shape[1] ** 0.5
+            self.parameters[name] = self._parameter(start)
+            self.parameters[f"{name}.bias"] = self._parameter(torch.zeros(width))
         return torch.addmm(self.parameters[f"{name}.bias"], x, self.parameters[name])
 
-    def embed(self, name: str, numbers: np.ndarray, width: int) -> Tensor:
-        if name not in self.parameters:
-            start = torch.randn(self._vocabulary_size, width, generator=self._generator) * 0.1
-            start[0] = 0  # a value that training never saw adds nothing
-            self.parameters[name] = start.requires_grad_()
-        return functional.embedding_bag(_indices(numbers), self.parameters[name], mode="sum")
+    def embed(self, name: str, numbers: np.ndarray, rows: int, width: int) -> Tensor:
+        # It starts at zero, so that a value which training never meets adds nothing.
+        table = self._table(name, rows, width)
+        if self.device.type == "cpu":
+            return functional.embedding_bag(self.indices(numbers), table, mode="sum")
+        return table.new_zeros(len(numbers), len(table)).scatter_(1, self.indices(numbers), 1.0) @ table
+
+    def by_convention(self, name: str, x: Tensor, mentions: np.ndarray | slice) -> Tensor:
+        if self.conventions is None:
+            return x
+        own, table = self.conventions[mentions], self._table(name, _MOST_CONVENTIONS, x.shape[1])
+        return x + self.one_hot(own[None], [_MOST_CONVENTIONS]) @ table[1:]
 
     def relu(self, x: Tensor) -> Tensor:
         return torch.relu(x)
 
     def dropout(self, x: Tensor) -> Tensor:
-        size = x.numel()
-        noise = self._noise if 2 * size < _NOISE else self._noise.repeat(2 + size // _NOISE)
-        start = int(self.random.integers(len(noise) - size))
-        return x * noise[start : start + size].view(x.shape)
+        if not torch.is_grad_enabled():
+            return x
+        if self.device.type != "cpu" or 2 * x.numel() > _NOISE:
+            return functional.dropout(x, self._dropout)
+        start = int(torch.randint(_NOISE - x.numel(), ()))
+        return x * self._noise[start : start + x.numel()].view(x.shape)
 
-    def loss(self, features: Features, targets: Targets) -> Tensor:
-        words = self.words(features.words)
-        shift = functional.embedding(
-            _indices(targets.convention), self.parameters[_CONVENTIONS], padding_idx=0
-        )
-        mentions = self.mentions(features, words, shift=shift)
-        count = len(features.mentions)
-        owner = np.concatenate([features.anaphor, np.arange(count)])
-        choices = _log_softmax(torch.cat([self.pairs(features, mentions), mentions.new]), owner, count)
+    def _table(self, name: str, rows: int, width: int) -> Tensor:
+        if name not in self.parameters:
+            self.parameters[name] = self._parameter(torch.zeros(rows, width))
+        return self.parameters[name]
 
-        # Any right antecedent will do, and an unsure one counts neither way.
-        verdicts = np.concatenate([targets.linked, targets.new])
-        right = _log_sum(choices.masked_fill(torch.from_numpy(verdicts != RIGHT), _NEVER), owner, count)
-        judged = _log_sum(choices.masked_fill(torch.from_numpy(verdicts == UNSURE), _NEVER), owner, count)
-        loss = (judged - right) @ self.array(targets.weight)
-        loss = loss - choices @ self.array(np.concatenate([targets.taught_linked, targets.taught_new]))
-
-        loss = loss + _MENTION_WEIGHT * functional.binary_cross_entropy_with_logits(
-            mentions.mention,
-            self.array(targets.mention.clip(0)),
-            self.array(targets.mention >= 0),
-            reduction="sum",
-        )
-        for side, boundaries in targets.boundaries.items():
-            chosen = _log_softmax(
-                self.boundaries(side, boundaries, words, mentions), boundaries.mention, count
-            )
-            loss = loss - _BOUNDARY_WEIGHT * (chosen @ self.array(targets.right_boundaries[side]))
-        return loss
+    def _parameter(self, start: Tensor) -> Tensor:
+        return start.to(self.device).requires_grad_()
 
 
-def _indices(rows: np.ndarray) -> Tensor:
-    return torch.from_numpy(np.ascontiguousarray(rows, np.int64))
-
-
-def _log_sum(scores: Tensor, owner: np.ndarray, count: int) -> Tensor:
-    """The log of the summed exponentials of each owner's scores."""
-    index = _indices(owner)
-    peak = torch.full((count,), _NEVER).scatter_reduce(0, index, scores.detach(), "amax")
-    return peak + (torch.zeros(count).index_add(0, index, (scores - peak[index]).exp()) + 1e-12).log()
-
-
-def _log_softmax(scores: Tensor, owner: np.ndarray, count: int) -> Tensor:
-    return scores - _log_sum(scores, owner, count).index_select(0, _indices(owner))
+def tensor(values: np.ndarray, device: torch.device) -> Tensor:
+    """A copy from pinned memory does not wait for the accelerator to catch up."""
+    own = torch.from_numpy(np.ascontiguousarray(values))
+    return own if device.type == "cpu" else own.pin_memory().to(device, non_blocking=True)

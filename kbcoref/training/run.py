@@ -1,8 +1,9 @@
-"""`kbcoref train`, top to bottom. It trains a head, and leaves the encoder as it is."""
+"""`kbcoref train`, top to bottom. It trains a network, and leaves the encoder as it is."""
 
 from __future__ import annotations
 
 import hashlib
+import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,31 +12,38 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from torch import Tensor
 
-from kbcoref.errors import InputError
+from kbcoref.encoder.running import Encoder
+from kbcoref.errors import InputError, UsageError
+from kbcoref.evaluation.assessment import Trial
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
-from kbcoref.ranker.encoder.joining import load_encoder
-from kbcoref.ranker.encoder.running import Encoder
-from kbcoref.ranker.features import encoded
-from kbcoref.ranker.network import Network
-from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.options import make_options
+from kbcoref.pipeline import Pipeline
+from kbcoref.ranker.engine import Ranker, encoder_of
+from kbcoref.ranker.inputs import new_inputs
+from kbcoref.ranker.network import Sizes
+from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.training import checking
+from kbcoref.training.batches import Example, joined
 from kbcoref.training.checking import HeldOut
-from kbcoref.training.examples import ExampleMaker, ExampleSet, Forms, Labels
+from kbcoref.training.examples import Encoded, ExampleMaker, Labels, encode
+from kbcoref.training.losses import Losses, RankerModule
 from kbcoref.training.module import Module
-from kbcoref.training.preparing import held_out, training_pipeline
 from kbcoref.training.swapping import GenderSwapper
-from kbcoref.training.teaching import taught
-from kbcoref.training.trainer import Schedule, Trainer
+from kbcoref.training.teaching import Teacher
+from kbcoref.training.trainer import DocumentSet, Schedule, Trainer
 
 SHIPPED = "shipped"
 
-_FROM_NOTHING = Schedule(epochs=10, head_rate=1.5e-3)
-_ADAPTING = Schedule(epochs=10, head_rate=1e-3)
+_FROM_NOTHING = Schedule(epochs=10, rates=(1.5e-3,))
+_ADAPTING = Schedule(epochs=10, rates=(5e-4,))
 # Of the documents without full labels, in each epoch, if there are some with.
 _OTHERS_SHARE = 0.5
+# The dev set is resolved after every epoch, and an encoder need read it only once.
+_DEV_WINDOWS = 256
 
 Documents = list[tuple[InputDocument, Labels]]
 
@@ -63,20 +71,57 @@ class Reporter:
     track: Callable[[Iterable[Any], str, int | None], Iterable[Any]]
 
 
+class NetworkLearner:
+    """Learns from states that the encoder gave beforehand."""
+
+    def __init__(self, start: Weights, sets: Sequence[DocumentSet], seed: int) -> None:
+        self.module = Module(start.arrays, seed)
+        self._ranker = RankerModule(start, self.module)
+        # One pass makes every parameter. Those for boundaries are made only if an example teaches them.
+        examples = (document.genders[0].example for one in sets for document in one.documents)
+        self.losses(max(examples, key=lambda example: (bool(example.targets.boundaries), -example.words)))
+
+    def batch(self, documents: Sequence[Encoded], chance: random.Random) -> Example:
+        return joined([document.draw(chance) for document in documents])
+
+    def losses(self, batch: Example) -> Losses:
+        return self._ranker.losses(self._ranker.choices(batch.features), batch.targets)
+
+    def parameters(self) -> list[list[Tensor]]:
+        return [list(self.module.parameters.values())]
+
+
 def train(plan: Plan, reporter: Reporter) -> None:
     # The matrices are small, so more threads gain little; and one thread sums in one order on every machine.
     torch.set_num_threads(1)
     start, schedule = _start(plan)
     documents, dev = _documents(plan), _labelled(plan.dev)
-    sets, held = _prepare(plan, start, documents, dev, reporter)
-    head, checkpoint = Module(start, plan.seed), _checkpoint(plan, start, documents)
-    trainer = Trainer(sets, schedule, head, None, plan.seed, checkpoint)
+    _check_options_can_act(plan, documents)
+    sieves, encoder = (
+        Pipeline(make_options(engine="sieves", cache=plan.cache)),
+        encoder_of(start, plan.encoder),
+    )
+    sets = _prepare(plan, start, encoder, sieves, documents, reporter)
+    sieves.parser.states = start.shares_reader
+    held = [
+        HeldOut(Trial(one, sieves.parse(one), singletons=False))
+        for one in reporter.track(dev, "Parsing the dev set", len(dev))
+    ]
+    learner, checkpoint = NetworkLearner(start, sets, plan.seed), _checkpoint(plan, start, documents)
+    trainer = Trainer(sets, schedule, learner, str(plan.seed), checkpoint)
+    if encoder and not start.shares_reader:
+        encoder.remember(_DEV_WINDOWS)
+
+    def pipeline_with(weights: Weights) -> Pipeline:
+        pipeline = Pipeline(make_options(engine=plan.engine, cache=plan.cache))
+        pipeline.ranker = Ranker(weights, encoder)
+        return pipeline
 
     def score(weights: Weights) -> float:
-        return checking.score(weights, held).headline
+        return checking.score(pipeline_with(weights), held).headline
 
-    def report(moment: str, f1: float) -> None:
-        reporter.say(f"{moment}: F1 {100 * f1:.1f} on {plan.dev}")
+    def report(moment: str, f1: float, losses: str = "") -> None:
+        reporter.say(f"{moment}: {losses}F1 {100 * f1:.1f} on {plan.dev}")
 
     if trainer.is_resumed:
         reporter.say(f"Carrying on after epoch {trainer.epochs_done}, from {checkpoint.parent}.")
@@ -86,12 +131,15 @@ def train(plan: Plan, reporter: Reporter) -> None:
         epoch = f"Epoch {trainer.epochs_done + 1} of {schedule.epochs}"
         for _ in reporter.track(trainer.epoch(), epoch, None):
             pass
-        report(epoch, score(replace(start, arrays=head.arrays())))
+        loss = sum(trainer.take_losses().values())
+        report(epoch, score(replace(start, arrays=learner.module.arrays())), f"loss {loss:.4f} a word, ")
 
-    trained = (replace(start, arrays=head.arrays(), uses_priors=uses) for uses in (True, False))
+    # The priors suit general text. In a user's own domain, a network may do better without them.
+    choices = dict.fromkeys([start.priors, Priors(other_gender=start.priors.other_gender)])
+    trained = (replace(start, arrays=learner.module.arrays(), priors=priors) for priors in choices)
     f1, weights = max(((score(one), one) for one in trained), key=itemgetter(0))
-    report("With the priors" if weights.uses_priors else "Without the priors", f1)
-    weights.calibration = checking.calibration(weights, held)
+    report("With the priors" if weights.priors == start.priors else "Without the priors", f1)
+    weights.calibration = checking.calibrate(pipeline_with(weights), held)
     weights.save(plan.output)
     for path in checkpoint.parent.glob("epoch-*.pt*"):
         path.unlink()
@@ -100,14 +148,19 @@ def train(plan: Plan, reporter: Reporter) -> None:
     reporter.say(f"Wrote {plan.output}. Use it with --engine {plan.engine} --weights {plan.output}")
 
 
+def _check_options_can_act(plan: Plan, documents: Documents) -> None:
+    if plan.teacher and all(labels is Labels.FULL for _, labels in documents):
+        raise UsageError("--teacher has nothing to label. Add --unlabelled or --partial, or leave it out.")
+    if plan.encoder and not (plan.engine == "accurate" or plan.teacher or plan.unlabelled):
+        raise UsageError("Only the engine 'accurate' uses --encoder. Choose it, or leave out the encoder.")
+
+
 def _start(plan: Plan) -> tuple[Weights, Schedule]:
     weights = load_weights(plan.engine, None if plan.start_from == SHIPPED else plan.start_from)
     schedule = _ADAPTING
     if plan.start_from is None:
-        weights, schedule = (
-            Weights(plan.engine, weights.sizes, Vocabulary(), {}, weights.encoder),
-            _FROM_NOTHING,
-        )
+        weights = Weights(plan.engine, Sizes(), new_inputs(), {}, weights.encoder, weights.priors)
+        schedule = _FROM_NOTHING
     return weights, replace(schedule, epochs=plan.epochs or schedule.epochs)
 
 
@@ -134,57 +187,39 @@ def _labelled(path: Path) -> list[InputDocument]:
 
 
 def _prepare(
-    plan: Plan, start: Weights, documents: Documents, dev: list[InputDocument], reporter: Reporter
-) -> tuple[list[ExampleSet], list[HeldOut]]:
-    pipeline = training_pipeline(plan.cache)
-    maker = ExampleMaker(pipeline, start.vocabulary, plan.seed)
-    encoder = _encoder(start, plan)
-    teacher = load_weights("accurate", plan.teacher) if plan.teacher or plan.unlabelled else None
-    if teacher:
-        teachers_maker, teachers_encoder = (
-            ExampleMaker(pipeline, teacher.vocabulary, plan.seed),
-            _encoder(teacher, plan),
-        )
+    plan: Plan,
+    start: Weights,
+    encoder: Encoder | None,
+    sieves: Pipeline,
+    documents: Documents,
+    reporter: Reporter,
+) -> list[DocumentSet]:
+    teacher = None
+    if plan.teacher or plan.unlabelled:
+        teacher = Teacher(load_weights("accurate", plan.teacher), plan.encoder)
+    maker = ExampleMaker(sieves, start.inputs, plan.seed, teacher)
 
     reporter.say(f"Preparing {len(documents):,} documents.")
-    parses = [
-        pipeline.parse(document) for document, _ in reporter.track(documents, "Parsing", len(documents))
-    ]
-    swapper = GenderSwapper(parses, pipeline.knowledge)
-    full: list[Forms] = []
-    others: list[Forms] = []
+    parses = [sieves.parse(document) for document, _ in reporter.track(documents, "Parsing", len(documents))]
+    swapper = GenderSwapper(parses, sieves.knowledge)
+    full: list[Encoded] = []
+    others: list[Encoded] = []
     for (document, labels), parse in reporter.track(
         zip(documents, parses, strict=True), "Making examples", len(parses)
     ):
-        if (forms := maker.forms(document, parse, labels, swapper)) is None:
-            continue
-        if teacher and forms.untaught and (seen := teachers_maker.forms(document, parse, labels, swapper)):
-            network = Network(teacher.arrays, teacher.sizes)
-            forms = taught(forms, network, encoded(seen.example.features, teachers_encoder))
-        (full if labels is Labels.FULL else others).append(forms.encoded(encoder))
+        if forms := maker.forms(document, parse, labels, swapper):
+            (full if labels is Labels.FULL else others).append(encode(forms, encoder))
     if not full and not others:
         raise InputError(
             f"{plan.corpora[0]}: there is no noun or pronoun to learn from. Name a larger corpus."
         )
-    start.vocabulary.grows = False
-    held = held_out(reporter.track(dev, "Preparing the dev set", len(dev)), maker)
-    sets = [ExampleSet(full, 1), ExampleSet(others, _OTHERS_SHARE if full else 1)]
-    return sets, [document.encoded(encoder) for document in held]
-
-
-def _encoder(weights: Weights, plan: Plan) -> Encoder | None:
-    if weights.encoder is None:
-        return None
-    encoder = load_encoder(weights.encoder, plan.encoder)
-    # Each text is read with knowledge and without.
-    encoder.remember()
-    return encoder
+    return [DocumentSet(full, 1), DocumentSet(others, _OTHERS_SHARE if full else 1)]
 
 
 def _checkpoint(plan: Plan, start: Weights, documents: Documents) -> Path:
     """Named after all that makes the run what it is, so that no other run takes it up."""
     digest = hashlib.sha256(
-        repr([plan, start.vocabulary.size, start.encoder and start.encoder.digest()]).encode()
+        repr([plan, start.inputs.vocabulary.size, start.encoder and start.encoder.digest()]).encode()
     )
     for array in start.arrays.values():
         digest.update(array.tobytes())

@@ -72,13 +72,20 @@ def from_chains(
     if partial:
         targets.linked[chain_of[j] == 0] = UNSURE
         is_alike = alike_in_every_scheme(facts)
-        targets.weight[:] = (chain_of != 0) & (convention != 0 or is_alike)
+        # A user's corpus has no convention of its own, so its names count as the engines' do.
+        targets.weight[:] = (chain_of != 0) & (
+            convention != 0 or is_alike | (facts.is_name & facts.is_mention)
+        )
         targets.convention[:] = convention * ~is_alike
     else:
         targets.weight[:] = 1
         targets.mention[:] = chain_of != 0
         bounds = {mention.index: aligner.bounds(span) for span, mention in aligned.items()}
         _add_boundaries(targets, facts, features, bounds)
+    # An anaphor whose antecedents were all pruned is not new, so it teaches nothing.
+    is_anaphor = chain_of != 0
+    is_anaphor[np.unique(chain_of, return_index=True)[1]] = False
+    targets.weight[is_anaphor & (targets.new == RIGHT)] = 0
     return targets
 
 
@@ -118,12 +125,12 @@ def from_question(facts: Facts, features: Features, question: GapQuestion) -> Ta
 
 
 def alike_in_every_scheme(facts: Facts) -> np.ndarray:
-    """The names, descriptions and pronouns that every corpus marks, and links in the same way."""
+    """The descriptions and pronouns that every corpus marks, and links in the same way."""
     personal = [
         bool(mention.pronoun and mention.pronoun.base in ("he", "she", "i")) for mention in facts.mentions
     ]
     is_predicate = np.array([mention.head.dep == deps.PREDICATE_NOUN for mention in facts.mentions])
-    return facts.is_mention & ~is_predicate & (facts.is_name | facts.is_description | np.array(personal))
+    return facts.is_mention & ~is_predicate & (facts.is_description | np.array(personal))
 
 
 def _add_boundaries(targets: Targets, facts: Facts, features: Features, bounds: dict[int, Bounds]) -> None:

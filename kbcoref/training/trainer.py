@@ -1,122 +1,180 @@
-"""Gradient descent over the examples: for the head, or for the head and the encoder together."""
+"""Gradient descent over sets of documents, which a stopped run takes up again."""
 
 from __future__ import annotations
 
+import gc
 import math
+import pickle
 import random
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
-import numpy as np
 import torch
 from torch import Tensor
+from torch.utils.data import DataLoader
 
-from kbcoref.training.batches import Example, grouped, joined
-from kbcoref.training.examples import ExampleSet
-from kbcoref.training.module import Module
-from kbcoref.training.transformer import Transformer
+from kbcoref.drafts import drafted
+from kbcoref.training.losses import Losses
 
-_WARM_UP = 0.03
+_WARM_UP = 0.04
 _DECAY = 0.05
-_LARGEST_GRADIENT = 150.0
-# For each word, of the share of the teacher's variance that the pupil's states miss.
-_IMITATION_WEIGHT = 0.15
-_STEPS_BETWEEN_SAVES = 100
+# For each word of a step.
+_LARGEST_GRADIENT = 0.25
+
+
+class Learner(Protocol):
+    def batch(self, documents: Sequence[Any], chance: random.Random) -> Any:
+        """Plain arrays, since another process may make them."""
+
+    def losses(self, batch: Any) -> Losses: ...
+
+    def parameters(self) -> list[list[Tensor]]:
+        """In groups, each with a rate of its own."""
+
+
+class DocumentSet(NamedTuple):
+    # Each has a number of `words`.
+    documents: Sequence[Any]
+    # Of them, in each epoch; and in the closing ones, if that differs.
+    share: float
+    closing_share: float | None = None
 
 
 @dataclass(frozen=True)
 class Schedule:
     epochs: int
-    head_rate: float
-    encoder_rate: float = 0.0
+    rates: tuple[float, ...]
+    words_a_step: int = 700
+    closing_epochs: int = 0
+    # Processes that make batches. With none, this one does.
+    workers: int = 0
+    seconds_between_saves: float | None = None
 
 
 class Trainer:
     """A step depends only on the seed and its number, so a resumed run ends like an unbroken one."""
 
     def __init__(
-        self,
-        sets: Sequence[ExampleSet],
-        schedule: Schedule,
-        head: Module,
-        encoder: Transformer | None,
-        seed: int,
-        checkpoint: Path,
+        self, sets: Sequence[DocumentSet], schedule: Schedule, learner: Learner, seed: str, checkpoint: Path
     ) -> None:
-        self.epochs_done = self._steps_done = 0
-        self._sets, self.schedule, self._seed, self._checkpoint = sets, schedule, seed, checkpoint
-        self._head, self._encoder = head, encoder
-        # One pass makes every parameter. Those for span boundaries are made only if an example teaches them.
-        examples = (forms.example for one in sets for forms in one.documents)
-        self._loss([max(examples, key=lambda example: (bool(example.targets.boundaries), -example.words))])
-        self._trained = [list(head.parameters.values()), list(encoder.parameters.values()) if encoder else []]
-        groups = [{"params": parameters} for parameters in self._trained if parameters]
-        self._optimizer = torch.optim.AdamW(groups, weight_decay=_DECAY, fused=True)
+        self.schedule, self._learner, self._seed, self._checkpoint = schedule, learner, seed, checkpoint
+        epochs = list(_epochs(sets, schedule, seed))
+        self._steps = [step for steps in epochs for step in steps]
+        self._lengths = list(map(len, epochs))
+        self.steps_done = 0
+        groups = [{"params": parameters} for parameters in learner.parameters()]
+        self._optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), weight_decay=_DECAY, fused=True)
+        self._totals: Losses = {}
+        self._words, self._saved_at = 0, time.monotonic()
         self.is_resumed = checkpoint.exists()
         if self.is_resumed:
             self._restore()
+        self._batches = made_in_order(self._batch, range(self.steps_done, len(self._steps)), schedule.workers)
+
+    @property
+    def epochs_done(self) -> int:
+        return sum(sum(self._lengths[: n + 1]) <= self.steps_done for n in range(len(self._lengths)))
 
     def epoch(self) -> Iterator[float]:
         """Run the rest of the next epoch, yielding the share of the whole schedule that is done."""
-        schedule, steps = self.schedule, self._steps()
-        for number in range(self._steps_done, len(steps)):
-            done = (self.epochs_done + (number + 0.5) / len(steps)) / schedule.epochs
-            rates = schedule.head_rate, schedule.encoder_rate
-            for group, rate in zip(self._optimizer.param_groups, rates, strict=False):
-                group["lr"] = rate * min(done / _WARM_UP, 1 - done)
-            self._head.random = np.random.default_rng([self._seed, self.epochs_done, number])
-            torch.manual_seed(int(self._head.random.integers(1 << 62)))
-            self._optimizer.zero_grad()
-            self._loss(steps[number]).backward()
-            torch.nn.utils.clip_grad_norm_(self._parameters(), _LARGEST_GRADIENT, foreach=True)
-            self._optimizer.step()
-            self._steps_done = number + 1
-            if self._encoder is not None and self._steps_done % _STEPS_BETWEEN_SAVES == 0:
+        pause = self.schedule.seconds_between_saves
+        for batch in islice(self._batches, sum(self._lengths[: self.epochs_done + 1]) - self.steps_done):
+            done = (self.steps_done + 0.5) / len(self._steps)
+            self._step(batch, min(done / _WARM_UP, 1 - done))
+            if pause is not None and time.monotonic() - self._saved_at > pause:
                 self._save()
             yield done
-        self.epochs_done, self._steps_done = self.epochs_done + 1, 0
-        self._save()
+        if pause is None:
+            self._save()
 
-    def _steps(self) -> list[list[Example]]:
-        chance, examples = random.Random(f"{self._seed} {self.epochs_done}"), []
-        for documents, share in self._sets:
-            # The epochs go round a corpus, so none of it is seen twice before all of it is seen once.
-            order = random.Random(self._seed).sample(documents, len(documents))
-            count = math.ceil(share * len(order))
-            turn = range(self.epochs_done * count, (self.epochs_done + 1) * count)
-            examples += [order[number % len(order)].draw(chance) for number in turn]
-        chance.shuffle(examples)
-        steps = list(grouped(examples))
-        chance.shuffle(steps)
-        return steps
+    def take_losses(self) -> dict[str, float]:
+        """For each word, since they were last taken."""
+        means = {name: float(total) / self._words for name, total in self._totals.items()}
+        self._totals, self._words = {}, 0
+        return means
 
-    def _loss(self, examples: list[Example]) -> Tensor:
-        whole = joined(examples)
-        if self._encoder is None:
-            return self._head.loss(whole.features, whole.targets)
-        parts = [example.features for example in examples]
-        states, attention = self._encoder([p.words.texts for p in parts], [p.glances() for p in parts])
-        words = replace(whole.features.words, encoded=states)
-        loss = self._head.loss(replace(whole.features, words=words, attention=attention), whole.targets)
-        for example, own in zip(examples, states.split([example.words for example in examples]), strict=True):
-            if example.taught_states is not None:
-                taught = torch.from_numpy(example.taught_states).float()
-                spread = taught.var(dim=0, correction=0).mean() + 1e-2
-                loss = loss + _IMITATION_WEIGHT * (own - taught).square().mean(dim=1).sum() / spread
-        return loss
+    def _batch(self, number: int) -> Any:
+        return self._learner.batch(self._steps[number], random.Random(f"{self._seed} step {number}"))
+
+    def _step(self, batch: Any, speed: float) -> None:
+        for group, rate in zip(self._optimizer.param_groups, self.schedule.rates, strict=True):
+            group["lr"] = rate * speed
+        torch.manual_seed(random.Random(f"{self._seed} dropout {self.steps_done}").getrandbits(62))
+        self._optimizer.zero_grad()
+        losses = self._learner.losses(batch)
+        (torch.stack(list(losses.values())).sum() / self.schedule.words_a_step).backward()
+        torch.nn.utils.clip_grad_norm_(self._parameters(), _LARGEST_GRADIENT, foreach=True)
+        self._optimizer.step()
+        self._totals |= {name: self._totals.get(name, 0) + loss.detach() for name, loss in losses.items()}
+        self._words += sum(document.words for document in self._steps[self.steps_done])
+        self.steps_done += 1
 
     def _parameters(self) -> list[Tensor]:
-        return [parameter for group in self._trained for parameter in group]
+        return [parameter for group in self._optimizer.param_groups for parameter in group["params"]]
 
     def _save(self) -> None:
-        unfinished = self._checkpoint.with_name(self._checkpoint.name + ".part")
-        state = [self.epochs_done, self._steps_done, self._parameters(), self._optimizer.state_dict()]
-        torch.save(state, unfinished)
-        unfinished.replace(self._checkpoint)
+        with drafted(self._checkpoint) as draft:
+            torch.save([self.steps_done, self._parameters(), self._optimizer.state_dict()], draft)
+        self._saved_at = time.monotonic()
 
     def _restore(self) -> None:
-        self.epochs_done, self._steps_done, saved, optimizer = torch.load(self._checkpoint, weights_only=True)
+        self.steps_done, saved, optimizer = torch.load(self._checkpoint, "cpu", weights_only=True)
         for parameter, value in zip(self._parameters(), saved, strict=True):
             parameter.data.copy_(value)
         self._optimizer.load_state_dict(optimizer)
+
+
+def grouped(documents: Iterable[Any], words: int) -> Iterator[list[Any]]:
+    """Short documents go together, so that every step sees about as many words."""
+    group, total = [], 0
+    for document in documents:
+        if document.words >= words:
+            yield [document]
+            continue
+        group.append(document)
+        if (total := total + document.words) >= words:
+            yield group
+            group, total = [], 0
+    if group:
+        yield group
+
+
+def made_in_order(make: Any, items: Sequence[Any], workers: int) -> Iterator[Any]:
+    if not workers:
+        yield from map(make, items)
+        return
+
+    def in_shared_memory(item: Any) -> Tensor:
+        return torch.frombuffer(bytearray(pickle.dumps(make(item), protocol=5)), dtype=torch.uint8)
+
+    # The collector would copy the workers' memory, and free tensors that only this process may touch.
+    gc.freeze()
+    dataset: Any = items
+    loader = DataLoader(
+        dataset, None, collate_fn=in_shared_memory, num_workers=workers, multiprocessing_context="fork"
+    )
+    yield from (pickle.loads(packed.numpy().data) for packed in loader)
+
+
+def _epochs(sets: Sequence[DocumentSet], schedule: Schedule, seed: str) -> Iterator[list[list[Any]]]:
+    chance = random.Random(seed)
+    rounds = [_rounds(one.documents, chance) for one in sets]
+    for left in range(schedule.epochs, 0, -1):
+        drawn: list[Any] = []
+        for (documents, share, closing_share), endless in zip(sets, rounds, strict=True):
+            share = closing_share if left <= schedule.closing_epochs and closing_share is not None else share
+            drawn += islice(endless, math.ceil(share * len(documents)))
+        chance.shuffle(drawn)
+        steps = list(grouped(drawn, schedule.words_a_step))
+        chance.shuffle(steps)
+        yield steps
+
+
+def _rounds(documents: Sequence[Any], chance: random.Random) -> Iterator[Any]:
+    """None is seen twice before all are seen once."""
+    while documents:
+        yield from chance.sample(documents, len(documents))

@@ -207,7 +207,8 @@ def test_the_nationality_of_a_named_person_has_its_country():
 
 
 def test_a_place_is_found_under_another_wording():
-    assert entity_of("State of Oregon", "She lives in the State of Oregon.").id == "wikidata:Q824"
+    entity = entity_of("State of Oregon", "She lives in the State of Oregon.")
+    assert entity and entity.id == "wikidata:Q824"
 
 
 def test_a_museum_does_not_get_the_id_of_its_wing(wikidata):

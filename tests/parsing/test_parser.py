@@ -5,12 +5,12 @@ import pytest
 
 from kbcoref import limits
 from kbcoref.document import Span
+from kbcoref.english.lemmas import lemma
 from kbcoref.errors import InputError
 from kbcoref.inputs import InputDocument, Turn
 from kbcoref.parsing import parser as parser_module
 from kbcoref.parsing.parser import Parser
-from kbcoref.parsing.states import word_vectors
-from kbcoref.spacy_model.lemmas import lemma
+from kbcoref.reader import reading
 from tests.support import parse, parser, tokenised
 
 
@@ -58,13 +58,13 @@ def test_given_tokens_sentences_speakers_and_trees_are_kept():
 def test_turns_cut_given_tokens_that_have_no_sentences():
     turns = [Turn("Ines", Span(0, 6)), Turn("Tom", Span(7, 14))]
     parsed = parser().parse(replace(tokenised("I gave you one"), sentence_starts=None, turns=turns))
-    assert sentences(parsed) == ["I gave", "You one"]
+    assert sentences(parsed) == ["I gave", "you one"]
 
 
 @pytest.mark.parametrize("document", [tokenised(), tokenised("", ""), InputDocument("test", " \n😀")])
 def test_no_words(document):
     parsed = parser().parse(document)
-    assert (parsed.tokens, parsed.sentences, parsed.states.shape) == ([], [], (0, 96))
+    assert (parsed.tokens, parsed.sentences, parsed.states.shape) == ([], [], (0, 384))
 
 
 def test_odd_given_tokens_stay_one_token_each():
@@ -94,7 +94,7 @@ def test_too_long_a_document_is_refused():
 def test_batches_do_not_change_the_parse(monkeypatch):
     text = "Ines sold her boat.\n\nTom bought it.\n\nHe was glad."
     together = parse(text)
-    monkeypatch.setattr(parser_module, "_BATCH_TOKENS", 1)
+    monkeypatch.setattr(reading, "_WORDS_AT_ONCE", 1)
     apart = parse(text)
     assert repr(apart.tokens) == repr(together.tokens)
     assert np.allclose(apart.states, together.states, atol=0.01)
@@ -102,15 +102,8 @@ def test_batches_do_not_change_the_parse(monkeypatch):
 
 def test_states_are_kept_only_on_request():
     document = InputDocument("test", "Ines left.")
-    assert Parser(states=True).parse(document).states.shape == (3, 96)
+    assert Parser(states=True).parse(document).states.shape == (3, 384)
     assert Parser(states=False).parse(document).states is None
-
-
-def test_vectors():
-    boat, mixed, unknown = word_vectors(["boat", "bOaT", "qzxjkw"])
-    assert boat.any()
-    assert (boat == mixed).all()
-    assert not unknown.any()
 
 
 def test_an_overgrown_vocabulary_is_dropped(monkeypatch):

@@ -10,7 +10,7 @@ from tests.pronouns.helpers import find, link, prepare, search
     ("text", "words", "weight"),
     [
         ("The farmer sold a lamb.", "The farmer", 100 + 80 + 50 + 80),
-        ("There is a lamb in the barn.", "a lamb in the barn", 100 + 70 + 50 + 80),
+        ("There is a lamb.", "a lamb", 100 + 70 + 50 + 80),
         ("The farmer sold a lamb.", "a lamb", 100 + 50 + 50 + 80),
         ("The farmer gave the girl a lamb.", "the girl", 100 + 40 + 50 + 80),
         ("The farmer slept in the barn.", "the barn", 100 + 40 + 50 + 80),

@@ -81,3 +81,10 @@ def test_any_words_give_links_with_reasons(words):
     for algorithm in PRONOUN_ALGORITHMS:
         for chain in support.pipeline(pronouns=algorithm).resolve("test", parse).chains:
             assert all(m.link.evidence for m in chain.mentions if m.link and m.link.sieve == "pronouns")
+
+
+@pytest.mark.parametrize(
+    "marked", ["When [he|1] fell ill, [the baker|1] stayed home.", "[He|1] fell ill, so [a nurse|2] came."]
+)
+def test_only_a_subordinate_clause_points_ahead(marked):
+    support.check(marked)

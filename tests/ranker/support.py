@@ -4,8 +4,9 @@ import itertools
 import json
 
 from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import describe
-from kbcoref.ranker.vocabulary import Vocabulary
+from kbcoref.ranker.features import describe, with_states
+from kbcoref.ranker.inputs import new_inputs
+from kbcoref.ranker.relevance import Relevance
 from kbcoref.sieves.verdicts import verdicts_of
 from tests.support import parse, pipeline
 
@@ -15,10 +16,11 @@ STORY = (
 )
 
 
-def described(text, vocabulary=None):
-    context = pipeline().run_sieves(parse(text))
+def described(text, **options):
+    parsed = parse(text)
+    context = pipeline(**options).run_sieves(parsed)
     facts = Facts(context, verdicts_of(context))
-    return facts, describe(facts, vocabulary or Vocabulary())
+    return facts, with_states(describe(facts, Relevance(facts), new_inputs()), parsed.states)
 
 
 def write_corpus(path):

@@ -2,8 +2,12 @@ import numpy as np
 import pytest
 
 from kbcoref.errors import ModelError
+from kbcoref.layers import Layers
+from kbcoref.ragged import ranges
 from kbcoref.ranker.boundaries import describe_boundaries
-from kbcoref.ranker.columns import FLAG, Codes, ranges
+from kbcoref.ranker.columns import FLAG, Codes
+from kbcoref.ranker.inputs import new_inputs
+from kbcoref.ranker.mentions import MENTION_COLUMNS
 from kbcoref.ranker.vocabulary import UNKNOWN, Vocabulary
 from tests.ranker.support import STORY, described
 
@@ -19,7 +23,7 @@ def pairs_of(text):
 def test_codes_become_one_column_for_each_value_but_zero():
     columns = {"distance": np.array([0, 5, 50]), "same": np.array([True, False, False])}
     codes = Codes.of({"same": FLAG, "distance": (1, 10)}, columns.items())
-    assert codes.one_hot().tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
+    assert Layers({}).one_hot(codes.values, codes.sizes).tolist() == [[1, 0, 0], [0, 1, 0], [0, 0, 1]]
 
 
 def test_ranges_are_laid_end_to_end():
@@ -27,18 +31,23 @@ def test_ranges_are_laid_end_to_end():
     assert (owner.tolist(), items.tolist()) == ([0, 0, 2], [5, 6, 9])
 
 
-def test_a_stored_vocabulary_does_not_grow():
-    growing = Vocabulary()
-    known = growing.table({"tag": ["NN", "VB"]}, {"tag": None})
-    assert Vocabulary(growing.fields).table({"tag": ["VB", "JJ"]}, {"tag": None}).tolist() == [
-        [known[1, 0]],
-        [UNKNOWN],
-    ]
+def test_a_value_of_an_open_class_may_be_unknown():
+    vocabulary = Vocabulary.of({"tag": ["NN", "VB"]})
+    assert vocabulary.table({"tag": ["VB", "JJ"]}, {"tag": None}).tolist() == [[2], [UNKNOWN]]
+
+
+def test_every_allowed_value_has_a_row_of_its_own():
+    fields = new_inputs().vocabulary.fields
+    assert all(fields[name].keys() == values for name, values in MENTION_COLUMNS.items() if values)
+    rows = [row for values in fields.values() for row in values.values()]
+    assert sorted(rows) == list(range(1, len(rows) + 1))
 
 
 def test_a_value_outside_a_closed_column_is_an_error():
     with pytest.raises(ModelError, match="'role' has no value 'agent'"):
-        Vocabulary({}).table({"role": ["subject", "agent"]}, {"role": frozenset({"subject"})})
+        Vocabulary.of({"role": ["subject"]}).table(
+            {"role": ["subject", "agent"]}, {"role": frozenset({"subject"})}
+        )
 
 
 def test_candidates_come_earlier_and_once():
@@ -68,6 +77,5 @@ def test_the_rules_edges_are_always_among_the_choices():
 
 
 def test_a_phrase_is_described_alike_whichever_its_gender():
-    vocabulary = Vocabulary()
-    one, other = (described(f"{word} left early.", vocabulary)[1].mentions for word in ("He", "She"))
+    one, other = (described(f"{word} left early.")[1].mentions for word in ("He", "She"))
     assert one.tolist() == other.tolist()

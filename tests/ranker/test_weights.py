@@ -1,13 +1,17 @@
 import json
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
+from kbcoref.ranker.priors import Priors
+from kbcoref.ranker.vocabulary import UNKNOWN
 from kbcoref.ranker.weights import load_weights
 from tests.released.observing import HERE as RELEASED
+from tests.support import resolve
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
@@ -21,27 +25,40 @@ def test_weights_read_back(tmp_path):
     weights = load_weights("hybrid")
     weights.save(tmp_path / "copy")
     copy = load_weights("hybrid", tmp_path / "copy")
-    assert (copy.calibration, copy.vocabulary.fields) == (weights.calibration, weights.vocabulary.fields)
+    assert (copy.calibration, copy.inputs.vocabulary.fields) == (
+        weights.calibration,
+        weights.inputs.vocabulary.fields,
+    )
     assert all((copy.arrays[name] == array).all() for name, array in weights.arrays.items())
     assert copy.encoder.digest() == weights.encoder.digest()
 
 
-def test_weights_keep_their_choice_of_priors(tmp_path):
+def test_weights_keep_their_priors_and_their_encoders_shape(tmp_path):
     weights = load_weights("hybrid")
-    assert weights.uses_priors
-    weights.uses_priors = False
-    weights.save(tmp_path / "w.npz")
-    assert not load_weights("hybrid", tmp_path / "w.npz").uses_priors
+    base = replace(weights.encoder.base, window=64)
+    replace(weights, priors=Priors(contrast=0.25), encoder=replace(weights.encoder, base=base)).save(
+        tmp_path / "w"
+    )
+    copy = load_weights("hybrid", tmp_path / "w")
+    assert (copy.priors, copy.encoder.base, copy.shares_reader) == (Priors(contrast=0.25), base, False)
 
 
-def test_a_head_is_refused_beside_another_encoder_or_none(tmp_path):
-    load_weights("hybrid").save(tmp_path / "head.npz", encoder_apart=True)
-    load_weights("accurate").save(tmp_path / "other.npz", encoder_apart=True)
-    (tmp_path / "other.encoder.npz").replace(tmp_path / "head.encoder.npz")
+def test_a_users_weights_share_the_readers_pass_until_the_reader_changes(saved):
+    assert load_weights("hybrid", saved).shares_reader
+    text = "The ferry left the pier. It reached the island at noon."
+    with_header(saved, header_of(saved) | {"encoder": "of an earlier reader"})
+    assert not load_weights("hybrid", saved).shares_reader
+    assert resolve(text, engine="hybrid", weights=saved).chains == resolve(text, engine="hybrid").chains != []
+
+
+def test_a_network_is_refused_beside_another_encoder_or_none(tmp_path):
+    load_weights("accurate").save(tmp_path / "w.npz", encoder_apart=True)
+    np.savez(tmp_path / "w.encoder.npz", output=np.zeros(1))
     with pytest.raises(ModelError, match="is not the encoder of"):
-        load_weights("hybrid", tmp_path / "head.npz")
-    with pytest.raises(ModelError, match=r"other\.encoder\.npz: No such file"):
-        load_weights("accurate", tmp_path / "other.npz")
+        load_weights("accurate", tmp_path / "w.npz")
+    (tmp_path / "w.encoder.npz").unlink()
+    with pytest.raises(ModelError, match=r"w\.encoder\.npz: No such file"):
+        load_weights("accurate", tmp_path / "w.npz")
 
 
 @pytest.mark.parametrize("content", [b"", b"words", pickle.dumps({"a": 1}), b"PK\x03\x04 cut short"])
@@ -97,9 +114,8 @@ def moved_last(columns, name):
     ("change", "message"),
     [
         (lambda inputs: inputs.update(verdicts=0), "version 0 of the sieves' verdicts"),
-        (lambda inputs: inputs["pair"].pop("same noun"), "lack the pair column 'same noun'"),
         (lambda inputs: inputs["mention"].update(mood=["glad"]), "need a mention column 'mood'"),
-        (lambda inputs: moved_last(inputs["pair"], "same noun"), "pair columns are in another order"),
+        (lambda inputs: moved_last(inputs["boundary"], "cuts a name"), "or in another order"),
         (lambda inputs: inputs["boundary"].update(commas=[1, 3]), "boundary column 'commas' has the values"),
         (
             lambda inputs: inputs["mention"]["linked by"].remove("alias/stated"),
@@ -125,15 +141,15 @@ def test_format_1_keeps_its_rows_under_the_names_of_grounds(saved):
     header = header_of(saved)
     header["vocabulary"]["linked by"] = {"": 1, "discourse narrator": 2, "strict-head-a noun": 3}
     header["vocabulary"]["antecedent for"] = {"": 4, "lexical-chain": 5}
-    fields = load_weights("hybrid", with_header(saved, header)).vocabulary.fields
+    fields = load_weights("hybrid", with_header(saved, header)).inputs.vocabulary.fields
     assert fields["linked by"] == {"": 1, "speaker/narrator": 2, "same-head/noun": 3}
     assert fields["antecedent for"] == {"": 4, "description": 5}
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
-def test_every_row_of_the_shipped_weights_is_for_a_listed_value(engine):
-    fields = load_weights(engine).vocabulary.fields
-    inputs = header_of(stored.shipped_path(engine))["inputs"]
-    for name, values in {**inputs["word"], **inputs["mention"]}.items():
-        # The heads descend from those of 0.1.0, which knew one rule more.
-        assert values is None or {*values, "alias/name-with-noun"} >= fields[name].keys()
+def test_the_shipped_weights_have_learned_what_a_lexicon_says(engine):
+    weights = load_weights(engine)
+    for field, value in (("gender", "either 4"), ("type", "person 4"), ("type", "organization 4")):
+        row = weights.inputs.vocabulary.fields[field][value]
+        assert row != UNKNOWN
+        assert np.abs(weights.arrays["phrases"][row]).max() > 0.01

@@ -1,6 +1,6 @@
 """What a user can see of the interface, as plain data.
 
-`0.1.0.json` holds what these functions returned for that release. It is a promise: never record it again.
+Each JSON file here holds what they returned for its release. It is a promise: never record it again.
 """
 
 import inspect
@@ -38,8 +38,8 @@ JSON_COMMANDS = {
 }
 
 
-def promised(topic):
-    return json.loads((HERE / "0.1.0.json").read_text(encoding="utf-8"))[topic]
+def promised(topic, release="0.1.0"):
+    return json.loads((HERE / f"{release}.json").read_text(encoding="utf-8"))[topic]
 
 
 def run(*arguments):

@@ -1,4 +1,4 @@
-"""A cache and weights that version 0.1.0 wrote go on working."""
+"""A cache and weights that earlier releases wrote go on working."""
 
 import json
 from importlib.util import find_spec
@@ -6,8 +6,10 @@ from importlib.util import find_spec
 import pytest
 
 import kbcoref
+from kbcoref.archives import load_arrays, save_arrays, take_header, with_prefix
+from kbcoref.spacy_model import states
 from tests.released.observing import HERE, links, promised, run
-from tests.support import require
+from tests.support import medium_model, require
 
 ADDITION = """\
 <http://www.wikidata.org/entity/Q900012> <http://www.w3.org/2000/01/rdf-schema#label> "Orlaith Penhallow"@en .
@@ -57,8 +59,31 @@ def test_the_cache_can_be_extended(cache, tmp_path):
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])
-def test_the_weights_give_the_same_links(engine):
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
+def test_the_weights_give_the_same_links(release, engine, tmp_path):
     require(engine == "hybrid" or find_spec("safetensors"), "needs the extra [accurate]")
-    resolver = kbcoref.Resolver(engine=engine, weights=HERE / "weights" / f"{engine}.npz")
-    before = promised("weights")[engine]
+    medium_model()
+    path = HERE / "weights" / f"{engine}.npz" if release == "0.1.0" else as_users_file(engine, tmp_path)
+    stored = path.read_bytes()
+    resolver = kbcoref.Resolver(engine=engine, weights=path)
+    before = promised("weights", release)[engine]
     assert {text: links(resolver.resolve(text)) for text in before} == before
+    assert path.read_bytes() == stored
+
+
+def as_users_file(engine, folder):
+    """`kbcoref train` of 0.2.0 put the encoder into the one file. The shipped weights kept it apart."""
+    arrays = load_arrays(HERE / "weights/0.2.0" / f"{engine}.npz")
+    header = {name: value for name, value in take_header(arrays).items() if name != "encoder"}
+    encoder = load_arrays(HERE / "weights/0.2.0" / f"{engine}.encoder.npz")
+    save_arrays(folder / "mine.npz", arrays | with_prefix("encoder/", encoder), header)
+    return folder / "mine.npz"
+
+
+def test_weights_that_read_spacys_model_say_so_where_it_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setattr(states, "MEDIUM_MODEL", "en_absent_model")
+    monkeypatch.setattr(states, "medium_model", states.medium_model.__wrapped__)
+    with pytest.raises(
+        kbcoref.KbcorefError, match=r"hybrid\.npz were trained on .*spaCy model.*spacy download"
+    ):
+        kbcoref.Resolver(weights=HERE / "weights/hybrid.npz")

@@ -7,9 +7,9 @@ import pytest
 import spacy
 
 import kbcoref
-from kbcoref import paths
 from tests.released import observing
 from tests.released.observing import promised
+from tests.support import medium_model
 
 PRONOUNS = ["salience", "stanford", "hobbs", "lappin-leass", "centering"]
 SIEVES = (
@@ -101,9 +101,7 @@ def test_a_module_path_still_imports(module, name):
 
 
 def test_the_spacy_component_keeps_its_config_and_attributes():
-    kbcoref.Resolver(engine="sieves")  # fetches the model if need be
-    installed = spacy.util.is_package("en_core_web_md")
-    nlp = spacy.load("en_core_web_md" if installed else paths.models_folder() / "en_core_web_md-3.8")
+    nlp = spacy.load(medium_model())
     config = promised("spacy_config")
     component = nlp.add_pipe("kbcoref", config=config)
     defaults = nlp.get_factory_meta("kbcoref").default_config

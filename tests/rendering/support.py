@@ -2,6 +2,7 @@
 
 from itertools import pairwise
 
+from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Chain, Document, Entity, Evidence, Link, Mention, RunnerUp, Span
@@ -22,7 +23,7 @@ def dictated(marked, confidences=(), **options):
         )
         matches = {b: Match(b, a, "test", confidence=next(given, 1.0)) for a, b in pairwise(chain)}
         chains.append(FoundChain(chain, matches, None))
-    return make_document("test", context, chains)
+    return make_document("test", context, chains, Calibration())
 
 
 def mention(text, words, link=None):

@@ -68,7 +68,6 @@ WITH_A_CACHE = {
 UNSOLVED = {
     "goods": "nothing knows what a verb is usually said of",
     "he and she": "pronouns are resolved one at a time",
-    "year": "two letters match any name with those initials",
     "birth name": "a name is looked up only as it is written",
     "called so": "being given a name does not part it from a famous namesake",
 }

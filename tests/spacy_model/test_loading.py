@@ -1,5 +1,6 @@
 import os
-import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -8,12 +9,12 @@ import spacy
 from kbcoref.errors import ModelError
 from kbcoref.inputs import InputDocument
 from kbcoref.parsing.parser import Parser
-from kbcoref.spacy_model import lemmas, loading
-from kbcoref.spacy_model.loading import default_model_folder
-from tests.support import parse
+from kbcoref.spacy_model import loading
+from kbcoref.spacy_model.states import word_vectors
+from tests.support import medium_model, parse
 
 
-def test_another_model_gets_the_default_models_lemmas_and_states(tmp_path):
+def test_another_model_gets_our_lemmas_and_the_readers_states(tmp_path):
     nlp = spacy.blank("en")
     nlp.add_pipe("tagger").add_label("NNS")
     nlp.add_pipe("parser").add_label("dep")
@@ -40,28 +41,35 @@ def test_an_unknown_name():
 
 
 def test_a_damaged_model(tmp_path):
-    (tmp_path / "meta.json").write_bytes((default_model_folder() / "meta.json").read_bytes()[:100])
+    spacy.blank("en").to_disk(tmp_path)
+    (tmp_path / "meta.json").write_text('{"lang": "e')
     with pytest.raises(ModelError, match="Cannot load the spaCy model"):
         Parser(tmp_path)
 
 
-@pytest.mark.parametrize(
-    ("name", "kept"),
-    [
-        ("vocab/vectors", None),
-        ("vocab/key2row", 100),
-        ("tagger/model", 0),
-        ("lemmatizer/lookups/lookups.bin", 100),
-    ],
-)
-def test_a_damaged_default_model_is_named_with_the_remedy(tmp_path, monkeypatch, name, kept):
-    sound, folder = default_model_folder(), tmp_path / "model"
-    shutil.copytree(sound, folder, copy_function=os.symlink)
-    (folder / name).unlink()
-    if kept is not None:
-        (folder / name).write_bytes((sound / name).read_bytes()[:kept])
+def test_a_model_that_an_earlier_release_fetched_is_found_by_its_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(loading, "find_spec", lambda name: None)
     monkeypatch.setenv("KBCOREF_MODELS", str(tmp_path))
-    monkeypatch.setattr(loading, "default_model_folder", lambda: folder)
-    load = lemmas._tables if name.startswith("lemmatizer") else loading.default_model
-    with pytest.raises(ModelError, match=f"{folder} is damaged or incomplete: .+ Delete that folder"):
-        load.__wrapped__()
+    assert loading.find_model("en_core_web_md") == "en_core_web_md"
+    (tmp_path / "en_core_web_md-3.8").mkdir()
+    assert loading.find_model("en_core_web_md") == tmp_path / "en_core_web_md-3.8"
+
+
+def test_the_default_fetches_nothing_and_stores_nothing(tmp_path):
+    code = (
+        "import socket; socket.socket.connect = None; import kbcoref; "
+        "print(kbcoref.resolve('Ann left. She was late.').resolved_text)"
+    )
+    folders = dict.fromkeys(("KBCOREF_DATA", "KBCOREF_MODELS"), str(tmp_path))
+    done = subprocess.run(
+        [sys.executable, "-c", code], env=os.environ | folders, capture_output=True, text=True
+    )
+    assert (done.stdout, list(tmp_path.iterdir())) == ("Ann left. Ann was late.\n", [])
+
+
+def test_vectors():
+    medium_model()
+    boat, mixed, unknown = word_vectors(["boat", "bOaT", "qzxjkw"])
+    assert boat.any()
+    assert (boat == mixed).all()
+    assert not unknown.any()

@@ -34,9 +34,9 @@ def test_tokenised_input():
     assert recovered(tokenised("ines left .", "then i called nasa .")) == "Ines left . Then I called NASA ."
 
 
-def test_ordinary_text_keeps_its_case():
-    text = "CHAPTER ONE\n\nthe nasa men met Ines."
-    assert recovered(InputDocument("test", text)) == "CHAPTER ONE the nasa men met Ines."
+def test_ordinary_text_keeps_its_case_but_for_a_name_that_lacks_it():
+    text = "CHAPTER ONE\n\nthe men from nasa met Ines."
+    assert recovered(InputDocument("test", text)) == "CHAPTER ONE the men from NASA met Ines."
 
 
 def test_letters_that_change_length_leave_offsets_alone():

@@ -1,23 +1,26 @@
 import re
 from dataclasses import replace
 from importlib.util import find_spec
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from kbcoref.cli import main
 from kbcoref.document import Span
-from kbcoref.inputs import GapQuestion
-from kbcoref.ranker.network import Network, Sizes
+from kbcoref.inputs import GapQuestion, InputDocument
+from kbcoref.ranker.engine import network_of
+from kbcoref.ranker.inputs import new_inputs
+from kbcoref.ranker.network import Sizes
 from kbcoref.ranker.prediction import predict
-from kbcoref.ranker.vocabulary import Vocabulary
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.training.batches import Example, joined
+from kbcoref.training.checking import Outcome, fitted
 from kbcoref.training.swapping import GenderSwapper
 from kbcoref.training.targets import RIGHT, UNSURE, WRONG, from_chains, from_question
 from tests.ranker.support import STORY, described, write_corpus
 from tests.released.observing import HERE as RELEASED
-from tests.support import check, parse, pipeline, require
+from tests.support import check, medium_model, parse, pipeline, require
 
 
 @pytest.fixture
@@ -76,40 +79,91 @@ def test_a_gap_row_says_nothing_of_other_pronouns():
 def test_genders_are_swapped_throughout():
     original = parse("Mary told her brother that John liked her. He is the nurse.")
     swapped = GenderSwapper([original], pipeline().knowledge).swap(original)
-    assert swapped.words(0, 99) == "John told his sister that Mary liked him. She is the nurse."
-    assert swapped.states.shape == original.states.shape
+    assert " ".join(swapped) == "John told his sister that Mary liked him . She is the nurse ."
     assert original.tokens[0].text == "Mary"
 
 
-def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training, monkeypatch):
-    from kbcoref.training import module
+def test_an_anaphor_whose_antecedents_were_pruned_is_not_taught_as_new():
+    text = "Orla dropped a spoon. " + "Rain fell on the hills and the fields. " * 40 + "The utensil rusted."
+    facts, features = described(text, knowledge=False)
+    targets = from_chains(
+        facts, features, [[span(text, "a spoon"), span(text, "The utensil")]], partial=False
+    )
+    assert [mention.text for mention in facts.mentions if not targets.weight[mention.index]] == [
+        "The utensil"
+    ]
 
-    vocabulary, examples = Vocabulary(), []
+
+def test_the_encoder_reads_the_swapped_text(training):
+    from kbcoref.reader.reading import shipped_reader
+    from kbcoref.training.examples import ExampleMaker, Labels, encode
+
+    parsed, sieves = parse("The nurse said that she left."), pipeline()
+    swapper = GenderSwapper([parsed], sieves.knowledge)
+    forms = ExampleMaker(sieves, new_inputs(), 0).forms(
+        InputDocument("", parsed.text), parsed, Labels.FULL, swapper
+    )
+    as_written, swapped = (
+        one.example.features.words.encoded for one in encode(forms, shipped_reader().encoder).genders
+    )
+    assert np.array_equal(as_written, parsed.states)
+    assert np.array_equal(swapped, parse("The nurse said that he left.").states)
+
+
+def test_no_document_comes_twice_before_all_have_come_once(training):
+    from kbcoref.training.trainer import DocumentSet, Schedule, _epochs
+
+    documents = [SimpleNamespace(words=1000, number=number) for number in range(40)]
+
+    def met(stage):
+        epochs = _epochs([DocumentSet(documents, 0.25)], Schedule(4, (0,)), stage)
+        return [{document.number for (document,) in steps} for steps in epochs]
+
+    assert set().union(*met("teacher")) == set(range(40))
+    assert met("teacher")[0] != met("student")[0]
+
+
+def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
+    import torch
+
+    from kbcoref.training.losses import RankerModule
+    from kbcoref.training.module import Module
+
+    examples = []
     for text, chain in ((STORY, ("a farm", "The farm")), ("A dog barked. It left.", ("A dog", "It"))):
-        facts, features = described(text, vocabulary)
-        examples.append(
-            Example(features, from_chains(facts, features, [[span(text, w) for w in chain]], partial=False))
-        )
-    monkeypatch.setattr(module, "_DROPOUT", 0)
-    head = module.Module(Weights("hybrid", Sizes(16, 16, 16, 8), vocabulary, {}, None), seed=0)
-    apart = sum(head.loss(*example[:2]).item() for example in examples)
-    assert head.loss(*joined(examples)[:2]).item() == pytest.approx(apart, rel=1e-4)
+        facts, features = described(text)
+        targets = from_chains(facts, features, [[span(text, words) for words in chain]], partial=False)
+        examples.append(Example(features, targets))
+    start = Weights("hybrid", Sizes(16, 16, 16, 8), new_inputs(), {}, None)
+    ranker = RankerModule(start, Module({}, seed=0, dropout=0))
 
-    features = examples[0].features
-    arrays = {name: value.detach().numpy() for name, value in head.parameters.items()}
-    expected = head.mentions(features, head.words(features.words))
-    odds = (head.pairs(features, expected) - expected.new[features.anaphor]).exp().detach().numpy()
-    found = predict(Network(arrays, head.sizes), features)
-    assert np.allclose(found.linked / found.new[features.anaphor], odds, rtol=1e-3)
+    def loss(example):
+        return sum(ranker.losses(ranker.choices(example.features), example.targets).values()).item()
+
+    loss(examples[0])
+    for parameter in ranker.module.parameters.values():
+        parameter.data += torch.randn_like(parameter) / 20
+    assert loss(joined(examples)) == pytest.approx(sum(map(loss, examples)), rel=1e-4)
+    found = predict(network_of(replace(start, arrays=ranker.module.arrays())), examples[0].features)
+    expected = ranker.choices(examples[0].features).log_probabilities.exp().detach().numpy()
+    assert np.allclose(np.concatenate([found.linked, found.new]), expected, atol=1e-4)
+
+
+def test_a_calibration_finds_the_weights_that_made_the_outcomes():
+    chance = np.random.default_rng(0)
+    signs = [{"odds": odds, "noise": noise} for odds, noise in chance.normal(0, 2, (5000, 2))]
+    outcomes = [Outcome(one, chance.random() < 1 / (1 + np.exp(1 - one["odds"] / 2))) for one in signs]
+    assert fitted(outcomes, {"odds": 1}) == pytest.approx({"bias": -1, "odds": 0.5, "noise": 0}, abs=0.1)
+    assert fitted(outcomes[:50], {"odds": 1}) == {"odds": 1}
 
 
 def test_the_command_trains_weights_that_resolve_as_the_corpus_does(training, tmp_path, capsys):
     corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "toy.npz"
     assert exit_code(corpus, "--dev", corpus, "-o", weights, "--epochs", 25) == 0
-    assert "Epoch 25 of 25: F1 100.0" in capsys.readouterr().err
+    assert re.search(r"Epoch 25 of 25: loss 0\.\d+ a word, F1 100\.0", capsys.readouterr().err)
     assert sorted(tmp_path.iterdir()) == [corpus, weights]
     check("[Robert|1] met [Edward|2]. [He|2] smiled.", engine="hybrid", weights=weights)
-    check("[Robert|1] met [Edward|2]. [He|1] smiled.", engine="hybrid")
+    check("[Robert|1] met [Edward|2]. [He|1] smiled.")
 
 
 def test_a_stopped_run_carries_on_to_the_same_weights(training, tmp_path):
@@ -147,13 +201,23 @@ def test_a_trained_accurate_engine_can_teach(training, tmp_path):
     assert not np.allclose(pupil.arrays["score"], untaught.arrays["score"])
 
 
-@pytest.mark.parametrize("start", ["shipped", RELEASED / "weights/hybrid.npz"], ids=["shipped", "format 1"])
+@pytest.mark.parametrize(
+    "start",
+    ["shipped", RELEASED / "weights/hybrid.npz", RELEASED / "weights/0.2.0/hybrid.npz"],
+    ids=["shipped", "format 1", "format 2"],
+)
 def test_adapting_learns_the_corpus_and_keeps_the_rest(training, tmp_path, capsys, start):
+    if start != "shipped":
+        medium_model()
     corpus, weights = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "adapted.npz"
     assert exit_code(corpus, "--dev", corpus, "-o", weights, "--start-from", start) == 0
     before, *_, after = map(float, re.findall(r"F1 ([\d.]+)", capsys.readouterr().err))
     assert before < after
-    check("[The ferry|1] left the pier. [It|1] reached the island at noon.", engine="hybrid", weights=weights)
+    check(
+        "[Two ferries|1] left the pier. [They|1] reached the island at noon.",
+        engine="hybrid",
+        weights=weights,
+    )
 
 
 def test_a_start_that_does_not_fit_is_refused(training, tmp_path, capsys):
@@ -169,6 +233,9 @@ def test_wrong_calls_are_refused_before_any_work(training, tmp_path, capsys):
     corpus, story = write_corpus(tmp_path / "toy.jsonl"), tmp_path / "story.txt"
     story.write_text(STORY)
     assert exit_code(corpus, "--dev", corpus, "-o", corpus) == 2
+    for idle in ("--teacher", "--encoder"):
+        assert exit_code(corpus, "--dev", corpus, "-o", tmp_path / "w", idle, story) == 2
+        assert idle in capsys.readouterr().err
     assert exit_code(corpus, "--dev", corpus, "-o", tmp_path / "w", "--engine", "sieves") == 2
     assert exit_code(story, "--dev", corpus, "-o", tmp_path / "w") == 1
     assert "story.txt: it has no labelled chains" in capsys.readouterr().err

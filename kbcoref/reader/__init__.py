@@ -1,0 +1,1 @@
+"""One pass of the embedded encoder gives sentences, tags, heads, names, and the states for linking."""

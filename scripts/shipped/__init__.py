@@ -1,0 +1,1 @@
+"""The data and the steps from which the shipped weights are made."""
