@@ -10,11 +10,24 @@ from pathlib import Path
 import numpy as np
 
 from kbcoref.encoder.bases import PARAMETERS_FILE, TOKENIZER_FILE, Base
+from kbcoref.encoder.parameter_names import ParameterNames, under_our_names
 from kbcoref.errors import ModelError, is_disk_full, without_passwords
 from kbcoref.options import StrPath
 
 # A tokenizer's JSON, as bytes among the arrays.
 TOKENIZER = "tokenizer"
+_HUB_NAMES = ParameterNames(
+    embeddings="embeddings",
+    input_norm="LayerNorm",
+    layer="encoder.layer",
+    matrices={
+        "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
+        "mix": ["attention.output.dense"],
+        "widen": ["intermediate.dense"],
+        "narrow": ["output.dense"],
+    },
+    norms={"mix": "attention.output.LayerNorm", "narrow": "output.LayerNorm"},
+)
 
 Arrays = dict[str, np.ndarray]
 
@@ -94,24 +107,5 @@ def _parameters(base: Base, path: Path) -> tuple[Arrays, str]:
             digest.update(array.data)
             return array
 
-        positions = read("embeddings.position_embeddings.weight")[base.first_position :][: base.window]
-        arrays = {
-            "pieces": read("embeddings.word_embeddings.weight"),
-            "positions": positions + read("embeddings.token_type_embeddings.weight")[0],
-            "input.gain": read("embeddings.LayerNorm.weight"),
-            "input.shift": read("embeddings.LayerNorm.bias"),
-        }
-        for layer in range(base.layers):
-            theirs = f"encoder.layer.{layer}"
-            for name, parts in {
-                "attend": ["attention.self.query", "attention.self.key", "attention.self.value"],
-                "mix": ["attention.output.dense"],
-                "widen": ["intermediate.dense"],
-                "narrow": ["output.dense"],
-            }.items():
-                arrays[f"{layer}.{name}"] = np.vstack([read(f"{theirs}.{p}.weight") for p in parts]).T.copy()
-                arrays[f"{layer}.{name}.bias"] = np.hstack([read(f"{theirs}.{p}.bias") for p in parts])
-            for name, part in {"mix": "attention.output", "narrow": "output"}.items():
-                arrays[f"{layer}.{name}.gain"] = read(f"{theirs}.{part}.LayerNorm.weight")
-                arrays[f"{layer}.{name}.shift"] = read(f"{theirs}.{part}.LayerNorm.bias")
+        arrays = under_our_names(base, _HUB_NAMES, read)
     return arrays, digest.hexdigest()

@@ -12,6 +12,7 @@ import torch
 from kbcoref.encoder.base_files import read_tokenizer
 from kbcoref.encoder.bases import ROBERTA
 from kbcoref.encoder.graph import INPUT, make_session
+from kbcoref.encoder.parameter_names import ParameterNames, under_our_names
 from kbcoref.encoder.passage import Passage
 from kbcoref.encoder.quantising import quantised
 from kbcoref.options import make_options
@@ -23,11 +24,21 @@ from . import written
 from .encoders import dampings
 from .transformer import Transformer
 
-_BASE = replace(ROBERTA, layers=12)
+_BASE = replace(ROBERTA, layers=12, window=512)
 _PADDING = 1
 _SAMPLE = 30
-_MATRICES = {"attend": "mha.input", "mix": "mha.output", "widen": "ffn.intermediate", "narrow": "ffn.output"}
-_NORMS = {"mix": "attn_output_layernorm", "narrow": "ffn_output_layernorm"}
+_NAMES = ParameterNames(
+    embeddings="embeddings.inner",
+    input_norm="layer_norm",
+    layer="layers",
+    matrices={
+        "attend": ["mha.input"],
+        "mix": ["mha.output"],
+        "widen": ["ffn.intermediate"],
+        "narrow": ["ffn.output"],
+    },
+    norms={"mix": "attn_output_layernorm", "narrow": "ffn_output_layernorm"},
+)
 
 
 @cache
@@ -80,25 +91,7 @@ class _InBytes(torch.nn.Module):
 
 def _arrays_of(transformer: torch.nn.Module) -> dict[str, np.ndarray]:
     state = transformer.state_dict()
-
-    def read(name: str) -> np.ndarray:
-        return state[f"curated_encoder.{name}"].numpy()
-
-    positions = read("embeddings.inner.position_embeddings.weight")[_BASE.first_position :]
-    arrays = {
-        "pieces": read("embeddings.inner.word_embeddings.weight"),
-        "positions": positions + read("embeddings.inner.token_type_embeddings.weight")[0],
-        "input.gain": read("embeddings.inner.layer_norm.weight"),
-        "input.shift": read("embeddings.inner.layer_norm.bias"),
-    }
-    for layer in range(_BASE.layers):
-        for ours, theirs in _MATRICES.items():
-            arrays[f"{layer}.{ours}"] = read(f"layers.{layer}.{theirs}.weight").T.copy()
-            arrays[f"{layer}.{ours}.bias"] = read(f"layers.{layer}.{theirs}.bias")
-        for ours, theirs in _NORMS.items():
-            arrays[f"{layer}.{ours}.gain"] = read(f"layers.{layer}.{theirs}.weight")
-            arrays[f"{layer}.{ours}.shift"] = read(f"layers.{layer}.{theirs}.bias")
-    return arrays
+    return under_our_names(_BASE, _NAMES, lambda name: state[f"curated_encoder.{name}"].numpy())
 
 
 def _sample() -> list[Passage]:
