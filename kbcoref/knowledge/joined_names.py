@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from kbcoref.english.names import PARTICLES
 from kbcoref.english.words import FUNCTION_WORDS
 
-_JOINTS = frozenset({"of", "do", *PARTICLES})
+_JOINTS = PARTICLES | {"of"}
 
 
 def joined_names(words: list[str], is_known: Callable[[str], bool]) -> Iterator[tuple[int, int]]:
