@@ -1,10 +1,10 @@
-"""Have a large spaCy model analyse the texts, for the reader to learn from. Its analyses are kept."""
+"""Analyse the texts, for the reader to learn from. The analyses are kept."""
 
 from __future__ import annotations
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
@@ -13,8 +13,9 @@ import numpy as np
 
 from kbcoref.english import entity_types as types
 from kbcoref.english.words import FUNCTION_WORDS
-from kbcoref.parsing.pieces import Piece
+from kbcoref.parsing.pieces import Piece, passage_of
 from kbcoref.reader.analysis import LABELS, NAME_CLASSES, TAGS, Analysis, Name, beginning
+from kbcoref.reader.reading import Stretch, shipped_reader
 from kbcoref.spacy_model.analysing import analysis_of, doc_of
 
 from .frames import well_known_rows
@@ -23,6 +24,7 @@ from .texts import Text
 
 # By a hash of the words that the model was shown.
 Store = dict[bytes, bytes]
+Analyser = Callable[[list[Piece]], Iterable[Analysis]]
 
 _ANY_CLASS = (1 << NAME_CLASSES) - 1
 _OPENS = 0x80
@@ -44,18 +46,27 @@ class _Marked(NamedTuple):
     types: tuple[str, ...]
 
 
-def analyse(shown: Sequence[Piece], store: Store, model: str, device: str) -> Store:
+def analyse(shown: Sequence[Piece], store: Store, analyser: Analyser) -> Store:
     """Those that the store lacks."""
     missing = {key: piece for piece in shown if (key := _key(piece)) not in store}
-    if not missing:
-        return {}
+    analyses = analyser(list(missing.values())) if missing else ()
+    return dict(zip(missing, map(_packed, analyses), strict=True))
+
+
+def by_large_parser(model: str, device: str, pieces: list[Piece]) -> Iterator[Analysis]:
     nlp = load_large_parser(model, device)
-    docs = (doc_of(nlp, piece.words, piece.spaces, piece.sentence_starts) for piece in missing.values())
-    size = max(1, _WORDS_AT_ONCE * len(missing) // sum(len(piece.words) for piece in missing.values()))
-    return {
-        key: _packed(analysis_of(doc))
-        for key, doc in zip(missing, nlp.pipe(docs, batch_size=size), strict=True)
-    }
+    docs = (doc_of(nlp, piece.words, piece.spaces, piece.sentence_starts) for piece in pieces)
+    size = max(1, _WORDS_AT_ONCE * len(pieces) // sum(len(piece.words) for piece in pieces))
+    return map(analysis_of, nlp.pipe(docs, batch_size=size))
+
+
+def by_shipped_reader(pieces: list[Piece]) -> Iterator[Analysis]:
+    """Six times as fast, for texts that are there for their links."""
+    reader = shipped_reader()
+    for piece in pieces:
+        passage = passage_of([piece])
+        whole = Stretch(0, len(piece.words), piece.sentence_starts, [])
+        yield next(reader.read(passage, reader.encoder(passage).states, [whole])).analysis
 
 
 def as_shown(piece: Piece, text: Text) -> Piece:

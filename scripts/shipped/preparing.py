@@ -20,7 +20,7 @@ from kbcoref.pipeline import Pipeline
 from kbcoref.threads import one_thread
 from kbcoref.training.examples import Teach
 
-from .labelling import Store, analyse, as_shown
+from .labelling import Analyser, Store, analyse, as_shown
 from .lessons import Lesson, lessons_of
 from .sources import DEV_SOURCES, SOURCES, read_source
 from .texts import Text
@@ -32,6 +32,8 @@ _CHARACTERS_A_TASK = 150_000
 class Part(NamedTuple):
     source: str
     texts: list[Text]
+    # The share of its source's drawn texts that comes before it.
+    place: float
 
 
 def read_parts(shares: Mapping[str, float], data: Path, seed: int = 0) -> list[Part]:
@@ -39,20 +41,24 @@ def read_parts(shares: Mapping[str, float], data: Path, seed: int = 0) -> list[P
 
     def drawn(name: str) -> list[Text]:
         texts = read_source(name, data)
-        return random.Random(seed).sample(texts, math.ceil(shares[name] * len(texts)))
+        random.Random(seed).shuffle(texts)
+        return texts[: math.ceil(shares[name] * len(texts))]
 
     parts = []
     for name, texts in zip(shares, _in_parallel(drawn, shares), strict=True):
         size = max(1, _CHARACTERS_A_TASK * len(texts) // sum(len(text.document.text) for text in texts))
-        parts += [Part(name, texts[first : first + size]) for first in range(0, len(texts), size)]
+        firsts = range(0, len(texts), size)
+        parts += [Part(name, texts[first : first + size], first / len(texts)) for first in firsts]
     return parts
 
 
-def new_analyses(parts: Sequence[Part], store: Store, model: str, device: str) -> Iterator[Store]:
+def new_analyses(
+    parts: Sequence[Part], store: Store, analyser_for: Callable[[Part], Analyser]
+) -> Iterator[Store]:
     def label(part: Part) -> Store:
         parser = _pipeline().parser
         shown = [as_shown(piece, text) for text in part.texts for piece in parser.pieces(text.document)]
-        return analyse(shown, store, model, device)
+        return analyse(shown, store, analyser_for(part))
 
     return _in_parallel(label, parts)
 

@@ -29,7 +29,7 @@ from kbcoref.training.trainer import DocumentSet, Learner, Schedule, Trainer, gr
 
 from . import preparing
 from .encoders import dampings, new_output, stored
-from .labelling import Store
+from .labelling import Analyser, Store, by_large_parser
 from .learners import JointLearner
 from .lessons import Lesson
 from .slimming import slimmed
@@ -100,25 +100,23 @@ class Run:
             pickle.dump(made, file, protocol=5)
         return made
 
-    @cached_property
-    def parts(self) -> list[preparing.Part]:
-        return preparing.read_parts(dict.fromkeys([*SOURCES, *DEV_SOURCES], 1), self._data)
+    def analyser_for(self, part: preparing.Part) -> Analyser:
+        return partial(by_large_parser, self._parser, self._device)
 
-    def analyses(self) -> Store:
+    def analyses(self, parts: list[preparing.Part]) -> Store:
         store, saved_at = self.kept("analyses", dict), time.monotonic()
-        for number, new in enumerate(
-            preparing.new_analyses(self.parts, store, self._parser, self._device), 1
-        ):
+        for number, new in enumerate(preparing.new_analyses(parts, store, self.analyser_for), 1):
             store |= new
             if number % 25 == 0:
-                say(f"Labelled {number} of {len(self.parts)} parts.")
+                say(f"Labelled {number} of {len(parts)} parts.")
             if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                 store, saved_at = self._keep("analyses", store), time.monotonic()
         return self._keep("analyses", store)
 
     @cached_property
     def lessons(self) -> dict[str, list[Lesson]]:
-        lessons = preparing.make_lessons(self.parts, self.analyses())
+        parts = preparing.read_parts(dict.fromkeys([*SOURCES, *DEV_SOURCES], 1), self._data)
+        lessons = preparing.make_lessons(parts, self.analyses(parts))
         say(
             "Words: "
             + ", ".join(f"{name} {sum(one.words for one in own):,}" for name, own in lessons.items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kbcoref.encoder.quantising import Arrays, unquantised
 from kbcoref.ranker.features import with_states
@@ -19,6 +19,7 @@ from kbcoref.training.trainer import DocumentSet, Schedule
 from . import preparing
 from .carrying import carried_over, on_bare_states
 from .encoders import stored
+from .labelling import Analyser, by_shipped_reader
 from .learners import JointLearner
 from .lessons import Lesson
 from .run import Run, Tuned, say
@@ -26,20 +27,35 @@ from .sources import DEV_SOURCES
 from .transformer import Transformer
 from .varying import Renamer
 
-# The share of each source that is drawn, and how much of that an epoch sees.
+
+class Share(NamedTuple):
+    # Of a source's texts; and of those, in an epoch and in the closing one.
+    drawn: float
+    seen: float
+    closing: float
+    # Of the drawn texts, those that the large parser analyses. The reader analyses the rest.
+    parsed: float = 1
+
+
 SHARES = {
-    "ontogum": (1, 1),
-    "gap": (1, 0.7),
-    "written": (1, 1),
-    "patterns": (0.7, 0.7),
-    "frames": (0.16, 1),
-    "roles": (0.05, 0.7),
-    "tne": (0.25, 0.8),
-    "posts": (0.8, 1.2),
+    "ontogum": Share(1, 0.5, 0.9),
+    "gap": Share(1, 0.4, 0.6),
+    "patterns": Share(0.7, 0.5, 0.6),
+    "frames": Share(0.16, 0.45, 0.5),
+    "roles": Share(0.05, 0.5, 0.5),
+    "posts": Share(0.8, 0.5, 0.5),
+    "tne": Share(1, 0.45, 0.3, parsed=0.23),
+    "litbank": Share(1, 0.45, 0.3),
+    "enron": Share(1, 0.4, 0.3),
+    "contests": Share(1, 0.6, 0.6, parsed=0),
+    "people": Share(0.09, 0.45, 0.3, parsed=0),
+    "written": Share(1, 0.6, 0.8),
 }
-_HYBRID = Schedule(4, (1.2e-3, 3.5e-4), 600)
-_ACCURATE = Schedule(3, (9e-4,), 900)
+_HYBRID = Schedule(5, (9e-4, 2.8e-4), 800, closing_epochs=1)
+_ACCURATE = Schedule(3, (7e-4,), 900, closing_epochs=1)
+_OF_DEV_SETS = 0.5
 _DROPOUT = 0.15
+_FROZEN_LAYERS = 2
 
 
 class ShortRun(Run):
@@ -64,22 +80,30 @@ class ShortRun(Run):
         ):
             weights.save(shipped_path(weights.engine), encoder_apart=True)
 
-    @cached_property
-    def parts(self) -> list[preparing.Part]:
-        shares = {name: drawn for name, (drawn, _) in SHARES.items()} | dict.fromkeys(DEV_SOURCES, 0.5)
-        return preparing.read_parts(shares, self._data, self._seed)
+    def analyser_for(self, part: preparing.Part) -> Analyser:
+        if part.source in SHARES and part.place >= SHARES[part.source].parsed:
+            return by_shipped_reader
+        return super().analyser_for(part)
 
     @cached_property
     def lessons(self) -> dict[str, list[Lesson]]:
-        teacher = Teacher(self._accurate, views_all=True)
-        return self.kept("lessons", lambda: preparing.make_lessons(self.parts, self.analyses(), teacher))
+        return {source: self.lessons_from(source) for source in (*SHARES, *DEV_SOURCES)}
+
+    def lessons_from(self, source: str) -> list[Lesson]:
+        def make() -> list[Lesson]:
+            share = SHARES[source].drawn if source in SHARES else _OF_DEV_SETS
+            parts = preparing.read_parts({source: share}, self._data, self._seed)
+            teacher = Teacher(self._accurate, views_all=True) if source in SHARES else None
+            return preparing.make_lessons(parts, self.analyses(parts), teacher)[source]
+
+        return self.kept(f"lessons-{source}", make)
 
     def _tuned_hybrid(self, start: Weights, arrays: Arrays) -> Tuned:
         assert start.encoder is not None
         taught = self.lessons["ontogum"][0].taught_states
         assert taught is not None
         learner = JointLearner(
-            Transformer(start.encoder.base, arrays, device=self._device),
+            Transformer(start.encoder.base, arrays, frozen=_FROZEN_LAYERS, device=self._device),
             start,
             Renamer(self.lessons["written"]),
             self._device,
@@ -87,14 +111,16 @@ class ShortRun(Run):
             dropout=_DROPOUT,
             taught_width=taught.shape[1],
         )
-        sets = [DocumentSet(self.lessons[name], seen) for name, (_, seen) in SHARES.items()]
+        sets = [DocumentSet(self.lessons[name], one.seen, one.closing) for name, one in SHARES.items()]
         return self.tuned("hybrid", learner, sets, _HYBRID)
 
     def _fitted_network(self, start: Weights) -> dict[str, Any]:
         """Its encoder stays as it is, and has read every lesson as their teacher."""
         sets = [
-            DocumentSet([_as_the_teacher_saw(lesson.forms) for lesson in self.lessons[name]], seen)
-            for name, (_, seen) in SHARES.items()
+            DocumentSet(
+                [_as_the_teacher_saw(lesson.forms) for lesson in self.lessons[name]], one.seen, one.closing
+            )
+            for name, one in SHARES.items()
         ]
         learner = NetworkLearner(start, sets, self._seed)
         trainer = self.trainer("accurate", learner, sets, _ACCURATE)

@@ -15,6 +15,7 @@ from kbcoref.options import make_options
 from kbcoref.training.examples import Labels
 
 from . import corpora, written
+from .contests import contests
 from .frames import Frames
 from .kinds import read_kinds
 from .texts import LabelledName, Text
@@ -47,6 +48,7 @@ SOURCES = {
     "ecb-plus": Source(PARTIAL, 7, (0.4, 0), (1, 0.6)),
     "posts": Source(NONE, 0, (0, 0), (1.5, 1)),
     "people": Source(NONE, 0, (0, 0), (1, 0.6)),
+    "contests": Source(NONE, 0, (0, 0), (1, 0.8)),
     "things": Source(NONE, 0, (0, 0), (0.4, 0.2)),
 }
 # Their scores are logged as training goes.
@@ -80,8 +82,10 @@ def _documents(name: str, folder: Path) -> Iterable[InputDocument]:
     }
     if name in files:
         return read_corpus(folder / files[name])
-    if name in ("people", "things"):
+    if name in ("people", "things", "contests"):
         texts = (row for path in sorted(folder.glob("text/*.jsonl.gz")) for row in corpora.read_lines(path))
+        if name == "contests":
+            return contests(texts, Knowledge(make_options()).given_name_gender)
         return corpora.excerpts(texts, of_people=name == "people")
     rows = corpora.read_lines(
         next((folder / ("winogrande" if name == "roles" else name)).glob("train.jsonl*"))

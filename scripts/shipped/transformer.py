@@ -34,15 +34,32 @@ class Packed(NamedTuple):
     cues: np.ndarray
 
 
+class _Layout(NamedTuple):
+    # Each subword's place in the flattened rows, and the subword at each [row, place].
+    places: Tensor
+    subwords: Tensor
+
+
 class Transformer:
     def __init__(
-        self, base: Base, arrays: Arrays, *, rank: int | None = None, dropout: float = 0, device: str = "cpu"
+        self,
+        base: Base,
+        arrays: Arrays,
+        *,
+        rank: int | None = None,
+        frozen: int = 0,
+        dropout: float = 0,
+        device: str = "cpu",
     ) -> None:
+        """The lowest `frozen` layers stay as they are, which spares their gradients."""
         self.base, self._dropout, self._device = base, dropout, torch.device(device)
         self._observer: Callable[[str, Tensor], None] | None = None
         self._cutter = Cutter(base, arrays[TOKENIZER].tobytes().decode())
         own = {"cues": np.zeros((CUE_ROWS, base.width))} | {n: a for n, a in arrays.items() if n != TOKENIZER}
         names = [name for name in own if name not in _FIXED]
+        if frozen:
+            tuned = tuple(f"{layer}." for layer in range(frozen, base.layers))
+            names = [name for name in names if name.startswith(tuned)]
         if rank is not None:
             own = _low_rank_changes(base, own, rank) | own
             names = [n for n in own if n.endswith((".down", ".up")) or n in ("cues", "output", "output.bias")]
@@ -79,6 +96,12 @@ class Transformer:
     def __call__(self, packed: Packed) -> Tensor:
         """The states of the passages' words, end to end."""
         pieces, positions, windows, words, new_words, cues = (tensor(part, self._device) for part in packed)
+        # Only attention sees the padding.
+        is_text = (windows > 0).flatten()
+        layout = _Layout(is_text.nonzero()[:, 0], (is_text.cumsum(0) - 1).view(windows.shape))
+        pieces, positions, words, new_words = (
+            part.flatten()[layout.places] for part in (pieces, positions, words, new_words)
+        )
         x = functional.embedding(pieces, self._all["pieces"])
         x = x + functional.embedding(positions, self._all["positions"])
         x = x + cues[words.long()].float() @ self._all["cues"]
@@ -87,9 +110,9 @@ class Transformer:
             kind = torch.bfloat16 if self._device.type == "cuda" else torch.float32
             x, mask = self._drop(self._norm("input", x)), apart.to(kind) * -1e4
             for layer in range(self.base.layers):
-                x = self._layer(layer, x, mask)
-        rows = new_words.flatten().long()
-        sums = x.new_zeros(len(cues), x.shape[2]).index_add(0, rows, x.flatten(0, 1))
+                x = self._layer(layer, x, mask, layout)
+        rows = new_words.long()
+        sums = x.new_zeros(len(cues), x.shape[1]).index_add(0, rows, x)
         sizes = x.new_zeros(len(cues)).index_add(0, rows, x.new_ones(len(rows)))
         states = sums[:-1] / sizes[:-1, None]
         if "output" not in self._all:
@@ -99,18 +122,18 @@ class Transformer:
 
     def observe(self, passages: Iterable[Passage], observer: Callable[[str, Tensor], None]) -> None:
         """Show the observer what goes into each matrix when these passages are read."""
+        self._observer = lambda name, x: observer(name, x.float().cpu())
         for passage in passages:
-            packed = self.pack([passage])
-            is_text = tensor(packed.windows > 0, self._device)
-            self._observer = lambda name, x, is_text=is_text: observer(name, x[is_text].float().cpu())  # type: ignore[misc]
             with torch.no_grad():
-                self(packed)
+                self(self.pack([passage]))
         self._observer = None
 
-    def _layer(self, layer: int, x: Tensor, mask: Tensor) -> Tensor:
-        parts = self._linear(f"{layer}.attend", x).unflatten(2, (3, -1, self.base.head_width))
-        query, key, value = parts.permute(2, 0, 3, 1, 4).unbind()
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2).flatten(2)
+    def _layer(self, layer: int, x: Tensor, mask: Tensor, layout: _Layout) -> Tensor:
+        parts = self._linear(f"{layer}.attend", x).index_select(0, layout.subwords.flatten())
+        parts = parts.view(*layout.subwords.shape, 3, -1, self.base.head_width)
+        query, key, value = (part.transpose(1, 2) for part in parts.unbind(2))
+        mixed = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
+        mixed = mixed.flatten(0, 1).flatten(1).index_select(0, layout.places)
         x = self._norm(f"{layer}.mix", x + self._drop(self._linear(f"{layer}.mix", mixed)))
         wide = functional.gelu(self._linear(f"{layer}.widen", x))
         return self._norm(f"{layer}.narrow", x + self._drop(self._linear(f"{layer}.narrow", wide)))
