@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
-from kbcoref.document import Document, Excerpt, Span, Speaker
+from kbcoref.document import Document, Draft, Excerpt, Quotation, Span, Speaker, Turn
 from kbcoref.inputs import InputDocument
 from kbcoref.text.markdown import asides_in, blanked
+
+Said = TypeVar("Said", Quotation, Turn)
 
 
 def resolved_apart(resolve: Callable[[InputDocument], Document], document: InputDocument) -> Document:
@@ -36,13 +39,9 @@ def resolved_apart(resolve: Callable[[InputDocument], Document], document: Input
 
 
 def _joined(text: str, body: Document, asides: Document) -> Document:
-    def renumbered(who: Speaker | None) -> Speaker | None:
-        return who if who is None or who.chain is None else replace(who, chain=who.chain + len(body.chains))
-
-    said = (
-        replace(one, speaker=renumbered(one.speaker), addressee=renumbered(one.addressee))
-        for one in asides.quotations
-    )
+    assert body.draft and asides.draft
+    said = (_renumbered(one, len(body.chains)) for one in asides.quotations)
+    turns = (_renumbered(turn, len(body.draft.chains)) for turn in asides.draft.turns)
     return replace(
         body,
         text=text,
@@ -53,4 +52,12 @@ def _joined(text: str, body: Document, asides: Document) -> Document:
         events=body.events + asides.events,
         quotations=tuple(sorted([*body.quotations, *said], key=lambda one: one.start)),
         corrections=body.corrections + asides.corrections,
+        draft=Draft(body.draft.chains + asides.draft.chains, (*body.draft.turns, *turns)),
     )
+
+
+def _renumbered(said: Said, by: int) -> Said:
+    def moved(who: Speaker | None) -> Speaker | None:
+        return who if who is None or who.chain is None else replace(who, chain=who.chain + by)
+
+    return replace(said, speaker=moved(said.speaker), addressee=moved(said.addressee))

@@ -131,6 +131,8 @@ class Speaker:
 
     name: str
     chain: int | None
+    # The probability that it is this person.
+    confidence: float = field(default=1.0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,18 +149,50 @@ class Quotation:
         return Span(self.start, self.end)
 
 
-SAME, DIFFERENT, NAMED = "same", "different", "name"
+SAME, DIFFERENT, NAMED, SPEAKER = "same", "different", "name", "speaker"
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """The user's word: these mentions are the "same" or "different", or this one's chain has a "name"."""
+    """The user's word: these mentions are the "same" or "different", or this one's chain has a "name".
+
+    For a "speaker", the first is a mention of them, and the second lies in their quotation.
+    """
 
     kind: str
     mentions: tuple[Excerpt, ...]
     name: str = ""
     # What messages call it: its file and its number there.
     origin: str = field(default="", compare=False)
+
+    @property
+    def referring(self) -> tuple[Excerpt, ...]:
+        return self.mentions[:1] if self.kind == SPEAKER else self.mentions
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The quotations of one speech. Its speakers' `chain` counts the draft's chains."""
+
+    quotations: tuple[Span, ...]
+    speaker: Speaker | None
+    addressee: Speaker | None
+    # The mentions that mean its speaker, with the subject of its tag, and those that mean its addressee.
+    selves: tuple[Span, ...]
+    hearers: tuple[Span, ...]
+    # Whether it is in one conversation with the turn before.
+    is_reply: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """What corrections act on: the engine's own chains and turns.
+
+    A mention that a turn or a correction needs, and that is in no chain, has one to itself here.
+    """
+
+    chains: list[Chain]
+    turns: tuple[Turn, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +220,8 @@ class Document:
     quotations: tuple[Quotation, ...] = ()
     # Those that it was resolved under.
     corrections: tuple[Correction, ...] = field(default=(), repr=False)
+    # A saved result has none.
+    draft: Draft | None = field(default=None, repr=False, compare=False)
 
     @property
     def resolved_text(self) -> str:

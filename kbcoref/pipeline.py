@@ -5,36 +5,56 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kbcoref.clusters.calibration import Calibration
+from kbcoref.clusters.confidence import sieves_calibration
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.corrections import as_the_user_drew
+from kbcoref.clusters.decoding import decide
 from kbcoref.clusters.entities import link_clusters, link_listed_names
 from kbcoref.clusters.lone_names import with_lone_names
 from kbcoref.clusters.namesakes import mark_namesakes
-from kbcoref.clusters.scheme import FoundChain, apply_scheme
+from kbcoref.clusters.proposals import Proposals, unexplained
+from kbcoref.clusters.scheme import FoundChain, apply_scheme, described
+from kbcoref.clusters.spans import with_settled_spans
 from kbcoref.collector import paused_collector
+from kbcoref.corrected import corrected_document
 from kbcoref.dialogue.speakers import find_speakers
+from kbcoref.dialogue.speeches import find_speeches
 from kbcoref.document import Correction, Document, Span
 from kbcoref.inputs import InputDocument
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.linking.attributes import add_attributes
 from kbcoref.linking.entities import link_entities
 from kbcoref.linking.entity_attributes import add_entity_attributes
-from kbcoref.mentions.corrected import find_corrected
+from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.corrected import Edges, fitted
 from kbcoref.mentions.detection import find_candidates
-from kbcoref.options import Options
+from kbcoref.options import SIEVE_NAMES, Options
 from kbcoref.parsing.parser import Parser
 from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
-from kbcoref.sieves.confidence import sieves_calibration
 from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
-from kbcoref.sieves.verdicts import verdicts_of
-from kbcoref.story.revising import revised
+from kbcoref.sieves.verdicts import sieves_proposals, verdicts_of
+from kbcoref.speakers.choosing import choose_speakers
+from kbcoref.speakers.turns import every_speech, unchained_words
+from kbcoref.story.cast import Cast, is_book
+from kbcoref.story.kinship import kin_proposals
 
 if TYPE_CHECKING:
-    from kbcoref.ranker.engine import Ranker
+    from kbcoref.ranker.engine import Opinion, Ranker
+
+
+class Proposed(NamedTuple):
+    sieved: Context
+    cast: Cast | None
+    # The sieves', or the network's.
+    engine: list[Proposals]
+    opinion: Opinion | None
+
+    def first_decoding(self) -> Context:
+        quick = [replace(proposals, explain=unexplained) for proposals in self.engine]
+        return decide(self.sieved, [self.cast.proposals, *quick] if self.cast else quick)
 
 
 class Pipeline:
@@ -82,29 +102,61 @@ class Pipeline:
     def parse(self, document: InputDocument) -> Parse:
         return self.parser.parse(document)
 
-    def prepare(
-        self, parse: Parse, given_mentions: list[Span] | None = None, corrections: Sequence[Correction] = ()
-    ) -> Context:
-        """The candidate mentions, with their attributes, entities and speakers."""
+    def prepare(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
+        """The candidate mentions, with their attributes, entities and voices."""
         mentions = find_candidates(parse, given_mentions)
-        corrected = find_corrected(parse, mentions, corrections)
         add_attributes(parse, mentions, self.knowledge)
         name_groups = link_entities(parse, mentions, self.knowledge)
         add_entity_attributes(name_groups, self.knowledge)
         dialogue = find_speakers(parse, mentions)
         mark_namesakes(parse, mentions, self.knowledge)
-        return Context(parse, mentions, dialogue, self.knowledge, self.options, corrected)
+        return Context(
+            parse, mentions, dialogue, self.knowledge, self.options, find_speeches(parse, dialogue)
+        )
 
-    def run_sieves(
-        self, parse: Parse, given_mentions: list[Span] | None = None, corrections: Sequence[Correction] = ()
-    ) -> Context:
-        """The mentions, clustered by the sieves."""
-        context = self.prepare(parse, given_mentions, corrections)
+    def run_sieves(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
+        """Each sieve needs the clusters of those before it, so they keep a working copy."""
+        context = self.prepare(parse, given_mentions)
         link_listed_names(context)
         run_sieves(context, BEFORE_LINKING)
         link_clusters(context)
         run_sieves(context, AFTER_LINKING)
         return context
+
+    def propose(self, parse: Parse, given_mentions: list[Span] | None = None) -> Proposed:
+        sieved = self.run_sieves(parse, given_mentions)
+        # Whoever chooses the sieves wants their links alone.
+        cast = Cast(sieved) if self.options.sieves == SIEVE_NAMES and is_book(sieved) else None
+        if self.ranker is None or not sieved.candidates:
+            return Proposed(sieved, cast, [sieves_proposals(sieved)], None)
+        opinion = self.ranker.read(
+            sieved, verdicts_of(sieved), self.calibration, given=given_mentions is not None
+        )
+        return Proposed(sieved, cast, opinion.proposals(), opinion)
+
+    def decide(self, proposed: Proposed) -> Context:
+        """Who speaks depends on who is there, so speakers are chosen from a first, trial decoding."""
+        sieved, cast, engine, _ = proposed
+        story = [cast.proposals] if cast else []
+        if sieved.speeches or cast:
+            first = proposed.first_decoding()
+            speakers = choose_speakers(first, engine)
+            if self.options.sieves == SIEVE_NAMES:
+                story += [kin_proposals(first, cast.characters, speakers)] if cast else []
+                story.append(speakers)
+        return decide(sieved, [*story, *engine])
+
+    def chains(
+        self, parse: Parse, given_mentions: list[Span] | None = None, drawn: Sequence[Edges] = ()
+    ) -> tuple[Context, list[FoundChain], list[CandidateMention]]:
+        """The last are those of the mentions that the user has drawn which are in no chain."""
+        proposed = self.propose(parse, given_mentions)
+        context = self.decide(proposed)
+        chains = apply_scheme(context, described(proposed.sieved))
+        if self.options.singletons and given_mentions is None:
+            chains = with_lone_names(context, chains)
+        learned = proposed.opinion.edges(chains) if proposed.opinion else {}
+        return context, *with_settled_spans(context, chains, learned, drawn)
 
     def resolve(
         self,
@@ -113,25 +165,17 @@ class Pipeline:
         given_mentions: list[Span] | None = None,
         corrections: Sequence[Correction] = (),
     ) -> Document:
+        corrections, drawn = fitted(parse, corrections)
         with paused_collector():
-            context, chains = self.chains(parse, given_mentions, corrections)
-            return make_document(document_id, context, chains, self.calibration)
-
-    def chains(
-        self, parse: Parse, given_mentions: list[Span] | None = None, corrections: Sequence[Correction] = ()
-    ) -> tuple[Context, list[FoundChain]]:
-        context = self.run_sieves(parse, given_mentions, corrections)
-        if self.ranker is None:
-            chains = apply_scheme(revised(context))
-        else:
-            is_given = given_mentions is not None
-            chains = self.ranker.resolve(
-                context, verdicts_of(context), self.calibration, given_mentions=is_given, revise=revised
+            context, chains, unchained = self.chains(parse, given_mentions, drawn)
+            speeches = list(every_speech(context))
+            alone = [FoundChain([mention], {}, None) for mention in unchained]
+            alone += [
+                FoundChain([word], {}, None) for word in unchained_words(context, speeches, chains + alone)
+            ]
+            plain = make_document(
+                document_id, context, chains, self.calibration, alone=alone, speeches=speeches
             )
-        if corrections:
-            drawn = as_the_user_drew(parse, [m for c in chains for m in c.mentions], context.corrected)
-            for chain in chains:
-                chain.substitute(drawn)
-        if self.options.singletons and given_mentions is None:
-            chains = with_lone_names(context, chains)
-        return context, chains
+            if not corrections:
+                return plain
+            return corrected_document(plain, context, chains + alone, self.calibration, corrections)

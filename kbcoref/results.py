@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from types import MappingProxyType
 
 from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.clustering import Match
@@ -11,34 +13,46 @@ from kbcoref.clusters.context import Context
 from kbcoref.clusters.events import find_events
 from kbcoref.clusters.groups import find_groups
 from kbcoref.clusters.scheme import FoundChain
+from kbcoref.dialogue.speeches import Speech
 from kbcoref.document import (
     Attribute,
     Chain,
     Document,
+    Draft,
     Entity,
     Event,
     Excerpt,
     Group,
     Link,
     Mention,
+    Quotation,
     RunnerUp,
     Span,
+    Speaker,
 )
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing.tree import Parse
 from kbcoref.rewriting.edits import Rewriter
 from kbcoref.rewriting.labels import Labeller
 from kbcoref.rewriting.naming import Namer, Naming, chain_gender, chain_type, name_of_pronouns
-from kbcoref.story.quotations import find_quotations
+from kbcoref.speakers.turns import turns_of
 
 # A book has a hundred thousand attributes, but only a few hundred different ones.
 _attribute = lru_cache(maxsize=4096)(Attribute)
 
 
 def make_document(
-    document_id: str, context: Context, found: list[FoundChain], calibration: Calibration
+    document_id: str,
+    context: Context,
+    found: list[FoundChain],
+    calibration: Calibration,
+    *,
+    alone: Sequence[FoundChain] = (),
+    speeches: Sequence[Speech] = (),
+    names: Mapping[CandidateMention, str] = MappingProxyType({}),
 ) -> Document:
-    parse, namer = context.parse, Namer(context)
+    """The chains of `alone` go only into its draft. `names` are those that corrections have settled."""
+    parse, namer = context.parse, Namer(context, names)
     named = [(chain, namer.choose(chain.mentions)) for chain in found]
     groups = find_groups(context, found)
     rewriter = Rewriter(context, namer, named, groups, calibration)
@@ -51,10 +65,16 @@ def make_document(
         start, end = parse.span(first, last)
         return Excerpt(start, end, parse.text[start:end])
 
-    def name_of(mention: CandidateMention) -> str:
-        return _name(context, [mention], namer.choose([mention]), rewriter.labeller)
-
     chains = [_chain(context, chain, naming, rewriter.labeller) for chain, naming in named]
+    drafted = chains + [_chain(context, one, namer.choose(one.mentions), rewriter.labeller) for one in alone]
+    turns = tuple(turns_of(context, speeches, [*found, *alone], drafted))
+
+    def shown(who: Speaker | None) -> Speaker | None:
+        return replace(who, chain=None) if who and (who.chain or 0) >= len(chains) else who
+
+    said = (
+        Quotation(*span, shown(one.speaker), shown(one.addressee)) for one in turns for span in one.quotations
+    )
     return Document(
         document_id,
         parse.text,
@@ -70,8 +90,8 @@ def make_document(
             Event(excerpt(mention.first, mention.last), excerpt(verb.index, verb.index))
             for mention, verb in find_events(context, found)
         ),
-        quotations=find_quotations(context, found, chains, name_of),
-        corrections=tuple(one.correction for one in context.corrected),
+        quotations=tuple(sorted(said, key=lambda quotation: (quotation.start, -quotation.end))),
+        draft=Draft(drafted, turns),
     )
 
 

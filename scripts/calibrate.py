@@ -12,16 +12,16 @@ from pathlib import Path
 
 from shipped import written
 
-import kbcoref.sieves
+import kbcoref.clusters
 from kbcoref.clusters.calibration import Calibration, chance
+from kbcoref.clusters.confidence import CALIBRATION_NAME
 from kbcoref.evaluation.assessment import Trial
 from kbcoref.formats import read_corpus
 from kbcoref.inputs import InputDocument
 from kbcoref.options import ENGINES, make_options
 from kbcoref.pipeline import Pipeline
 from kbcoref.ranker.weights import load_weights, shipped_path
-from kbcoref.sieves.confidence import CALIBRATION_NAME
-from kbcoref.training.checking import HeldOut, calibrate, fitted, replacement_outcomes
+from kbcoref.training.checking import HeldOut, calibrate, fitted, fitted_priors, replacement_outcomes
 
 # Whether each follows another scheme. WikiCoref is left out, so that it can check the result.
 CORPORA = {"ontogum": False, "litbank": True, "gicoref": True}
@@ -67,14 +67,18 @@ def main() -> None:
             HeldOut(Trial(document, pipeline.parse(document), singletons=False), is_partial)
             for document, is_partial in documents(arguments.data)
         ]
+        if pipeline.ranker:
+            pipeline.ranker.weights.priors = {}
+            pipeline.ranker.weights.priors = fitted_priors(pipeline, held)
+            print(" ", pipeline.ranker.weights.priors)
         calibration = calibrate(pipeline, held)
         report(pipeline, held)
-        if engine == "sieves":
-            path = Path(kbcoref.sieves.__file__).with_name(CALIBRATION_NAME)
+        if pipeline.ranker is None:
+            path = Path(kbcoref.clusters.__file__).with_name(CALIBRATION_NAME)
             path.write_text(json.dumps(calibration.replacements, indent=1) + "\n", encoding="utf-8")
         else:
             weights = load_weights(engine)
-            weights.calibration = calibration
+            weights.priors, weights.calibration = pipeline.ranker.weights.priors, calibration
             weights.save(shipped_path(engine), encoder_apart=True)
 
 

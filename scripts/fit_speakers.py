@@ -1,117 +1,189 @@
-"""Fit the weights that choose a quotation's speaker and addressee to LitBank's quotations.
+"""Fit the model that chooses the speakers and addressees of quotations.
 
-Each document is seen twice, resolved by the sieves and by the default engine. The signs depend on the
-choices for earlier speeches, so choosing and fitting take turns.
+Its confidences are fitted on texts that it was not fitted to, by cross-validation.
 """
 
 from __future__ import annotations
 
 import argparse
-import json
-import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import logsumexp, softmax
-from shipped.corpora import Json, read_lines, write_lines
+import torch
+from shipped.novels import Fiction, litbank, novels
 
-import kbcoref.story
-from kbcoref.clusters.clustering import Cluster
-from kbcoref.clusters.context import Context
-from kbcoref.formats import read_corpus
-from kbcoref.mentions.candidate import CandidateMention
-from kbcoref.options import Options
-from kbcoref.pipeline import Pipeline
-from kbcoref.sieves.verdicts import verdicts_of
-from kbcoref.story.attributing import ADDRESSEE, SPEAKER, WEIGHTS, Attribution
-from kbcoref.story.scenes import Signs
-from kbcoref.story.untangling import untangled
+from kbcoref.archives import save_arrays
+from kbcoref.clusters.calibration import Signs, log_odds
+from kbcoref.layers import Layers
+from kbcoref.options import make_options
+from kbcoref.pipeline import Pipeline, Proposed
+from kbcoref.speakers.choosing import ADDRESSEE, SPEAKER, Conversations
+from kbcoref.speakers.model import WEIGHTS_PATH, Model, possible, same_people, state_chances
+from kbcoref.speakers.people import Person
+from kbcoref.speakers.signs import MOST_PEOPLE
+from kbcoref.speakers.turn_taking import ways
+from kbcoref.training.checking import Outcome, fitted
+from kbcoref.training.module import Module
 
-ROUNDS, PULL = 3, 1.0
-
-
-class Case(NamedTuple):
-    role: str
-    # The last option is nobody.
-    options: list[Signs]
-    right: list[bool]
+# Speeches in one row of a batch.
+LENGTH = 16
+EPOCHS, BATCH, RATE, PULL, DROPOUT = 30, 48, 0.03, 2e-4, 0.3
+FOLDS = 3
 
 
-def resolved(rows: list[Json]) -> Iterator[tuple[Json, Context]]:
-    pipeline = Pipeline(Options())
-    assert pipeline.ranker
-    unrevised: list[Context] = []
+class Lesson(NamedTuple):
+    fiction: Fiction
+    talk: Conversations
 
-    def keep(context: Context) -> Context:
-        unrevised.append(context)
-        return context
+    def character(self, person: Person | None) -> str | None:
+        """By its names, or else by the speeches that it tags."""
+        if person is None or (known := self.fiction.character(person.mentions)):
+            return person and known
+        votes = Counter(
+            self.speaker(n) for n, one in enumerate(self.talk.speeches) if self.talk.people[one.tag] is person
+        )
+        return max(filter(None, votes), key=votes.__getitem__, default=None)
 
-    with tempfile.TemporaryDirectory() as folder:
-        documents = read_corpus(write_lines(Path(folder, "rows.jsonl"), rows), labels=False)
-        for row, document in zip(rows, documents, strict=True):
-            context = pipeline.run_sieves(pipeline.parse(document))
-            pipeline.ranker.resolve(context, verdicts_of(context), pipeline.calibration, revise=keep)
-            yield row, context
-            yield row, unrevised.pop()
+    def speaker(self, number: int) -> str | None:
+        return self.fiction.speaker_at(self.talk.context.parse.span(*self.talk.speeches[number].parts[0]))
 
+    def right(self) -> Iterator[tuple[np.ndarray | None, np.ndarray | None]]:
+        """For each speech, which of its people may be its speaker and its addressee, where that is known."""
+        who = {
+            one: self.character(one) for one in {p for weighed in self.talk.weighed for p in weighed.people}
+        }
 
-def cases(row: Json, context: Context) -> Iterator[Case]:
-    # The smallest labelled mention that holds a token.
-    character_at: dict[int, str] = {}
-    for first, last, character in sorted(row["mentions"], key=lambda one: one[0] - one[1]):
-        character_at |= dict.fromkeys(range(first, last + 1), character)
+        def among(people: list[Person | None], character: str | None) -> np.ndarray | None:
+            """A reader wants the name, so a description is right only where no named chain is."""
+            own = [who[one] == character for one in people]
+            named = [
+                is_own and bool(one and (one.names or one.is_narrator))
+                for one, is_own in zip(people, own, strict=True)
+            ]
+            unknown = [one is None or not (who[one] or one.names) for one in people]
+            return np.array(next(filter(any, (named, own, unknown)))) if character else None
 
-    def usual(mentions: list[CandidateMention]) -> str | None:
-        votes = Counter(character_at[m.head.index] for m in mentions if m.head.index in character_at)
-        return max(votes, key=votes.__getitem__, default=None)
-
-    def case(role: str, options: dict[Cluster, Signs], character: str) -> Case:
-        right = [usual(chain.mentions) == character for chain in options]
-        return Case(role, [*options.values(), {"nobody": 1}], [*right, not any(right)])
-
-    attribution = Attribution(untangled(context))
-    attribution.attribute()
-    for number, speech in enumerate(attribution.speeches):
-        middle = sum(speech.parts[0]) // 2
-        speaker = next((who for first, last, who in row["quotes"] if first <= middle <= last), None)
-        if speaker and (speech.tag is None or speech.is_tag_doubtful):
-            yield case(SPEAKER, attribution.scene.speakers(number), speaker)
-        if speaker and (addressee := usual(speech.hearers + speech.vocatives)):
-            yield case(ADDRESSEE, attribution.scene.addressees(number), addressee)
+        for number, (speech, weighed) in enumerate(zip(self.talk.speeches, self.talk.weighed, strict=True)):
+            hearer = self.fiction.character(speech.hearers + speech.vocatives)
+            yield among(weighed.people, self.speaker(number)), among(weighed.people, hearer)
 
 
-def fit(train: list[Case]) -> dict[str, float]:
-    names = sorted({sign for case in train for signs in case.options for sign in signs})
-    tables = [np.array([[signs.get(name, 0) for name in names] for signs in c.options], float) for c in train]
-
-    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        total, gradient = PULL * (weights**2).sum(), 2 * PULL * weights
-        for table, case in zip(tables, train, strict=True):
-            scores = table @ weights
-            total += logsumexp(scores) - logsumexp(scores[case.right])
-            gradient += softmax(scores) @ table - softmax(scores[case.right]) @ table[case.right]
-        return total, gradient
-
-    found = minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B", tol=1e-5).x
-    return dict(zip(names, found.round(2).tolist(), strict=True))
+def lesson_of(fiction: Fiction, proposed: Proposed) -> Lesson:
+    return Lesson(fiction, Conversations(proposed.first_decoding(), proposed.engine))
 
 
-def refit(documents: list[tuple[Json, Context]]) -> None:
-    for _ in range(ROUNDS):
-        found = [case for row, context in documents for case in cases(row, context)]
-        for role in (SPEAKER, ADDRESSEE):
-            WEIGHTS[role] = fit([case for case in found if case.role == role])
-    Path(kbcoref.story.__file__).with_name("weights.json").write_text(json.dumps(WEIGHTS, indent=2) + "\n")
+def tables(model: Model, lessons: Sequence[Lesson]) -> list[torch.Tensor]:
+    """For each speech, padded: its people's signs, its own, and its possible states, right states and people."""
+    size, rows = MOST_PEOPLE + 1, []
+
+    def padded(array: np.ndarray, axes: int = 2) -> np.ndarray:
+        return np.pad(
+            array, [(0, (size - length) * (axis < axes)) for axis, length in enumerate(array.shape)]
+        )
+
+    for lesson in lessons:
+        weighed = lesson.talk.weighed
+        for earlier, one, (speakers, hearers) in zip(
+            [*weighed[:1], *weighed], weighed, lesson.right(), strict=False
+        ):
+            states = right = possible(one)
+            for known in (None if speakers is None or one.is_settled else speakers[:, None], hearers):
+                right = right * known if known is not None and (right * known).any() else right
+            people, passing = (
+                padded(model.table("people", one.signs), 1),
+                model.table("passing", [one.passing])[0],
+            )
+            rows.append(
+                (
+                    people,
+                    passing,
+                    *map(padded, (states, right, same_people(earlier, one) * (earlier is not one))),
+                )
+            )
+    return [torch.tensor(np.stack(column), dtype=torch.float32) for column in zip(*rows, strict=True)]
+
+
+def loss(model: Model, people: torch.Tensor, passing: torch.Tensor, *masks: torch.Tensor) -> torch.Tensor:
+    """Of runs of speeches: the log of the weight of all paths, less that of the right ones."""
+    roles, odds = model.scores(people.flatten(0, 2), passing.flatten(0, 1))
+    roles, odds = roles.view(*people.shape[:3], 2).exp(), odds.view(*passing.shape[:2], -1).exp()
+    fits = roles[..., :1] * roles[..., None, :, 1] * torch.stack(masks[:2])
+    total, states = torch.zeros(2, len(people)), None
+    for place in range(LENGTH):
+        reaching = 1 if states is None else ways(states, masks[2][:, place], odds[:, place])
+        states = fits[:, :, place] * reaching
+        weight = states.sum((-1, -2))
+        total, states = total + weight.log(), states / weight[..., None, None]
+    return (total[0] - total[1]).mean() / LENGTH
+
+
+def fit(lessons: Sequence[Lesson]) -> Model:
+    weighed = [one for lesson in lessons for one in lesson.talk.weighed]
+    columns = {
+        "people": sorted({sign for one in weighed for signs in one.signs for sign in signs}),
+        "passing": sorted({sign for one in weighed for sign in one.passing}),
+    }
+    module = Module({}, seed=0, dropout=DROPOUT)
+    model = Model(module, columns, {})
+    data = tables(model, lessons)
+    model.scores(data[0][0], data[1][:1])
+    optimizer = torch.optim.Adam(module.parameters.values(), RATE, weight_decay=PULL)
+    steps = EPOCHS * len(weighed) // (LENGTH * BATCH)
+    torch.manual_seed(0)
+    for step in range(steps):
+        optimizer.param_groups[0]["lr"] = RATE * (1 - step / steps)
+        places = torch.randint(len(weighed) - LENGTH, (BATCH, 1)) + torch.arange(LENGTH)
+        optimizer.zero_grad()
+        loss(model, *(table[places] for table in data)).backward()
+        optimizer.step()
+    return Model(Layers(module.arrays()), columns, {})
+
+
+def outcomes(model: Model, lesson: Lesson) -> Iterator[tuple[str, Outcome]]:
+    talk = lesson.talk
+    for number, (chances, (speakers, hearers)) in enumerate(
+        zip(state_chances(model, talk.weighed), lesson.right(), strict=True)
+    ):
+        best, nobody = int(chances.sum(axis=1).argmax()), len(chances) - 1
+        if speakers is not None and best != nobody:
+            yield SPEAKER, Outcome(talk.doubts(number, chances), bool(speakers[best]))
+        if hearers is not None and (heard := int(chances[best].argmax())) != nobody:
+            yield (
+                ADDRESSEE,
+                Outcome({"odds": log_odds(chances[best, heard] / chances[best].sum())}, bool(hearers[heard])),
+            )
+
+
+def judges(lessons: Sequence[Lesson]) -> dict[str, Signs]:
+    found: dict[str, list[Outcome]] = {SPEAKER: [], ADDRESSEE: []}
+    for fold in range(FOLDS):
+        model = fit([lesson for number, lesson in enumerate(lessons) if number % FOLDS != fold])
+        for role, outcome in (one for lesson in lessons[fold::FOLDS] for one in outcomes(model, lesson)):
+            found[role].append(outcome)
+    for role, own in found.items():
+        print(f"{role}: {sum(one.is_right for one in own)} of {len(own)} are right, on texts left out.")
+    return {role: fitted(own, {"odds": 1}) for role, own in found.items()}
+
+
+def save(model: Model) -> None:
+    save_arrays(WEIGHTS_PATH, model.layers.weights, {"columns": model.columns, "judges": model.judges})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path, help="the train part of litbank-quotes")
-    refit(list(resolved(read_lines(parser.parse_args().corpus))))
+    parser.add_argument("litbank", type=Path, help="the train part of litbank-quotes")
+    parser.add_argument("novels", type=Path, help="the folder corpora/gutenberg of NLTK's data")
+    arguments = parser.parse_args()
+    pipeline = Pipeline(make_options(starter_only=True))
+    read = (
+        (one, pipeline.propose(pipeline.parse(one.document)))
+        for one in (*novels(arguments.novels), *litbank(arguments.litbank))
+    )
+    lessons = [lesson_of(fiction, proposed) for fiction, proposed in read if proposed.sieved.speeches]
+    save(fit(lessons)._replace(judges=judges(lessons)))
 
 
 if __name__ == "__main__":

@@ -16,12 +16,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+from kbcoref.clusters import confidence
 from kbcoref.clusters.scheme import HIDDEN_RULES
 from kbcoref.evaluation.key import Key, Tally, key_chains, links
 from kbcoref.formats import read_corpus
 from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS, SIEVE_NAMES, make_options
 from kbcoref.pipeline import Pipeline
-from kbcoref.sieves import confidence
 
 TABLE = Path(confidence.__file__).with_name(confidence.TABLE_NAME)
 # No corpus to hand marks roles, relative pronouns or demonyms.

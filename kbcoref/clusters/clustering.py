@@ -9,12 +9,14 @@ from typing import NamedTuple
 from kbcoref.clusters.attributes import ClusterAttributes
 from kbcoref.clusters.calibration import Signs
 from kbcoref.document import Entity, Evidence
-from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
+from kbcoref.mentions.candidate import PRONOUN, CandidateMention
 
 # Opens the evidence in which a rule names its second choice.
 NEXT_BEST = "next best:"
 # Stands for the sieve in a match that the user made.
 CORRECTION = "correction"
+# And in one that a book's cast or the speakers of quotations gave.
+STORY = "story"
 
 
 @dataclass(slots=True)
@@ -33,8 +35,14 @@ class Match:
     runner_up: tuple[CandidateMention | None, float] | None = None
     # A person's name is surer than the guesses about speakers that bans come from.
     overrules_bans: bool = False
+    # Once it is made, nothing else is heard on its mention.
+    is_final: bool = False
     # What a learned engine made its confidence of.
     signs: Signs | None = None
+
+    @property
+    def knows_the_cast(self) -> bool:
+        return self.sieve == STORY
 
 
 class Ban(NamedTuple):
@@ -57,9 +65,8 @@ class Cluster:
     apart: set[Cluster] = field(default_factory=set)
     # The values of its mentions' marks, by kind.
     marks: dict[str, frozenset[str]] | None = None
-    # For each correction or question that parts it from other clusters, the side that it is on.
+    # For each question that parts it from other clusters, the side that it is on.
     sides: dict[object, object] | None = None
-    is_corrected: bool = False
     _attributes: ClusterAttributes | None = None
 
     def take_side(self, question: object, side: object) -> None:
@@ -86,8 +93,6 @@ class Clustering:
         ]
         self.matches: list[Match] = []
         self.bans: list[Ban] = []
-        # The mentions whose antecedent the user has given.
-        self.settled: set[CandidateMention] = set()
 
     def __getitem__(self, mention: CandidateMention) -> Cluster:
         return self._clusters[mention.index]
@@ -111,21 +116,12 @@ class Clustering:
             return False
         if a.sides and a.is_parted_from(b):
             return False
-        if (a.is_corrected or b.is_corrected) and self._undoes_correction(one, other):
-            return False
         if a.entity is not None and b.entity is not None:
             return a.entity.id == b.entity.id
         ours, theirs = a.marks, b.marks
         return not (
             ours and theirs and any(ours[kind].isdisjoint(theirs[kind]) for kind in ours.keys() & theirs)
         )
-
-    def _undoes_correction(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
-        """The old links of a mention that the user has moved would join its new chain to its old one."""
-        if mention in self.settled:
-            return True
-        are_named = all(self[one].attributes.representative.kind == NAME for one in (mention, antecedent))
-        return are_named and not mention.kind == NAME == antecedent.kind
 
     def merge(self, match: Match) -> None:
         kept, absorbed = self[match.antecedent], self[match.mention]
@@ -146,7 +142,6 @@ class Clustering:
             kept.marks = absorbed.marks | (kept.marks or {})
         if absorbed.sides:
             kept.sides = absorbed.sides | (kept.sides or {})
-        kept.is_corrected |= absorbed.is_corrected
         kept.apart.discard(absorbed)
         absorbed.apart.discard(kept)
         for banned in absorbed.apart:

@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kbcoref.clusters.clustering import Clustering
-from kbcoref.clusters.corrections import corrected_clustering
 from kbcoref.dialogue.speakers import Dialogue
+from kbcoref.dialogue.speeches import Speech
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import CandidateMention
-from kbcoref.mentions.corrected import Corrected
 from kbcoref.options import Options
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse
@@ -38,7 +37,8 @@ class Context:
     dialogue: Dialogue
     knowledge: Knowledge
     options: Options
-    corrected: Sequence[Corrected] = ()
+    # The quoted ones that take turns.
+    speeches: list[Speech] = field(default_factory=list)
     clusters: Clustering = field(init=False)
     # The mentions that no filter excluded, in `index` order.
     mentions: list[CandidateMention] = field(init=False)
@@ -46,7 +46,7 @@ class Context:
     by_sentence: list[list[CandidateMention]] = field(init=False)
 
     def __post_init__(self) -> None:
-        self.clusters = self.new_clustering()
+        self.clusters = Clustering(self.candidates)
         self.mentions = [candidate for candidate in self.candidates if candidate.excluded is None]
         self.by_sentence = [[] for _ in self.parse.sentences]
         for mention in self.mentions:
@@ -54,14 +54,6 @@ class Context:
         for mentions in self.by_sentence:
             if len(mentions) > 1:
                 mentions.sort(key=_depth)
-
-    @property
-    def corrected_mentions(self) -> set[CandidateMention]:
-        return {mention for one in self.corrected for mention in one.mentions}
-
-    def new_clustering(self) -> Clustering:
-        """With nothing joined or parted but what the user has."""
-        return corrected_clustering(self.candidates, self.corrected)
 
     def antecedents(self, mention: CandidateMention, sentences_back: int) -> Iterator[CandidateMention]:
         """Earlier mentions in Hobbs order: by sentence, nearest first, then breadth-first."""

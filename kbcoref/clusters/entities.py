@@ -33,6 +33,14 @@ def named_clusters(context: Context) -> list[Cluster]:
     )
 
 
+def only_describes(mention: CandidateMention, cluster: Cluster) -> bool:
+    """ "The Dane" is no name of the person whom the sieves took it for."""
+    if not (cluster.entity and mention.name_group and mention.name_group.label == entity_types.NATIONALITY):
+        return False
+    linked = entity_of(cluster)
+    return linked is not None and linked.kind == entity_types.PERSON
+
+
 def is_plain(mention: CandidateMention) -> bool:
     """Whether it is a name and little else, and so makes a clear antecedent."""
     if mention.name_group is None or mention.head.dep in deps.PREMODIFIERS:

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kbcoref.clusters.cannot_link import are_two_people
+from kbcoref.clusters.people import are_two_people
 from kbcoref.english import entity_types
 from kbcoref.english.names import PersonName
 from kbcoref.english.titles import TITLE_GENDERS

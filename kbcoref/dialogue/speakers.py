@@ -10,6 +10,7 @@ from kbcoref.dialogue.attribution import Attributor
 from kbcoref.dialogue.dashes import dashed_quotations
 from kbcoref.dialogue.exchanges import Speeches
 from kbcoref.dialogue.introductions import given_names
+from kbcoref.dialogue.letters import Letter, find_letters
 from kbcoref.dialogue.quotations import Quotation, find_quotations
 from kbcoref.dialogue.speaker_names import match_speaker_names
 from kbcoref.dialogue.utterances import (
@@ -17,7 +18,7 @@ from kbcoref.dialogue.utterances import (
     CONTINUATION,
     LABEL,
     NARRATOR,
-    UNKNOWN,
+    TAG,
     Dialogue,
     Utterance,
 )
@@ -26,6 +27,9 @@ from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.parsing.tree import Parse
 
 __all__ = ["Dialogue", "find_speakers"]
+
+# In tokens. A letter that begins within the first is the text itself, and no letter inside one.
+_HEADING, _LONGEST_LETTER = 40, 4000
 
 
 def find_speakers(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
@@ -43,6 +47,8 @@ def find_speakers(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
     if quotations:
         cast.add_speeches(quotations, Attributor(parse, mentions, quoted), labelled=labels_quotations)
     cast.place(mentions)
+    for letter in find_letters(parse, mentions):
+        cast.add_letter(letter, mentions)
     _find_addressees(cast.dialogue)
     return cast.dialogue
 
@@ -61,9 +67,6 @@ class _Cast:
     def __init__(self, parse: Parse, vocatives: list[CandidateMention]) -> None:
         self.parse = parse
         self._vocatives = vocatives
-        # The words that each voice has called others by, and those of its own name.
-        self._calls: defaultdict[int, set[str]] = defaultdict(set)
-        self._own_names: dict[int, str] = {}
         self.dialogue = Dialogue()
         self._utterance_at: list[int | None] = [None] * len(parse.tokens)
         self._new_voices = count(NARRATOR + 1)
@@ -90,7 +93,6 @@ class _Cast:
             siblings[quotation.parent].append(quotation)
         speeches = Speeches(self.parse, attributor)
         for parent, group in siblings.items():
-            added = []
             for speech, parts in speeches.group(group):
                 label = self.parse.sentences[self.parse.tokens[speech.first].sentence].speaker
                 if labelled and parent is None and label is not None:
@@ -99,10 +101,8 @@ class _Cast:
                 else:
                     self._give_voice(speech)
                 self.dialogue.utterances.append(speech)
-                added.append(speech)
                 for part in parts:
                     self._claim(part.first, part.last)
-            _alternate_backwards(added)
 
     def place(self, mentions: list[CandidateMention]) -> None:
         dialogue = self.dialogue
@@ -133,31 +133,41 @@ class _Cast:
         for named in dialogue.named_by.values():
             named.sort(key=lambda mention: mention.index)
 
+    def add_letter(self, letter: Letter, mentions: list[CandidateMention]) -> None:
+        """Without a greeting, it is the quotation that holds the signature, or else a short text's whole."""
+        dialogue, signature = self.dialogue, letter.signature
+        signed = dialogue.utterance(signature)
+        first = letter.first if letter.first is not None else signed.first if signed else 0
+        if (signed and signed.basis == LABEL) or signature.first - first > _LONGEST_LETTER:
+            return
+        voice = self._voice_of(signature) if first > _HEADING else NARRATOR
+        start = bisect_left(mentions, first, key=lambda mention: mention.first)
+        words = mentions[start : signature.index + 1]
+        is_quoted = self._utterance_at[first] is not None
+        for mention in words:
+            speech = dialogue.utterance(mention)
+            if speech is None and not is_quoted:
+                mention.voice = voice
+                dialogue.signatures[voice] = signature
+            elif speech and is_quoted and speech.basis != LABEL and not self._is_nested(speech):
+                speech.basis, speech.speaker, speech.voice = TAG, signature, self._voice_of(signature)
+                mention.voice = speech.voice
+
+    def _is_nested(self, speech: Utterance) -> bool:
+        around = self._utterance_at[max(0, speech.first - 1)]
+        return around is not None and self.dialogue.utterances[around].last > speech.last
+
     def _give_voice(self, speech: Utterance) -> None:
         speaker, previous = speech.speaker, speech.previous
-        start, stop = (
-            bisect_left(self._vocatives, t, key=lambda p: p.first) for t in (speech.first, speech.last)
-        )
-        calls = {vocative.name or vocative.head.lower for vocative in self._vocatives[start:stop]}
         if speaker is not None:
             speech.voice = self._voice_of(speaker)
-            self._own_names[speech.voice] = speaker.name
         elif previous and speech.basis == CONTINUATION:
             speech.voice = previous.voice
         elif previous and previous.addressee is not None:
             speech.basis, speech.voice = ALTERNATION, previous.addressee
-            if self._cannot_call(speech.voice, previous.voice, calls):
-                speech.voice = previous.voice
         else:
             speech.voice = next(self._new_voices)
-        self._calls[speech.voice] |= calls
         _answer(speech)
-
-    def _cannot_call(self, voice: int, other: int, calls: set[str]) -> bool:
-        """Nobody calls their own name, and it is always the same one of the two who says "Papa"."""
-        if self._own_names.get(voice) in calls:
-            return True
-        return not calls.isdisjoint(self._calls[other]) and calls.isdisjoint(self._calls[voice])
 
     def _voice_of(self, speaker: CandidateMention) -> int:
         if speaker.kind == PRONOUN and speaker.head.lower == "i":
@@ -175,22 +185,6 @@ class _Cast:
     def _claim(self, first: int, last: int) -> None:
         """Give these tokens to the latest utterance."""
         self._utterance_at[first : last + 1] = [len(self.dialogue.utterances) - 1] * (last + 1 - first)
-
-
-def _alternate_backwards(speeches: list[Utterance]) -> None:
-    """An exchange may name a speaker only at their second turn."""
-    renamed: dict[int, int] = {}
-    for speech in speeches:
-        middle = speech.previous
-        earlier = middle and middle.previous
-        if not (middle and earlier and speech.speaker) or middle.voice == speech.voice:
-            continue
-        if earlier.basis in (UNKNOWN, ALTERNATION):
-            renamed.setdefault(earlier.voice, speech.voice)
-    unknown = {speech.voice for speech in speeches if speech.basis == UNKNOWN}
-    for speech in speeches:
-        if speech.voice in unknown and speech.voice in renamed:
-            speech.basis, speech.voice = ALTERNATION, renamed[speech.voice]
 
 
 def _answer(utterance: Utterance) -> None:

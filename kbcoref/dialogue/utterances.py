@@ -53,10 +53,8 @@ class Dialogue:
     # For each named voice, the labels and the names in the text that match its name.
     named_by: dict[int, list[CandidateMention]] = field(default_factory=dict)
     vocatives: set[CandidateMention] = field(default_factory=set)
-    # For each quoted part, a mention of its speaker and of its addressee, once the chains are known.
-    parties: dict[tuple[int, int], tuple[CandidateMention | None, CandidateMention | None]] = field(
-        default_factory=dict
-    )
+    # Of each letter, by its voice.
+    signatures: dict[int, CandidateMention] = field(default_factory=dict)
 
     def utterance(self, mention: CandidateMention) -> Utterance | None:
         return None if mention.utterance is None else self.utterances[mention.utterance]

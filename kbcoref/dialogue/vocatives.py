@@ -3,27 +3,12 @@
 from __future__ import annotations
 
 from kbcoref.dialogue.attribution import BREAKS, can_speak
-from kbcoref.english.attributes import FEMALE, MALE, PARSER_LABEL
+from kbcoref.english.attributes import PARSER_LABEL
+from kbcoref.english.people import TERMS_OF_ADDRESS
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
-TERMS_OF_ADDRESS = frozenset(
-    """aunt auntie babe baby boss boy boys bro brother buddy captain child children colleagues comrades dad
-    daddy darling dear doctor dude everybody everyone father fellow folks friend friends gentlemen girl girls
-    grandma grandpa guys honey kid kids lad ladies lady lord lords love ma'am madam madame mama mamma master
-    mate miss mister mom mommy monsieur mother mum mummy officer papa professor sir sister son sweetheart
-    sweetie uncle""".split()
-)
-GENDERS_OF_ADDRESS = {
-    **dict.fromkeys(
-        "boy brother dad daddy father grandpa lad mister monsieur papa sir son uncle".split(), MALE
-    ),
-    **dict.fromkeys(
-        "aunt auntie girl grandma lady ma'am madam madame mama mamma miss mom mother mum sister".split(),
-        FEMALE,
-    ),
-}
 _BEFORE_ADDRESS = frozenset("ah dear dearest good-bye goodbye hello hey hi o oh please thanks you".split())
 _NEVER_ADDRESSED = frozenset("christ god gosh heaven heavens jesus lord".split())
 _OPENINGS = frozenset({'"', "'", ".", "!", "?"})

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from kbcoref.english.attributes import FEMALE, MALE, NONBINARY
+from kbcoref.english.people import GENDERS
 
-_MALE = """mr mister sir lord king prince duke earl count baron emperor tsar czar sultan sheikh pope father
-fr brother uncle monsieur herr signor señor marquis viscount archduke squire grandpa"""
-_FEMALE = """mrs ms miss madam madame mme mlle mademoiselle dame lady queen princess duchess countess baroness
-empress tsarina mother sister aunt auntie frau fräulein signora señora marchioness viscountess grandma"""
+_MALE = """mr earl count baron tsar czar sultan sheikh pope fr herr signor señor marquis viscount archduke
+squire"""
+_FEMALE = """mrs ms mme mlle mademoiselle dame countess baroness tsarina frau fräulein signora señora
+marchioness viscountess"""
+_ALSO_NOUNS = """mister sir lord king prince duke emperor father brother uncle grandpa monsieur miss madam
+madame lady queen princess duchess empress mother sister aunt auntie grandma"""
 _EITHER = """dr doctor prof professor rev reverend president senator sen rep representative congressman
 congresswoman governor gov mayor minister chancellor premier secretary ambassador judge justice general gen
 colonel col major maj captain capt lieutenant lt sergeant sgt corporal admiral adm commander brigadier marshal
@@ -18,6 +21,7 @@ TITLE_GENDERS: dict[str, str | None] = {
     **dict.fromkeys(_EITHER.split()),
     **dict.fromkeys(_MALE.split(), MALE),
     **dict.fromkeys(_FEMALE.split(), FEMALE),
+    **{noun: GENDERS[noun] for noun in _ALSO_NOUNS.split()},
     "mx": NONBINARY,
 }
 # These make a person of any name. The others also begin "General Motors" and "Prince Edward Island".

@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
-from kbcoref.document import DIFFERENT, NAMED, SAME, Correction, Excerpt
+from kbcoref.document import DIFFERENT, NAMED, SAME, SPEAKER, Correction, Excerpt
 from kbcoref.errors import InputError
 from kbcoref.formats.decoding import name_of, read_text
 from kbcoref.formats.records import shown
@@ -21,7 +21,7 @@ from kbcoref.options import StrPath
 
 CorrectionsSource = StrPath | Sequence[Mapping[str, Any]]
 
-_FIELDS = {SAME: {SAME}, DIFFERENT: {DIFFERENT}, NAMED: {NAMED, "of"}}
+_FIELDS = {SAME: {SAME}, DIFFERENT: {DIFFERENT}, NAMED: {NAMED, "of"}, SPEAKER: {SPEAKER, "of"}}
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NO_IDS = ("text", "doc", "stdin")
 _AGAIN = "download the corrections from the page again"
@@ -144,12 +144,14 @@ def _correction(entry: Any, origin: str) -> Correction:
     if kind is None:
         found = f"It is {shown(entry)}" if not fields else f"It has {', '.join(sorted(map(shown, fields)))}"
         raise InputError(
-            f'{origin}: give it "same", or "different", or "name" with "of", '
+            f'{origin}: give it "same", or "different", or "name" or "speaker" with "of", '
             f'and beside that only "document". {found}.'
         )
     if kind == NAMED:
         name = given_name(entry[NAMED], origin)
         return Correction(kind, (_mention(entry["of"], origin),), name, origin)
+    if kind == SPEAKER:
+        return Correction(kind, (_mention(entry[kind], origin), _mention(entry["of"], origin)), origin=origin)
     if not isinstance(entry[kind], list | tuple) or len(entry[kind]) < 2:
         raise InputError(f'{origin}: "{kind}" takes a list of two or more mentions, each like {_MENTION}.')
     return Correction(kind, tuple(_mention(mention, origin) for mention in entry[kind]), origin=origin)

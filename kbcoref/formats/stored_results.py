@@ -36,7 +36,7 @@ def is_resolved(document: InputDocument) -> bool:
 
 
 def stored_result(document: InputDocument) -> Document:
-    """All that the JSON holds, which is all but the sentences and the corrections."""
+    """All that the JSON holds, which is all but the sentences, the corrections and their draft."""
     fields, text = document.original, document.text
     try:
         return Document(
@@ -75,11 +75,13 @@ def _chain(fields: dict[str, Any], text: str) -> Chain:
 
 
 def _quotation(fields: dict[str, Any], text: str) -> Quotation:
-    speaker, addressee = (
-        Speaker(str(who["name"]), None if who["chain"] is None else int(who["chain"])) if who else None
-        for who in (fields["speaker"], fields["addressee"])
-    )
-    return Quotation(*_span(fields, text), speaker, addressee)
+    parties = (_speaker(who) if who else None for who in (fields["speaker"], fields["addressee"]))
+    return Quotation(*_span(fields, text), *parties)
+
+
+def _speaker(fields: dict[str, Any]) -> Speaker:
+    chain = None if fields["chain"] is None else int(fields["chain"])
+    return Speaker(str(fields["name"]), chain, float(fields.get("confidence", 1)))
 
 
 def _span(fields: dict[str, Any], text: str) -> Span:

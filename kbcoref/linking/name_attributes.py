@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import (
@@ -183,6 +184,21 @@ def _share_personhood(names: list[CandidateMention], knowledge: Knowledge) -> No
                 mention.gender = None
 
 
+def _late_relatives(mentions: list[CandidateMention]) -> Iterator[PersonName]:
+    """A text that has long said "Mr. Hill" brings in another man as "Mr. John Hill".
+
+    Its own Mr. Hill it would have named in full at first, or would also call plain "John Hill".
+    """
+    names = [mention.person_name for mention in mentions if mention.person_name]
+    every, seen = set(names), Counter[PersonName]()
+    for name in names:
+        usual = name._replace(given=())
+        is_late = len(name.given) == 1 and not seen[name] and seen[usual] >= _HABITUAL
+        if is_late and name.title in ("mr", "miss") and name._replace(title="") not in every:
+            yield from (name, usual)
+        seen[name] += 1
+
+
 def reserve_family_names(mentions: list[CandidateMention]) -> None:
     """Mark the forms of a surname that the text keeps for different people."""
     uses = Counter([p.person_name for p in mentions if p.person_name and p.title in COURTESY_TITLES])
@@ -191,6 +207,7 @@ def reserve_family_names(mentions: list[CandidateMention]) -> None:
         if count >= _HABITUAL and len(name.given) < 2:
             habits[name.title, name.last].add(name)
     reserved = {name for forms in habits.values() if len(forms) > 1 for name in forms}
+    reserved.update(_late_relatives(mentions))
     for mention in mentions:
         if len(mention.members) == 2:
             # "Colonel and Mrs. Hill".

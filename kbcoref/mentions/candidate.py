@@ -84,6 +84,11 @@ class CandidateMention:
         return self.head.sentence
 
     @property
+    def base(self) -> str:
+        """The subject form of a pronoun, and nothing for any other mention."""
+        return self.pronoun.base if self.pronoun else ""
+
+    @property
     def is_person(self) -> bool:
         return self.entity_type is not None and self.entity_type.value == entity_types.PERSON
 

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 
 from kbcoref.clusters.agreement import deciding_facts, disagreement, is_third_person, is_third_person_pronoun
 from kbcoref.clusters.binding import NESTED, binds, is_reflexive, why_disjoint
-from kbcoref.clusters.cannot_link import are_both_named
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import are_both_named
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import STATED
 from kbcoref.mentions.candidate import NAME, CandidateMention

@@ -2,33 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from kbcoref.clusters.calibration import Calibration
+from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.scheme import FoundChain, apply_scheme, is_hidden
+from kbcoref.clusters.proposals import Proposals
+from kbcoref.clusters.scheme import FoundChain
 from kbcoref.clusters.verdicts import Verdicts
 from kbcoref.encoder.joining import load_encoder
 from kbcoref.encoder.running import Encoder
 from kbcoref.errors import ModelError
 from kbcoref.layers import Layers
 from kbcoref.mentions.candidate import CandidateMention
+from kbcoref.mentions.corrected import Edges
 from kbcoref.options import Options, StrPath
 from kbcoref.ranker.boundaries import SIDES, describe_boundaries
-from kbcoref.ranker.decoding import Decoder
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features, describe, encoded, with_states
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_rows, boundary_scores, predict
+from kbcoref.ranker.priors import rankings
 from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.relevance import Relevance
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.reader.reading import shipped_reader
 from kbcoref.threads import one_thread
-
-# What has the last word on the clusters, before they become chains.
-Revise = Callable[[Context], Context]
 
 # A mention that the user gives is far likelier to be in a chain than a candidate is.
 _EAGERNESS_WHEN_GIVEN = 30.0
@@ -72,64 +71,72 @@ class Ranker:
         """Whether the reader's states are its encoder's, so that one pass serves both."""
         return self.encoder is shipped_reader().encoder
 
-    def resolve(
-        self,
-        context: Context,
-        verdicts: Verdicts,
-        calibration: Calibration,
-        *,
-        given_mentions: bool = False,
-        revise: Revise | None = None,
-    ) -> list[FoundChain]:
-        if not context.candidates:
-            return []
+    def read(
+        self, context: Context, verdicts: Verdicts, calibration: Calibration, *, given: bool = False
+    ) -> Opinion:
+        """`given` says that the mentions are the user's."""
+        facts, states = Facts(context, verdicts), context.parse.states
         with one_thread():
-            facts, states = Facts(context, verdicts), context.parse.states
             relevance = Relevance(facts)
             features = describe(facts, relevance, self.weights.inputs)
             is_read = self.reads_parse and states is not None
             features = with_states(features, states) if is_read else encoded(features, self.encoder)
-            return self._link(facts, features, Reasons(facts, relevance, calibration), given_mentions, revise)
+            prediction = predict(self.network, features)
+        return Opinion(self, facts, features, prediction, Reasons(facts, relevance, calibration), given)
 
-    def _link(
-        self, facts: Facts, features: Features, reasons: Reasons, given_mentions: bool, revise: Revise | None
-    ) -> list[FoundChain]:
-        prediction = predict(self.network, features)
-        eagerness = _EAGERNESS_WHEN_GIVEN if given_mentions else 1.0
-        ranked = Decoder(facts, self.weights.priors, reasons, eagerness).decode(features, prediction)
-        ranked = revise(ranked) if revise else ranked
-        hidden = {match.mention for match, _ in facts.verdicts.links if is_hidden(match)}
-        chains = [g for g in apply_scheme(ranked) if len(g.mentions) > 1 or g.mentions[0] not in hidden]
-        if given_mentions or not chains or not self.network.knows_boundaries:
-            return chains
-        moved = self._moved_boundaries(ranked, features, prediction, chains)
-        for chain in chains:
-            chain.substitute(moved)
-        return chains
 
-    def _moved_boundaries(
-        self, context: Context, features: Features, prediction: Prediction, chains: list[FoundChain]
-    ) -> dict[CandidateMention, CandidateMention]:
-        """Copies of the mentions that begin or end elsewhere than the rules say. No two get one span."""
-        reported = sorted((mention for chain in chains for mention in chain.mentions), key=lambda p: p.index)
-        # The boundaries that were learned are OntoNotes', which take in appositives.
-        is_full = context.options.scheme == "full"
-        movable = [p for p in reported if not p.pronoun and (not is_full or p is context.candidates[p.index])]
-        ruled = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True))
-        chosen = []
-        for side, boundaries in describe_boundaries(context.parse, features.words, movable).items():
-            bonus = self.weights.priors.ruled_boundary * (
-                boundaries.inside == ruled[side][boundaries.mention]
+@dataclass
+class Opinion:
+    """What the network makes of one document."""
+
+    ranker: Ranker
+    facts: Facts
+    features: Features
+    prediction: Prediction
+    reasons: Reasons
+    are_mentions_given: bool
+
+    def proposals(self) -> list[Proposals]:
+        """The sieves' surest links and their bans bind. Every other link is scored."""
+        verdicts, clusters = self.facts.verdicts, self.facts.context.clusters
+
+        def sure(matches: list[Match]) -> list[Match]:
+            explained = (self.reasons.with_evidence(clusters, match) for match in matches)
+            return [replace(one, is_final=True) if one.mention.pronoun else one for one in explained]
+
+        ranked = list(
+            rankings(
+                self.facts, self.features, self.prediction, self.ranker.weights.priors, self.reasons.of_sieves
             )
-            scores = boundary_scores(self.network, prediction, side, boundaries) + bonus
+        )
+        if self.are_mentions_given:
+            ranked = [one._replace(new=one.new / _EAGERNESS_WHEN_GIVEN) for one in ranked]
+        return [
+            Proposals(sure(verdicts.sure_speakers)),
+            Proposals(sure(verdicts.sure_links), verdicts.bans, rankings=ranked, explain=self.reasons.match),
+        ]
+
+    def edges(self, chains: list[FoundChain]) -> dict[CandidateMention, Edges]:
+        """Where the names and nouns of these chains begin and end."""
+        network, features = self.ranker.network, self.features
+        movable = sorted(
+            (
+                m
+                for chain in chains
+                for m in chain.mentions
+                if not m.pronoun and m.index < len(features.mentions)
+            ),
+            key=lambda m: m.index,
+        )
+        if self.are_mentions_given or not movable or not network.knows_boundaries:
+            return {}
+        ruled, chosen = dict(zip(SIDES, features.tokens[:, 1:].T, strict=True)), []
+        bonus = self.ranker.weights.priors.get("ruled_boundary", 0)
+        for side, boundaries in describe_boundaries(
+            self.facts.context.parse, features.words, movable
+        ).items():
+            with one_thread():
+                scores = boundary_scores(network, self.prediction, side, boundaries)
+            scores += bonus * (boundaries.inside == ruled[side][boundaries.mention])
             chosen.append(boundaries.inside[best_rows(boundaries, scores)].tolist())
-        firsts, lasts = chosen
-        taken = {(mention.first, mention.last) for mention in reported}
-        moved = {}
-        for mention, first, last in zip(movable, firsts, lasts, strict=True):
-            if (first, last) not in taken and not (is_full and last > mention.last):
-                taken.add((first, last))
-                core_last = last if mention.core_last == mention.last else min(mention.core_last, last)
-                text = context.parse.words(first, last)
-                moved[mention] = replace(mention, first=first, last=last, core_last=core_last, text=text)
-        return moved
+        return dict(zip(movable, zip(*chosen, strict=True), strict=True))

@@ -1,84 +1,107 @@
-"""How much a link's probability counts when it is set against the others.
+"""How far the network errs on each kind of link, as a factor on its probability.
 
-The network learned from long texts, where the same head word is usually the same thing. These
-weights keep it from ignoring a filter or a plain contrast, unless it is sure.
+Calibration fits the factors on documents that the network was not trained on, and the weights store them.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from itertools import groupby
+from operator import itemgetter
 
-from kbcoref.clusters.clustering import Cluster, Match
+import numpy as np
+
+from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.proposals import Ranking
 from kbcoref.clusters.wording import modifiers, places_differ
 from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
+from kbcoref.mentions.idioms import is_idiomatic_it
 from kbcoref.mentions.roles import SUBJECT
 from kbcoref.ranker.facts import Facts
+from kbcoref.ranker.features import Features
+from kbcoref.ranker.prediction import Prediction
 
-# OntoGUM marks the "Space" of "Space Agency". OntoNotes does not, and nobody wants it.
-_INSIDE_NAME = 0.05
+# By the kind of link. One that is left out, and having no antecedent, weigh 1.
+Priors = Mapping[str, float]
+
+_NEGLIGIBLE = 0.004
+_SURELY_NEW = 0.97
 # A sieve's link is never counted as less likely than this.
 _FLOOR = 0.02
 
 
-@dataclass(frozen=True)
-class Priors:
-    """Weights for probabilities. Having no antecedent weighs 1."""
+def rankings(
+    facts: Facts,
+    features: Features,
+    prediction: Prediction,
+    priors: Priors,
+    of_sieves: Mapping[CandidateMention, list[Match]],
+) -> Iterator[Ranking]:
+    """For each mention that may have an antecedent."""
+    kept = np.flatnonzero(
+        (prediction.linked > _NEGLIGIBLE) & (prediction.new[features.anaphor] < _SURELY_NEW)
+    )
+    columns = (values[kept].tolist() for values in (features.anaphor, features.antecedent, prediction.linked))
+    for anaphor, rows in groupby(zip(*columns, strict=True), key=itemgetter(0)):
+        mention = facts.mentions[anaphor]
+        chances = {facts.mentions[antecedent]: chance for _, antecedent, chance in rows}
+        for match in of_sieves.get(mention, ()):
+            chances[match.antecedent] = max(chances.get(match.antecedent, 0), _FLOOR)
+        weighed = [
+            (antecedent, chance * priors.get(kind_of_link(facts, mention, antecedent), 1))
+            for antecedent, chance in chances.items()
+            if not (_is_no_mention(facts, mention) or _is_no_mention(facts, antecedent))
+        ]
+        yield Ranking(
+            mention, sorted(weighed, key=itemgetter(1), reverse=True), float(prediction.new[anaphor])
+        )
 
-    # For a link that a sieve made.
-    supported: float = 1
-    subject_after_subject: float = 1
-    # For the ranker's own.
-    he_or_she: float = 1
-    other_pronoun: float = 1
-    related: float = 1
-    other_name: float = 1
-    unrelated: float = 1
-    contrast: float = 1
-    other_gender: float = 1
-    filtered: float = 1
-    # Added to the score of the boundary that the rules chose.
-    ruled_boundary: float = 0
 
-    def weigh_match(self, facts: Facts, match: Match, probability: float) -> float:
-        mention, antecedent = match.mention, match.antecedent
-        is_parallel = facts.roles[mention.index] == facts.roles[antecedent.index] == SUBJECT
-        is_next = mention.kind == PRONOUN and is_parallel and mention.sentence - antecedent.sentence <= 1
-        return max(probability, _FLOOR) * (self.subject_after_subject if is_next else self.supported)
+def _is_no_mention(facts: Facts, mention: CandidateMention) -> bool:
+    """OntoGUM marks the "Space" of "Space Agency", and so the network has learned to. Nobody wants it."""
+    if mention.excluded == "pleonastic":
+        return is_idiomatic_it(facts.context.parse.tokens, mention.head)
+    return mention.excluded == "inside-name"
 
-    def of_pair(
-        self, facts: Facts, mention: CandidateMention, antecedent: CandidateMention, chain: Cluster
-    ) -> float:
-        if mention.excluded or antecedent.excluded:
-            return _INSIDE_NAME if "inside-name" in (mention.excluded, antecedent.excluded) else self.filtered
-        if mention.pronoun:
-            if (
-                antecedent.pronoun
-                and antecedent.pronoun.person != mention.pronoun.person
-                and mention.voice == antecedent.voice
-            ):
-                return self.contrast
-            if mention.pronoun.base not in ("he", "she"):
-                return self.other_pronoun
-            gender = chain.attributes.gender
-            is_other = gender and mention.gender and gender.values == {MALE, FEMALE} - {mention.gender.value}
-            return self.he_or_she * (self.other_gender if is_other else 1)
-        if facts.cluster[mention.index] == facts.cluster[antecedent.index]:
-            return self.supported
-        other = chain.attributes.representative if antecedent.kind == PRONOUN else antecedent
-        return self.related if other.kind == PRONOUN else self._of_nominals(facts, mention, other)
 
-    def _of_nominals(self, facts: Facts, mention: CandidateMention, other: CandidateMention) -> float:
-        i, j = mention.index, other.index
-        is_its_owner = facts.owner[i] == facts.cluster[j]
-        if is_its_owner or (facts.lemma[i] == facts.lemma[j] and _contrast(facts, mention, other)):
-            return self.contrast
-        if mention.kind == other.kind == NAME:
-            return self.other_name
-        describes = any(facts.lemmas[a] in facts.descriptions[b].nouns for a, b in ((i, j), (j, i)))
-        if describes or facts.lemma[i] == facts.lemma[j]:
-            return self.related
-        return self.unrelated if mention.kind == other.kind else self.other_name
+def kind_of_link(facts: Facts, mention: CandidateMention, antecedent: CandidateMention) -> str:
+    i, j = mention.index, antecedent.index
+    if facts.clusters[i] is facts.clusters[j]:
+        is_parallel = mention.kind == PRONOUN and facts.roles[i] == facts.roles[j] == SUBJECT
+        return (
+            "subject_after_subject"
+            if is_parallel and mention.sentence - antecedent.sentence <= 1
+            else "supported"
+        )
+    if mention.excluded or antecedent.excluded:
+        return "filtered"
+    known = facts.clusters[j].attributes
+    if mention.pronoun:
+        is_other_person = antecedent.pronoun and antecedent.pronoun.person != mention.pronoun.person
+        if is_other_person and mention.voice == antecedent.voice:
+            return "contrast"
+        if mention.pronoun.base not in ("he", "she"):
+            return "other_pronoun"
+        is_other = (
+            known.gender and mention.gender and known.gender.values == {MALE, FEMALE} - {mention.gender.value}
+        )
+        return "other_gender" if is_other else "he_or_she"
+    other = known.representative if antecedent.kind == PRONOUN else antecedent
+    return "related" if other.kind == PRONOUN else _kind_of_nominals(facts, mention, other)
+
+
+def _kind_of_nominals(facts: Facts, mention: CandidateMention, other: CandidateMention) -> str:
+    i, j = mention.index, other.index
+    is_its_owner = facts.owner[i] == facts.cluster[j]
+    if is_its_owner or (facts.lemma[i] == facts.lemma[j] and _contrast(facts, mention, other)):
+        return "contrast"
+    if mention.kind == other.kind == NAME:
+        return "other_name"
+    describes = any(facts.lemmas[a] in facts.descriptions[b].nouns for a, b in ((i, j), (j, i)))
+    if describes or facts.lemma[i] == facts.lemma[j]:
+        return "related"
+    return "unrelated" if mention.kind == other.kind else "other_name"
 
 
 def _contrast(facts: Facts, mention: CandidateMention, other: CandidateMention) -> bool:

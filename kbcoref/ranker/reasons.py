@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 
 from kbcoref.clusters.agreement import deciding_facts
 from kbcoref.clusters.calibration import Calibration, chance, log_odds
 from kbcoref.clusters.clustering import NEXT_BEST, Cluster, Clustering, Match
+from kbcoref.clusters.proposals import Choice
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.document import Evidence
 from kbcoref.knowledge.entities import with_article
@@ -27,23 +27,13 @@ _AGREEMENT = ("number", "gender", "animacy", "person")
 class Reasons:
     def __init__(self, facts: Facts, relevance: Relevance, calibration: Calibration) -> None:
         self._facts, self._relevance, self._calibration = facts, relevance, calibration
-        self._sieve_matches: defaultdict[CandidateMention, list[Match]] = defaultdict(list)
+        # The sieves' links from each mention to earlier ones.
+        self.of_sieves: dict[CandidateMention, list[Match]] = {}
         for match, _ in facts.verdicts.links:
             if match.mention.index < match.antecedent.index:
                 match = replace(match, mention=match.antecedent, antecedent=match.mention)
             if not is_hidden(match):
-                self._sieve_matches[match.mention].append(match)
-
-    def sieve_matches(self, mention: CandidateMention) -> Sequence[Match]:
-        """The sieves' links from the mention to earlier ones."""
-        return self._sieve_matches.get(mention, ())
-
-    def support(
-        self, clusters: Clustering, mention: CandidateMention, antecedent: CandidateMention
-    ) -> Match | None:
-        """A sieve's link from the mention back to the antecedent's chain."""
-        matches = self.sieve_matches(mention)
-        return next((match for match in matches if clusters[match.antecedent] is clusters[antecedent]), None)
+                self.of_sieves.setdefault(match.mention, []).append(match)
 
     def match(
         self,
@@ -51,13 +41,16 @@ class Reasons:
         mention: CandidateMention,
         antecedent: CandidateMention,
         probability: float,
-        runner_up: tuple[CandidateMention | None, float],
+        runner_up: Choice,
     ) -> Match:
-        found = self.support(clusters, mention, antecedent)
+        proposed = self.of_sieves.get(mention, ())
+        found = next(
+            (match for match in proposed if clusters[match.antecedent] is clusters[antecedent]), None
+        )
         signs = _signs(mention, antecedent, probability, runner_up) | {"a sieve agrees": bool(found)}
         confidence = chance(self._calibration.links, signs)
         # Calibration may raise the winner, and the two cannot both be right.
-        runner_up = runner_up[0], round(min(runner_up[1], 1 - confidence), 3)
+        runner_up = Choice(runner_up.antecedent, round(min(runner_up.probability, 1 - confidence), 3))
         if found:
             # The ranker's runner-up stands in for the sieve's.
             evidence = tuple(fact for fact in found.evidence if not fact.fact.startswith(NEXT_BEST))
@@ -107,7 +100,7 @@ def _signs(
     mention: CandidateMention,
     antecedent: CandidateMention,
     probability: float,
-    runner_up: tuple[CandidateMention | None, float],
+    runner_up: Choice,
 ) -> dict[str, float]:
     kind = _PRONOUN_KINDS.get(mention.pronoun.base, "other pronoun") if mention.pronoun else mention.kind
     odds = log_odds(probability)
@@ -115,7 +108,7 @@ def _signs(
         "odds": odds,
         kind: 1,
         f"odds of {kind}": odds,
-        "rival": runner_up[1] if runner_up[0] else 0,
+        "rival": runner_up.probability if runner_up.antecedent else 0,
         "sentences back": math.log1p(abs(mention.sentence - antecedent.sentence)),
     }
 

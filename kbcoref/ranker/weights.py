@@ -37,7 +37,7 @@ class Weights:
     # The network's.
     arrays: dict[str, np.ndarray]
     encoder: StoredEncoder | None
-    priors: Priors = field(default_factory=Priors)
+    priors: Priors = field(default_factory=dict)
     calibration: Calibration = field(default_factory=Calibration)
 
     @property
@@ -53,7 +53,7 @@ class Weights:
             "sizes": self.sizes,
             "inputs": self.inputs.listing,
             "vocabulary": self.inputs.vocabulary.fields,
-            "priors": asdict(self.priors),
+            "priors": dict(self.priors),
             "calibration": asdict(self.calibration),
             "base": self.encoder and asdict(self.encoder.base),
             "encoder": self.encoder and self.encoder.digest(),
@@ -103,7 +103,7 @@ def _read(path: Path) -> Weights:
             "Train them again, or use the kbcoref that trained them."
         )
     encoder = header["base"] and _encoder(path, Base.from_json(header["base"]), own, header.get("encoder"))
-    priors, calibration = Priors(**header["priors"]), Calibration(**header["calibration"])
+    priors, calibration = dict(header["priors"]), Calibration(**header["calibration"])
     return Weights(header["engine"], Sizes(*header["sizes"]), inputs, arrays, encoder, priors, calibration)
 
 

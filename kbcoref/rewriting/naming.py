@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 
 from kbcoref.clusters.context import Context
-from kbcoref.dialogue.vocatives import TERMS_OF_ADDRESS
-from kbcoref.document import NAMED
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import FEMALE, LEXICON, MALE, NONBINARY, PARSER_LABEL
 from kbcoref.english.names import bare
+from kbcoref.english.people import TERMS_OF_ADDRESS
 from kbcoref.english.titles import COURTESY_TITLES
 from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention
 from kbcoref.parsing import deps
@@ -47,14 +47,13 @@ class Naming:
 
 
 class Namer:
-    def __init__(self, context: Context) -> None:
+    def __init__(
+        self, context: Context, given: Mapping[CandidateMention, str] = MappingProxyType({})
+    ) -> None:
+        """`given` has the names that corrections have settled."""
         self._parse = context.parse
         self._vocatives = {mention.head for mention in context.dialogue.vocatives}
-        self._given = {
-            one.mentions[0].index: one.correction.name
-            for one in context.corrected
-            if one.correction.kind == NAMED
-        }
+        self._given = given
         # "My friend, Ann Hill" is one mention, but holds a name.
         self._appositives: dict[Token, CandidateMention] = {}
         for mention in context.candidates:
@@ -93,8 +92,8 @@ class Namer:
     def _labels(self, mentions: list[CandidateMention]) -> Iterator[tuple[CandidateMention, str]]:
         """A correction's name comes before the lexicon's."""
         for mention in mentions if self._given else ():
-            if mention.index in self._given:
-                yield mention, self._given[mention.index]
+            if mention in self._given:
+                yield mention, self._given[mention]
         for mention in mentions:
             group = mention.name_group and (mention.name_group.fuller or mention.name_group)
             if group and group.linked and group.is_from_lexicon:

@@ -37,6 +37,7 @@ def discourse(context: Context) -> Iterator[Match]:
     voices = _Voices(context)
     yield from voices.speakers()
     yield from voices.names()
+    yield from _namings(context)
     voices.separate_turns()
     yield from voices.plurals()
     yield from voices.addressees()
@@ -60,7 +61,7 @@ class _Voices:
         self.dialogue = context.dialogue
         self.pronouns: defaultdict[str, list[CandidateMention]] = defaultdict(list)
         for mention in context.mentions:
-            self.pronouns[_base(mention)].append(mention)
+            self.pronouns[mention.base].append(mention)
         anchors = {voice: list(named) for voice, named in self.dialogue.named_by.items()}
         for candidate in self.pronouns["i"]:
             anchors.setdefault(candidate.voice, []).append(candidate)
@@ -81,6 +82,8 @@ class _Voices:
                 # The "I" of a speech may be linked only to its tag, which is this one.
                 if earlier := narrated.get(mention.voice, before):
                     yield _match(mention, earlier, "narrator", "the narrator says both")
+                if mention.voice not in narrated and (writer := self.dialogue.signatures.get(mention.voice)):
+                    yield _match(writer, mention, "signature", f"{_quote(writer)} signs the letter")
                 narrated[mention.voice] = mention
             elif before and before.utterance == mention.utterance:
                 yield _match(mention, before, "same-speech", f"{self._who(utterance)} says both")
@@ -113,7 +116,7 @@ class _Voices:
             for rule, mentions in (("speaker-label", labels), ("speaker-name", named)):
                 for earlier, mention in pairwise(mentions):
                     yield _match(mention, earlier, rule, f"both name the speaker {name}")
-            own = next((p for p in self.anchors[voice] if _base(p) == "i" and p.voice == voice), None)
+            own = next((p for p in self.anchors[voice] if p.base == "i" and p.voice == voice), None)
             if own:
                 rule = "labelled-speaker" if labels else "named-speaker"
                 yield _match(own, _nearest(labels or named, own), rule, f"{name} is the speaker")
@@ -126,7 +129,7 @@ class _Voices:
                 continue
             own, previous = self.anchors[turn.voice][0], turn.previous
             for mention in turn.mentions:
-                if _base(mention) in _NOT_THE_SPEAKER:
+                if mention.base in _NOT_THE_SPEAKER:
                     keep_apart(own, mention)
             if previous and previous.basis == LABEL and previous.voice in self.anchors:
                 keep_apart(own, self.anchors[previous.voice][0])
@@ -250,6 +253,23 @@ def _is_salutation(context: Context, mention: CandidateMention) -> bool:
     return mention.last + 1 < len(tokens) and tokens[mention.last + 1].text in (",", ":")
 
 
+def _namings(context: Context) -> Iterator[Match]:
+    """ "My name is Ann Hill", "Her name was Ann"."""
+    headed = {mention.head: mention for mention in context.mentions if not mention.members}
+    for name in headed.values():
+        verb = name.head.head
+        if (
+            name.person_name
+            and name.head.dep == deps.PREDICATE_NOUN
+            and verb
+            and not verb.child(deps.NEGATION)
+        ):
+            noun = verb.child(deps.SUBJECT)
+            owner = noun.child(deps.POSSESSOR) if noun and noun.lower == "name" else None
+            if owner in headed and owner.index < name.first and headed[owner].base in ("i", "he", "she"):
+                yield _match(name, headed[owner], "own-name", f"the text gives {_quote(name)} as the name")
+
+
 def _reflexives(context: Context) -> Iterator[Match]:
     """A reflexive object is its verb's subject, and any other pronoun object is not."""
     headed = {mention.head: mention for mention in reversed(context.mentions)}
@@ -292,11 +312,6 @@ def _dislocations(context: Context) -> Iterator[Match]:
                 break
 
 
-def _base(mention: CandidateMention) -> str:
-    """The subject form of a pronoun, and nothing for any other mention."""
-    return mention.pronoun.base if mention.pronoun else ""
-
-
 def _match(mention: CandidateMention, antecedent: CandidateMention, rule: str, fact: str) -> Match:
     return Match(mention, antecedent, rule, (Evidence("text", fact),))
 
@@ -316,7 +331,7 @@ def _nearest(mentions: list[CandidateMention], to: CandidateMention) -> Candidat
 
 def _is_individual(mention: CandidateMention) -> bool:
     plural = mention.number is not None and mention.number.value == PLURAL
-    return not mention.excluded and not plural and _base(mention) != "it"
+    return not mention.excluded and not plural and mention.base != "it"
 
 
 def _differ(context: Context, vocative: CandidateMention, other: CandidateMention) -> bool:
@@ -329,6 +344,6 @@ def _differ(context: Context, vocative: CandidateMention, other: CandidateMentio
 
 
 def _is_someone_else(mention: CandidateMention) -> bool:
-    return _base(mention) in _NOT_THE_SPEAKER or (
+    return mention.base in _NOT_THE_SPEAKER or (
         mention.kind == NAME and mention.head.dep not in _NAMING_ONESELF
     )

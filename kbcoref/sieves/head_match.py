@@ -7,9 +7,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
 
 from kbcoref.clusters.agreement import clash
-from kbcoref.clusters.cannot_link import are_both_named
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import are_both_named
 from kbcoref.clusters.wording import (
     NOUN_REACH,
     content_words,

@@ -6,9 +6,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 
 from kbcoref.clusters.agreement import clash
-from kbcoref.clusters.cannot_link import names_conflict
 from kbcoref.clusters.clustering import Cluster, Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import names_conflict
 from kbcoref.clusters.wording import is_nested, may_refer_back, modifiers, nominals
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS

@@ -7,9 +7,9 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 
 from kbcoref.clusters.agreement import clash
-from kbcoref.clusters.cannot_link import are_two_people
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import are_two_people
 from kbcoref.clusters.wording import DIRECTIONS, NOUN_REACH, is_nested, may_refer_back, possessor
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS

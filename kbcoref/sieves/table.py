@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 
-from kbcoref.clusters.cannot_link import hold_two_people
 from kbcoref.clusters.clustering import Match
+from kbcoref.clusters.confidence import confidence
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import hold_two_people
 from kbcoref.sieves.alias import alias
-from kbcoref.sieves.confidence import confidence
 from kbcoref.sieves.discourse import discourse
 from kbcoref.sieves.head_match import same_possessor, strict_head_a, strict_head_b, strict_head_c
 from kbcoref.sieves.lexical_chain import lexical_chain

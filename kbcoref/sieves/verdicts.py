@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from kbcoref.clusters.clustering import CORRECTION, Cluster, Match
+from kbcoref.clusters.clustering import Cluster, Match
+from kbcoref.clusters.confidence import confidence
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.proposals import Proposals
 from kbcoref.clusters.scheme import is_hidden
 from kbcoref.clusters.verdicts import GROUNDS, Ground, Verdict, Verdicts
 from kbcoref.english.entity_types import PLACE
 from kbcoref.errors import ModelError
 from kbcoref.mentions.candidate import NAME, CandidateMention
-from kbcoref.sieves.confidence import confidence
 
 # For each sieve, the family of its grounds.
 _FAMILIES = {
@@ -33,6 +34,8 @@ _FAMILIES = {
 _OTHER_GROUNDS: dict[tuple[str, str], str] = {
     ("alias", "defined-term"): "alias/stated",
     ("discourse", "dislocation"): "speaker/same-speech",
+    ("discourse", "own-name"): "speaker/labelled-speaker",
+    ("discourse", "signature"): "speaker/labelled-speaker",
     ("discourse", "speaking-firm"): "speaker/labelled-speaker",
 }
 
@@ -59,10 +62,14 @@ def ground_of(sieve: str, rule: str) -> Ground:
     return GROUNDS[name]
 
 
+def sieves_proposals(context: Context) -> Proposals:
+    """Their links in their order, which have already heeded their bans."""
+    return Proposals(context.clusters.matches)
+
+
 def verdicts_of(context: Context) -> Verdicts:
     """Once the sieves have run."""
-    matches = (match for match in context.clusters.matches if match.sieve != CORRECTION)
-    links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in matches]
+    links = [Verdict(match, ground_of(match.sieve, match.rule)) for match in context.clusters.matches]
     speakers = [match for match, ground in links if ground.name in _SURE_SPEAKERS]
     speakers += [match for match, ground in links if _is_asked(context, match, ground)]
     is_full = context.options.scheme == "full"
@@ -80,7 +87,8 @@ def _is_asked(context: Context, match: Match, ground: Ground) -> bool:
 def _is_sure(match: Match, ground: Ground) -> bool:
     mention, antecedent = match.mention, match.antecedent
     if ground.name == "same-text/year":
-        return True  # the training corpus leaves years unlinked, though its scheme links them
+        # OntoGUM leaves years unlinked, though its scheme links them. WikiCoref gains two points by this.
+        return True
     if mention.excluded or antecedent.excluded:
         return False
     if ground.family == "alias" or ground.name == "speaker/reflexive":

@@ -1,1 +1,1 @@
-"""What a story adds to the chains: its cast, and who says what to whom."""
+"""What a story's cast proposes: who is one character, and whose relative is who."""

@@ -1,21 +1,22 @@
-"""Cluster a book anew: its characters' names first, and then what the engine linked to them."""
+"""What a book's cast proposes: the names of each character are one chain, and those of two never are."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
-from kbcoref.clusters.clustering import CORRECTION, Clustering, Match
+from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.proposals import Proposals, Side
+from kbcoref.dialogue.speeches import is_name
+from kbcoref.document import Entity
 from kbcoref.english.attributes import ANIMATE
-from kbcoref.mentions.candidate import DEFINITE, NAME, CandidateMention
+from kbcoref.mentions.candidate import DEFINITE, CandidateMention
 from kbcoref.story.characters import Character, find_characters
+from kbcoref.story.links import story_link
 from kbcoref.story.marriages import marriages
-from kbcoref.story.narrator import narrator_link, narrators_words
-from kbcoref.story.relinking import STORY, merge_allowed, started_anew, story_link
-from kbcoref.story.speeches import base, is_name
+from kbcoref.story.narrator import named_narrator, narrators_words
+from kbcoref.story.ranks import rank_links
 
 _SHORTEST_BOOK = 8_000
 # Of its tokens, at least this share are "I" or "you", and as many are "he" or "she".
@@ -29,7 +30,7 @@ def is_book(context: Context) -> bool:
     length = len(context.parse.tokens)
     if length < _SHORTEST_BOOK or context.dialogue.names:
         return False
-    uses = Counter(map(base, context.mentions))
+    uses = Counter(mention.base for mention in context.mentions)
     return min(uses["i"] + uses["you"], uses["he"] + uses["she"]) >= _PERSONAL_SHARE * length
 
 
@@ -39,7 +40,7 @@ class Cast:
         self._links = [link for character in found for link in _name_links(character)]
         for wife, woman in list(marriages(context, found)):
             fact = f"{wife.mentions[0].text} is her married name"
-            self._links.append(story_link(wife.mentions[0], woman.mentions[0], "married-name", fact, 0.8))
+            self._links.append(story_link(wife.mentions[0], woman.mentions[0], "married-name", fact))
             woman.absorb(wife)
             found.remove(wife)
         self.characters = [character for character in found if character.is_established]
@@ -47,69 +48,52 @@ class Cast:
         self._settled = {mention for character in self.characters for mention in character.mentions}
         self._narrators = narrators_words(context)
         self._links += [
-            story_link(later, earlier, "narrator", "the narrator says both", 0.97)
+            story_link(later, earlier, "narrator", "the narrator says both", is_final=True)
             for earlier, later in pairwise(self._narrators)
         ]
-        if self._narrators and (link := narrator_link(context, self._narrators[0], self.characters)):
-            self._links.append(link)
+        self._narrator = named_narrator(context, self.characters) if self._narrators else None
+        if self._narrator:
+            name, fact = self._narrator.mentions[0], "the narrator goes by this name"
+            self._links.append(story_link(name, self._narrators[0], "narrator-name", fact))
+        self.proposals = self._proposals(context)
 
-    def clustered(self, context: Context, pinned: Sequence[Match] = ()) -> Context:
-        """The mentions of `pinned` give up their own links, and bring along those that hang on them."""
-        fresh = started_anew(context)
-        clusters = fresh.clusters
+    def _proposals(self, context: Context) -> Proposals:
+        """Its characters' names are joined first, and no other link can join two of them."""
+        identities: dict[CandidateMention, Entity | None] = {}
         for character in self._all:
-            entities = Counter(
-                context.clusters[mention].entity for mention in character.mentions if mention.person_name
-            )
-            [(entity, _)] = entities.most_common(1) or [(None, 0)]
-            for mention in character.mentions:
-                clusters[mention].marks, clusters[mention].entity = None, entity
-        _join_names(clusters, self._links)
-        for mention in (*self._narrators[:1], *(character.mentions[0] for character in self.characters)):
-            clusters[mention].take_side("character", clusters[mention])
-        for match in pinned:
-            clusters[match.mention].marks = None
-        moved = {match.mention for match in pinned}
-        kept = [m for m in context.clusters.matches if m.mention not in moved and self._is_kept(m)]
-        merge_allowed(clusters, pinned)
-        merge_allowed(clusters, sorted(kept, key=lambda m: (m.mention in self._settled, m.mention.index)))
-        return fresh
-
-    def strays(self, context: Context) -> list[CandidateMention]:
-        """The rare names that only a pronoun has brought into a character's chain."""
-        clusters = context.clusters
-        words = {
-            clusters[one.mentions[0]]: {word for form in one.forms for word in form.words}
-            for one in self.characters
-        }
-        corrected = context.corrected_mentions
-        return [
-            mention
-            for rare in self._all
-            if not rare.is_established and corrected.isdisjoint(rare.mentions)
-            for mention in rare.mentions
-            if clusters[mention] in words and rare.forms[0].last not in words[clusters[mention]]
+            named = Counter(context.clusters[m].entity for m in character.mentions if m.person_name)
+            identities |= dict.fromkeys(character.mentions, max(named, key=named.__getitem__, default=None))
+        # A rare name is nobody else either, unless it shares a word with a character's.
+        words = {word for one in self.characters for form in one.forms for word in form.words}
+        rare = [one for one in self._all if not one.is_established and one.forms[0].last not in words]
+        sides = [
+            Side(one.mentions[0], "character", one) for one in self.characters if one is not self._narrator
         ]
+        sides += [Side(word, "character", "narrator") for word in self._narrators[:1]]
+        sides += [
+            Side(one.mentions[0], "established", one.is_established) for one in (*self.characters, *rare)
+        ]
+        links = [*self._links, *rank_links(context, self.characters)]
+        return Proposals(links, sides=sides, forbids=self._is_too_far, identities=identities)
 
-    def _is_kept(self, match: Match) -> bool:
+    def _is_too_far(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
         """In a book, one "father" or "my dear" is not the next."""
-        mention, antecedent = match.mention, match.antecedent
         distance = mention.sentence - antecedent.sentence
-        if match.sieve in (CORRECTION, STORY):
-            return match.sieve == STORY
+        if distance <= _NAME_REACH:
+            return False
         if mention.pronoun:
-            is_personal = base(mention) in ("he", "she") or (
-                base(mention) in ("i", "you") and mention.utterance is None
+            is_personal = mention.base in ("he", "she") or (
+                mention.base in ("i", "you") and mention.utterance is None
             )
-            return distance <= _PRONOUN_REACH or not is_personal
+            return is_personal and distance > _PRONOUN_REACH
         if mention in self._settled:
-            return distance <= _NAME_REACH or (antecedent.kind == NAME and is_name(antecedent))
+            return not is_name(antecedent)
         if is_name(mention) or not any(
             (m.animacy and m.animacy.value == ANIMATE) or m.person_name for m in (mention, antecedent)
         ):
-            return True
+            return False
         is_epithet = mention.definiteness == DEFINITE and mention.text.lower() == antecedent.text.lower()
-        return distance <= (_EPITHET_REACH if is_epithet else _NOUN_REACH)
+        return distance > (_EPITHET_REACH if is_epithet else _NOUN_REACH)
 
 
 def _name_links(character: Character) -> list[Match]:
@@ -118,21 +102,9 @@ def _name_links(character: Character) -> list[Match]:
     for mention in character.mentions:
         form = mention.title, mention.name
         if before := latest.get(form):
-            links.append(story_link(mention, before, "same-name", "the book has one bearer of it here", 0.97))
+            links.append(story_link(mention, before, "same-name", "the book has one bearer of it here"))
         elif latest:
             before = max(latest.values(), key=lambda one: one.index)
-            links.append(story_link(mention, before, "character", "both names fit one character", 0.9))
+            links.append(story_link(mention, before, "character", "both names fit one character"))
         latest[form] = mention
     return links
-
-
-def _join_names(clusters: Clustering, links: list[Match]) -> None:
-    """A name that the user has parted from the others is passed over."""
-    stand_in: dict[CandidateMention, CandidateMention] = {}
-    for link in links:
-        if link.antecedent in stand_in:
-            link = replace(link, antecedent=stand_in[link.antecedent])
-        if clusters.may_merge(link.mention, link.antecedent):
-            clusters.merge(link)
-        elif clusters[link.mention] is not clusters[link.antecedent]:
-            stand_in[link.mention] = link.antecedent

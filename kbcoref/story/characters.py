@@ -8,13 +8,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
 
-from kbcoref.clusters.cannot_link import are_two_people
 from kbcoref.clusters.context import Context
+from kbcoref.clusters.people import are_two_people
+from kbcoref.dialogue.speeches import is_name
 from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.english.names import PersonName, split_name
 from kbcoref.english.titles import COURTESY_TITLES, PLAIN_TITLES, TITLE_GENDERS
 from kbcoref.mentions.candidate import BARE, NAME, CandidateMention
-from kbcoref.story.speeches import base, is_name
 
 # So many uses make a name a character's, which no pronoun can join to another's.
 _ESTABLISHED = 3
@@ -75,7 +75,7 @@ class _Sorter:
         self._uses: defaultdict[PersonName, list[CandidateMention]] = defaultdict(list)
         self._pronouns: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for match in context.clusters.matches:
-            if match.antecedent.kind == NAME and (pronoun := base(match.mention)):
+            if match.antecedent.kind == NAME and (pronoun := match.mention.base):
                 self._pronouns[_spelt(match.antecedent)][pronoun] += 1
         full = Counter(name.given[0] for m in context.mentions if (name := m.person_name) and name.given)
         self._given = {word for word, count in full.items() if count >= _ESTABLISHED}

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
-from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.dialogue.utterances import NARRATOR, TAG
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.story.characters import Character
-from kbcoref.story.relinking import story_link
-from kbcoref.story.speeches import base, selves
 
 # Of the narration's pronouns for people, at least this share are "I".
 _OWN_SHARE = 0.15
@@ -26,13 +23,13 @@ def narrators_words(context: Context) -> list[CandidateMention]:
     told = [
         mention
         for mention in context.mentions
-        if mention.utterance is None and base(mention) in ("i", "he", "she")
+        if mention.utterance is None and mention.base in ("i", "he", "she")
     ]
-    own = selves(told)
+    own = [mention for mention in told if mention.base == "i" and mention.voice == NARRATOR]
     return own if len(own) >= _OWN_SHARE * len(told) else []
 
 
-def narrator_link(context: Context, own: CandidateMention, characters: list[Character]) -> Match | None:
+def named_narrator(context: Context, characters: list[Character]) -> Character | None:
     """They give the name, or are called by it when "I" is in the talk, and are never narrated by it."""
     talking = set()
     for speech in context.dialogue.utterances:
@@ -53,12 +50,7 @@ def narrator_link(context: Context, own: CandidateMention, characters: list[Char
                 signs[character] += (
                     -1 if mention.voice == NARRATOR else context.dialogue.utterance(mention) in talking
                 )
-    for character, count in signs.most_common(1):
-        if count >= _FEWEST_SIGNS:
-            return story_link(
-                character.mentions[0], own, "narrator-name", "the narrator goes by this name", 0.8
-            )
-    return None
+    return next((character for character, count in signs.most_common(1) if count >= _FEWEST_SIGNS), None)
 
 
 def _is_told_of(context: Context, name: CandidateMention) -> bool:

@@ -10,7 +10,7 @@ from kbcoref.clusters.context import Context
 from kbcoref.english.titles import TITLE_GENDERS
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.story.characters import Character
-from kbcoref.story.relinking import story_link
+from kbcoref.story.links import story_link
 
 # The holder has at least this share of the names with that title, and this many.
 _SHARE, _FEWEST = 0.7, 3
@@ -24,13 +24,12 @@ def rank_links(context: Context, characters: list[Character]) -> Iterator[Match]
         for title, count in Counter(m.title for m in character.mentions if m.person_name).items()
         if TITLE_GENDERS.get(title, "") is None and count >= max(_FEWEST, _SHARE * titled[title])
     }
-    corrected = context.corrected_mentions
     uses: defaultdict[str, list[CandidateMention]] = defaultdict(list)
     for mention in context.mentions:
         is_bare = mention.text.lower().removesuffix("'s").split() == ["the", mention.head.lower]
-        if is_bare and mention.head.lower in holders and mention not in corrected:
+        if is_bare and mention.head.lower in holders:
             uses[mention.head.lower].append(mention)
     for title, mentions in uses.items():
         for mention in mentions if holders[title].is_about(mentions) else ():
             name = holders[title].nearest_name(mention)
-            yield story_link(mention, name, "rank", f"the book has one {title}", 0.8)
+            yield story_link(mention, name, "rank", f"the book has one {title}", is_final=True)

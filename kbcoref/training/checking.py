@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,14 +14,17 @@ from kbcoref.evaluation.assessment import Trial
 from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.pipeline import Pipeline
+from kbcoref.ranker.priors import Priors, kind_of_link
 from kbcoref.results import make_document
 from kbcoref.rewriting.naming import Namer
 from kbcoref.rewriting.trust import signs_of, ways_to_name
+from kbcoref.training.alignment import Aligner
 
 _FEWEST_OUTCOMES = 200
 # How hard each weight is pulled towards its present value, in outcomes' worth.
 _PULL = 3.0
-_NEWTON_STEPS = 25
+_NEWTON_STEPS, _SCALING_STEPS = 25, 200
+_NEW = "new"
 # It replaces all that grammar allows.
 _CREDULOUS = Calibration(replacements={"bias": 30})
 
@@ -44,6 +48,49 @@ def score(pipeline: Pipeline, documents: Iterable[HeldOut]) -> Scores:
     return sum((trial.score(trial.resolve(pipeline), CONLL_METRICS) for trial, _ in documents), Scores())
 
 
+def fitted_priors(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Priors:
+    """The factors under which the labelled antecedents are likeliest."""
+    assert pipeline.ranker is not None
+    before = pipeline.ranker.weights.priors
+    rows = [row for held in documents if not held.is_partial for row in _choices(pipeline, held)]
+    if len(rows) < _FEWEST_OUTCOMES:
+        return before
+    kinds = sorted({kind for weights, _ in rows for kind in weights} - {_NEW})
+    every, right = (
+        np.array([[one.get(kind, 0) for kind in (*kinds, _NEW)] for one in side])
+        for side in zip(*rows, strict=True)
+    )
+    factors = np.ones(len(kinds) + 1)
+    for _ in range(_SCALING_STEPS):
+        due, expected = ((side * factors / (side @ factors)[:, None]).sum(axis=0) for side in (right, every))
+        factors[:-1] *= ((due + _PULL / factors) / (expected + _PULL))[:-1] ** 0.5
+    return {
+        **before,
+        **{
+            kind: round(before.get(kind, 1) * factor, 2)
+            for kind, factor in zip(kinds, factors.tolist(), strict=False)
+        },
+    }
+
+
+def _choices(pipeline: Pipeline, held: HeldOut) -> Iterator[tuple[Signs, Signs]]:
+    """For each ranked mention, the probability of each kind of link: in all, and of the right ones."""
+    proposed = pipeline.propose(held.trial.parse)
+    if proposed.opinion is None or held.trial.document.question:
+        return
+    aligner = Aligner(held.trial.parse, proposed.sieved.candidates)
+    aligned = aligner.align(span for chain in held.trial.key.chains for span in chain)
+    chain_of = {mention: held.trial.key.chain_of[span] for span, mention in aligned.items()}
+    for mention, antecedents, new in proposed.engine[-1].rankings:
+        every, right = defaultdict(float, {_NEW: new}), defaultdict[str, float](float)
+        for antecedent, probability in antecedents:
+            kind = kind_of_link(proposed.opinion.facts, mention, antecedent)
+            every[kind] += probability
+            if mention in chain_of and chain_of[mention] == chain_of.get(antecedent):
+                right[kind] += probability
+        yield every, right or {_NEW: new + 1e-9}
+
+
 def calibrate(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Calibration:
     """The links first, since a replacement rests on their confidences. The pipeline takes the result."""
     before = pipeline.calibration
@@ -56,7 +103,7 @@ def calibrate(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Calibration:
 
 def link_outcomes(pipeline: Pipeline, held: HeldOut) -> Iterator[Outcome]:
     """Whether each link that the network chose joins two heads of one gold chain."""
-    context, chains = pipeline.chains(held.trial.parse)
+    context, chains, _ = pipeline.chains(held.trial.parse)
     result = make_document("", context, chains, pipeline.calibration)
     for chain, shown in zip(chains, result.chains, strict=True):
         as_shown = dict(zip(chain.mentions, shown.mentions, strict=True))
@@ -69,7 +116,7 @@ def link_outcomes(pipeline: Pipeline, held: HeldOut) -> Iterator[Outcome]:
 def replacement_outcomes(pipeline: Pipeline, held: HeldOut) -> Iterator[Outcome]:
     """Whether the gold chain of each pronoun that can be replaced uses the head word of its new name."""
     parse, key = held.trial.parse, held.trial.key
-    context, chains = pipeline.chains(parse)
+    context, chains, _ = pipeline.chains(parse)
     edited = {edit.start for edit in make_document("", context, chains, _CREDULOUS).edits}
     namer = Namer(context)
     texts = [" | ".join(parse.text[start:end] for start, end in chain).lower() for chain in key.chains]

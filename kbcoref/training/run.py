@@ -7,7 +7,6 @@ import random
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +23,6 @@ from kbcoref.pipeline import Pipeline
 from kbcoref.ranker.engine import Ranker, encoder_of
 from kbcoref.ranker.inputs import new_inputs
 from kbcoref.ranker.network import Sizes
-from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.training import checking
 from kbcoref.training.batches import Example, joined
@@ -134,11 +132,9 @@ def train(plan: Plan, reporter: Reporter) -> None:
         loss = sum(trainer.take_losses().values())
         report(epoch, score(replace(start, arrays=learner.module.arrays())), f"loss {loss:.4f} a word, ")
 
-    # The priors suit general text. In a user's own domain, a network may do better without them.
-    choices = dict.fromkeys([start.priors, Priors(other_gender=start.priors.other_gender)])
-    trained = (replace(start, arrays=learner.module.arrays(), priors=priors) for priors in choices)
-    f1, weights = max(((score(one), one) for one in trained), key=itemgetter(0))
-    report("With the priors" if weights.priors == start.priors else "Without the priors", f1)
+    weights = replace(start, arrays=learner.module.arrays())
+    weights.priors = checking.fitted_priors(pipeline_with(weights), held)
+    report("Calibrated", score(weights))
     weights.calibration = checking.calibrate(pipeline_with(weights), held)
     weights.save(plan.output)
     for path in checkpoint.parent.glob("epoch-*.pt*"):
@@ -159,7 +155,7 @@ def _start(plan: Plan) -> tuple[Weights, Schedule]:
     weights = load_weights(plan.engine, None if plan.start_from == SHIPPED else plan.start_from)
     schedule = _ADAPTING
     if plan.start_from is None:
-        weights = Weights(plan.engine, Sizes(), new_inputs(), {}, weights.encoder, weights.priors)
+        weights = Weights(plan.engine, Sizes(), new_inputs(), {}, weights.encoder)
         schedule = _FROM_NOTHING
     return weights, replace(schedule, epochs=plan.epochs or schedule.epochs)
 

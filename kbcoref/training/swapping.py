@@ -7,18 +7,20 @@ from collections.abc import Iterable
 
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import FEMALE, MALE
+from kbcoref.english.people import COUNTERPARTS
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
-_COUNTERPARTS = """
-he:she himself:herself man:woman men:women boy:girl boys:girls gentleman:lady gentlemen:ladies
-father:mother fathers:mothers dad:mom papa:mamma son:daughter sons:daughters brother:sister brothers:sisters
-husband:wife husbands:wives uncle:aunt nephew:niece grandfather:grandmother grandson:granddaughter
-grandpa:grandma boyfriend:girlfriend widower:widow king:queen prince:princess duke:duchess lord:lady
-emperor:empress master:mistress monk:nun hero:heroine actor:actress waiter:waitress chairman:chairwoman
-spokesman:spokeswoman businessman:businesswoman male:female sir:madam mr:mrs mr.:mrs. mr:ms mr.:ms."""
-_PAIRS = [pair.split(":") for pair in _COUNTERPARTS.split()]
+_PAIRS = [
+    ("he", "she"),
+    ("himself", "herself"),
+    *COUNTERPARTS,
+    ("mr", "mrs"),
+    ("mr.", "mrs."),
+    ("mr", "ms"),
+    ("mr.", "ms."),
+]
 _SWAPS = {one: other for pair in reversed(_PAIRS) for one, other in (pair, pair[::-1])}
 _SWAPS |= {"him": "her", "hers": "his", "Miss": "mr."}
 

@@ -1,8 +1,8 @@
 import pytest
 
 from kbcoref.clusters.agreement import clash
-from kbcoref.clusters.cannot_link import names_conflict, names_differ
 from kbcoref.clusters.clustering import Clustering, Match
+from kbcoref.clusters.people import names_conflict, names_differ
 from kbcoref.english.attributes import FEMALE, GUESS, MALE, PARSER_LABEL, STATED, AttributeValue
 from kbcoref.mentions.candidate import NOUN, CandidateMention
 from tests.support import parse, pipeline

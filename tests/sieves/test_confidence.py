@@ -2,8 +2,8 @@ import json
 import runpy
 from pathlib import Path
 
+from kbcoref.clusters import confidence
 from kbcoref.options import SIEVE_NAMES
-from kbcoref.sieves import confidence
 from kbcoref.sieves.table import SIEVES
 from tests.support import resolve
 

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
+from kbcoref.clusters import confidence
 from kbcoref.clusters.verdicts import FAMILIES, GROUNDS
 from kbcoref.errors import ModelError
 from kbcoref.options import DEFAULT_PRONOUNS, PRONOUN_ALGORITHMS, SIEVE_NAMES
 from kbcoref.pronouns import salience
-from kbcoref.sieves import confidence, table, verdicts
+from kbcoref.sieves import table, verdicts
 from tests.ranker.support import STORY, described
 from tests.support import parse, pipeline
 

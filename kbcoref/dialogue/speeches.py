@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kbcoref.clusters.context import Context
-from kbcoref.dialogue.utterances import LABEL, TAG, Utterance
-from kbcoref.dialogue.vocatives import GENDERS_OF_ADDRESS, TERMS_OF_ADDRESS
+from kbcoref.dialogue.utterances import LABEL, TAG, Dialogue, Utterance
+from kbcoref.english.people import TERMS_OF_ADDRESS
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing.tree import Parse
 
 Part = tuple[int, int]
+# A mention of someone, and the probability that it is they.
+Party = tuple[CandidateMention, float]
 
 
 @dataclass(eq=False)
@@ -22,8 +23,10 @@ class Speech:
     parts: list[Part]
     # The subject of its own reporting clause.
     tag: CandidateMention | None
-    said_by: CandidateMention | None = None
-    said_to: CandidateMention | None = None
+    said_by: Party | None = None
+    said_to: Party | None = None
+    # Whether it is in one conversation with the speech before.
+    is_reply: bool = False
 
     def __post_init__(self) -> None:
         self.first, self.last = self.parts[0][0], self.parts[-1][1]
@@ -31,27 +34,11 @@ class Speech:
             m for m in self.utterance.mentions if self.first <= m.head.index <= self.last and not m.excluded
         ]
         self.vocatives = [m for m in self.utterance.vocatives if self.first <= m.head.index <= self.last]
-        self.selves = selves(self.mentions)
+        self.selves = [m for m in self.mentions if m.base == "i"]
         # Its words for the addressee, other than names: "you", "my dear".
         self.hearers = [
-            m for m in self.mentions if base(m) == "you" or (m in self.vocatives and not is_name(m))
+            m for m in self.mentions if m.base == "you" or (m in self.vocatives and not is_name(m))
         ]
-        genders = {GENDERS_OF_ADDRESS.get(m.head.lower) for m in self.vocatives} - {None}
-        # What "sir" or "mamma" tells of the addressee.
-        self.hearers_gender = genders.pop() if len(genders) == 1 else None
-
-    @property
-    def is_tag_doubtful(self) -> bool:
-        """Whose turn it is may tell more of the "he" of "he said" than the engine could."""
-        return self.tag is not None and base(self.tag) in ("he", "she")
-
-
-def base(mention: CandidateMention) -> str:
-    return mention.pronoun.base if mention.pronoun else ""
-
-
-def selves(mentions: list[CandidateMention]) -> list[CandidateMention]:
-    return [mention for mention in mentions if base(mention) == "i"]
 
 
 def is_name(mention: CandidateMention) -> bool:
@@ -59,10 +46,10 @@ def is_name(mention: CandidateMention) -> bool:
     return mention.kind == NAME and (bool(mention.title) or mention.name.lower() not in TERMS_OF_ADDRESS)
 
 
-def find_speeches(context: Context) -> list[Speech]:
+def find_speeches(parse: Parse, dialogue: Dialogue) -> list[Speech]:
     """In the order of the text. What is quoted within a speech takes no turn, and is left out."""
-    parse, speeches = context.parse, list[Speech]()
-    for utterance in sorted(context.dialogue.utterances, key=lambda one: one.first):
+    speeches: list[Speech] = []
+    for utterance in sorted(dialogue.utterances, key=lambda one: one.first):
         if (
             utterance.basis == LABEL
             or not utterance.parts
