@@ -36,7 +36,8 @@ from kbcoref.parsing.tree import Parse
 from kbcoref.results import make_document
 from kbcoref.sieves.table import AFTER_LINKING, BEFORE_LINKING, run_sieves
 from kbcoref.sieves.verdicts import sieves_proposals, verdicts_of
-from kbcoref.speakers.choosing import choose_speakers
+from kbcoref.speakers.choosing import Conversations
+from kbcoref.speakers.model import shipped_model
 from kbcoref.speakers.turns import every_speech, unchained_words
 from kbcoref.story.cast import Cast, is_book
 from kbcoref.story.kinship import kin_proposals
@@ -52,9 +53,12 @@ class Proposed(NamedTuple):
     engine: list[Proposals]
     opinion: Opinion | None
 
-    def first_decoding(self) -> Context:
+    def conversations(self) -> Conversations:
+        """Who speaks depends on who is there, so it rests on a trial decoding, without reasons."""
         quick = [replace(proposals, explain=unexplained) for proposals in self.engine]
-        return decide(self.sieved, [self.cast.proposals, *quick] if self.cast else quick)
+        trial = decide(self.sieved, [self.cast.proposals, *quick] if self.cast else quick)
+        kin = kin_proposals(trial, self.cast.characters).links if self.cast else ()
+        return Conversations(trial, self.engine, kin)
 
 
 class Pipeline:
@@ -135,15 +139,14 @@ class Pipeline:
         return Proposed(sieved, cast, opinion.proposals(), opinion)
 
     def decide(self, proposed: Proposed) -> Context:
-        """Who speaks depends on who is there, so speakers are chosen from a first, trial decoding."""
+        """The cast is heard first, then the speakers, and then the engine."""
         sieved, cast, engine, _ = proposed
         story = [cast.proposals] if cast else []
         if sieved.speeches or cast:
-            first = proposed.first_decoding()
-            speakers = choose_speakers(first, engine)
-            if self.options.sieves == SIEVE_NAMES:
-                story += [kin_proposals(first, cast.characters, speakers)] if cast else []
-                story.append(speakers)
+            talk = proposed.conversations()
+            speakers = talk.choose(shipped_model())
+            story += [kin_proposals(talk.context, cast.characters, speakers.links)] if cast else []
+            story += [speakers] if self.options.sieves == SIEVE_NAMES else []
         return decide(sieved, [*story, *engine])
 
     def chains(

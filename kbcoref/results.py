@@ -84,7 +84,7 @@ def make_document(
         parse.warnings,
         tuple(
             Group(excerpt(mention.first, mention.last), tuple(excerpt(m.first, m.last) for m in members))
-            for mention, members, _ in groups
+            for mention, members in groups
         ),
         tuple(
             Event(excerpt(mention.first, mention.last), excerpt(verb.index, verb.index))

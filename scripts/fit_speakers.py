@@ -6,6 +6,8 @@ Its confidences are fitted on texts that it was not fitted to, by cross-validati
 from __future__ import annotations
 
 import argparse
+import json
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,22 +17,20 @@ import numpy as np
 import torch
 from shipped.novels import Fiction, litbank, novels
 
-from kbcoref.archives import save_arrays
 from kbcoref.clusters.calibration import Signs, log_odds
-from kbcoref.layers import Layers
 from kbcoref.options import make_options
 from kbcoref.pipeline import Pipeline, Proposed
-from kbcoref.speakers.choosing import ADDRESSEE, SPEAKER, Conversations
-from kbcoref.speakers.model import WEIGHTS_PATH, Model, possible, same_people, state_chances
+from kbcoref.sieves.verdicts import sieves_proposals
+from kbcoref.speakers.choosing import ADDRESSEE, SPEAKER, STRANGER, Conversations
+from kbcoref.speakers.model import WEIGHTS_PATH, Model, possible, same_people, state_chances, table
 from kbcoref.speakers.people import Person
 from kbcoref.speakers.signs import MOST_PEOPLE
-from kbcoref.speakers.turn_taking import ways
+from kbcoref.speakers.turn_taking import WAYS, ways
 from kbcoref.training.checking import Outcome, fitted
-from kbcoref.training.module import Module
 
 # Speeches in one row of a batch.
 LENGTH = 16
-EPOCHS, BATCH, RATE, PULL, DROPOUT = 30, 48, 0.03, 2e-4, 0.3
+EPOCHS, BATCH, RATE, PULL = 20, 48, 0.08, 3e-4
 FOLDS = 3
 
 
@@ -71,12 +71,14 @@ class Lesson(NamedTuple):
             yield among(weighed.people, self.speaker(number)), among(weighed.people, hearer)
 
 
-def lesson_of(fiction: Fiction, proposed: Proposed) -> Lesson:
-    return Lesson(fiction, Conversations(proposed.first_decoding(), proposed.engine))
+def lessons_of(fiction: Fiction, proposed: Proposed) -> list[Lesson]:
+    """As the network sees it, and as the sieves do."""
+    by_sieves = proposed._replace(engine=[sieves_proposals(proposed.sieved)])
+    return [Lesson(fiction, one.conversations()) for one in (proposed, by_sieves) if one.sieved.speeches]
 
 
 def tables(model: Model, lessons: Sequence[Lesson]) -> list[torch.Tensor]:
-    """For each speech, padded: its people's signs, its own, and its possible states, right states and people."""
+    """For each speech: its people's signs, its own, its possible and right states, and who stays."""
     size, rows = MOST_PEOPLE + 1, []
 
     def padded(array: np.ndarray, axes: int = 2) -> np.ndarray:
@@ -93,8 +95,8 @@ def tables(model: Model, lessons: Sequence[Lesson]) -> list[torch.Tensor]:
             for known in (None if speakers is None or one.is_settled else speakers[:, None], hearers):
                 right = right * known if known is not None and (right * known).any() else right
             people, passing = (
-                padded(model.table("people", one.signs), 1),
-                model.table("passing", [one.passing])[0],
+                padded(table(model.people, one.signs), 1),
+                table(model.passing, [one.passing])[0],
             )
             rows.append(
                 (
@@ -106,10 +108,11 @@ def tables(model: Model, lessons: Sequence[Lesson]) -> list[torch.Tensor]:
     return [torch.tensor(np.stack(column), dtype=torch.float32) for column in zip(*rows, strict=True)]
 
 
-def loss(model: Model, people: torch.Tensor, passing: torch.Tensor, *masks: torch.Tensor) -> torch.Tensor:
+def loss(
+    weights: list[torch.Tensor], people: torch.Tensor, passing: torch.Tensor, *masks: torch.Tensor
+) -> torch.Tensor:
     """Of runs of speeches: the log of the weight of all paths, less that of the right ones."""
-    roles, odds = model.scores(people.flatten(0, 2), passing.flatten(0, 1))
-    roles, odds = roles.view(*people.shape[:3], 2).exp(), odds.view(*passing.shape[:2], -1).exp()
+    roles, odds = (people @ weights[0]).exp(), (passing @ weights[1]).exp()
     fits = roles[..., :1] * roles[..., None, :, 1] * torch.stack(masks[:2])
     total, states = torch.zeros(2, len(people)), None
     for place in range(LENGTH):
@@ -122,28 +125,36 @@ def loss(model: Model, people: torch.Tensor, passing: torch.Tensor, *masks: torc
 
 def fit(lessons: Sequence[Lesson]) -> Model:
     weighed = [one for lesson in lessons for one in lesson.talk.weighed]
-    columns = {
-        "people": sorted({sign for one in weighed for signs in one.signs for sign in signs}),
-        "passing": sorted({sign for one in weighed for sign in one.passing}),
-    }
-    module = Module({}, seed=0, dropout=DROPOUT)
-    model = Model(module, columns, {})
-    data = tables(model, lessons)
-    model.scores(data[0][0], data[1][:1])
-    optimizer = torch.optim.Adam(module.parameters.values(), RATE, weight_decay=PULL)
+    people = sorted({sign for one in weighed for signs in one.signs for sign in signs})
+    passing = sorted({sign for one in weighed for sign in one.passing})
+    weights = [
+        torch.zeros(shape, requires_grad=True) for shape in ((len(people), 2), (len(passing), len(WAYS)))
+    ]
+
+    def model() -> Model:
+        rows = (array.detach().double().round(decimals=2).tolist() for array in weights)
+        return Model(
+            *(dict(zip(*pair, strict=True)) for pair in zip((people, passing), rows, strict=True)), judges={}
+        )
+
+    data = tables(model(), lessons)
+    optimizer = torch.optim.Adam(weights, RATE, weight_decay=PULL)
     steps = EPOCHS * len(weighed) // (LENGTH * BATCH)
     torch.manual_seed(0)
     for step in range(steps):
         optimizer.param_groups[0]["lr"] = RATE * (1 - step / steps)
         places = torch.randint(len(weighed) - LENGTH, (BATCH, 1)) + torch.arange(LENGTH)
         optimizer.zero_grad()
-        loss(model, *(table[places] for table in data)).backward()
+        loss(weights, *(column[places] for column in data)).backward()
         optimizer.step()
-    return Model(Layers(module.arrays()), columns, {})
+    return model()
 
 
 def outcomes(model: Model, lesson: Lesson) -> Iterator[tuple[str, Outcome]]:
     talk = lesson.talk
+    for stranger, options in talk.strangers(model):
+        for person, signs in options.items() if (who := lesson.character(stranger)) else ():
+            yield STRANGER, Outcome(signs, lesson.character(person) == who)
     for number, (chances, (speakers, hearers)) in enumerate(
         zip(state_chances(model, talk.weighed), lesson.right(), strict=True)
     ):
@@ -158,18 +169,23 @@ def outcomes(model: Model, lesson: Lesson) -> Iterator[tuple[str, Outcome]]:
 
 
 def judges(lessons: Sequence[Lesson]) -> dict[str, Signs]:
-    found: dict[str, list[Outcome]] = {SPEAKER: [], ADDRESSEE: []}
+    found: dict[str, list[Outcome]] = {SPEAKER: [], ADDRESSEE: [], STRANGER: []}
+    texts = list(dict.fromkeys(lesson.fiction.document.id for lesson in lessons))
     for fold in range(FOLDS):
-        model = fit([lesson for number, lesson in enumerate(lessons) if number % FOLDS != fold])
-        for role, outcome in (one for lesson in lessons[fold::FOLDS] for one in outcomes(model, lesson)):
+        left_out = [lesson for lesson in lessons if lesson.fiction.document.id in texts[fold::FOLDS]]
+        model = fit([lesson for lesson in lessons if lesson.fiction.document.id not in texts[fold::FOLDS]])
+        for role, outcome in (one for lesson in left_out for one in outcomes(model, lesson)):
             found[role].append(outcome)
     for role, own in found.items():
         print(f"{role}: {sum(one.is_right for one in own)} of {len(own)} are right, on texts left out.")
-    return {role: fitted(own, {"odds": 1}) for role, own in found.items()}
+    return {role: fitted(own, {}) for role, own in found.items()}
 
 
 def save(model: Model) -> None:
-    save_arrays(WEIGHTS_PATH, model.layers.weights, {"columns": model.columns, "judges": model.judges})
+    text = re.sub(
+        r"\[[^]]*\]", lambda row: json.dumps(json.loads(row[0])), json.dumps(model._asdict(), indent=1)
+    )
+    WEIGHTS_PATH.write_text(text + "\n", encoding="utf-8")
 
 
 def main() -> None:
@@ -182,7 +198,7 @@ def main() -> None:
         (one, pipeline.propose(pipeline.parse(one.document)))
         for one in (*novels(arguments.novels), *litbank(arguments.litbank))
     )
-    lessons = [lesson_of(fiction, proposed) for fiction, proposed in read if proposed.sieved.speeches]
+    lessons = [lesson for fiction, proposed in read for lesson in lessons_of(fiction, proposed)]
     save(fit(lessons)._replace(judges=judges(lessons)))
 
 

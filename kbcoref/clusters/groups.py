@@ -26,8 +26,8 @@ _PARTS = deps.SUBJECTS | {deps.OBJECT, deps.INDIRECT_OBJECT, deps.PREPOSITION_OB
 _LONGEST_SENTENCE = 60
 _SENTENCES_BACK = 1
 _VERB_HEIGHT = 4
-# Set, not measured: the corpora hold too few groups. Sure is where the words leave no other reading.
-_SURE, _LIKELY = 0.9, 0.7
+# Of the groups found in the training part of GUM, 6 of 7 are right. This is Laplace's estimate from that.
+CONFIDENCE = 7 / 9
 
 
 class FoundGroup(NamedTuple):
@@ -35,7 +35,6 @@ class FoundGroup(NamedTuple):
 
     mention: CandidateMention
     members: tuple[CandidateMention, CandidateMention]
-    confidence: float
 
 
 def possible_groups(context: Context) -> Iterator[FoundGroup]:
@@ -57,12 +56,10 @@ def find_groups(context: Context, chains: list[FoundChain]) -> list[FoundGroup]:
         return next(one for one in own.mentions if one.head is mention.head) if own else mention
 
     groups = []
-    for mention, (one, other), confidence in possible_groups(context):
+    for mention, (one, other) in possible_groups(context):
         is_first = (own := chain(mention)) is None or own.mentions[0].head is mention.head
         if is_first and (chain(one) is None or chain(one) is not chain(other)):
-            groups.append(
-                FoundGroup(as_reported(mention), (as_reported(one), as_reported(other)), confidence)
-            )
+            groups.append(FoundGroup(as_reported(mention), (as_reported(one), as_reported(other))))
     return groups
 
 
@@ -189,7 +186,7 @@ def _judged(
     are_known = all(map(_is_he_or_she, (subject, other)))
     if not (is_said or is_joint or (are_known and base == "they")):
         return None
-    return FoundGroup(mention, (subject, other), _SURE if is_said or (is_joint and are_known) else _LIKELY)
+    return FoundGroup(mention, (subject, other))
 
 
 def _is_company(link: Token | None) -> bool:

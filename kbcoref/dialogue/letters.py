@@ -16,7 +16,8 @@ _CLOSING = re.compile(
             (?:\s+(?:very|most|ever|always|truly|in\s+haste|\w+ly))*(?:,?\s*(?:&c|etc)\.?)*
         | (?:very\s+)?(?:sincerely|faithfully|affectionately|respectfully)(?:\s+yours)?
         | your\s+(?:(?:most|very|ever|own|and)\s+)*
-            (?:affectionate|loving|devoted|obedient|humble|faithful|dutiful|sincere|obliged|attached)(?:\s+\w+){1,4}
+            (?:affectionate|loving|devoted|obedient|humble|faithful|dutiful|sincere|obliged|attached)
+            (?:\s+\w+){1,4}
         | (?:(?:kind|kindest|best|warm|warmest|with)\s+)*regards | best\s+wishes | (?:with|much|all\s+my)\s+love
     )[\s,.:—"“‘'-]+$""",
     re.IGNORECASE | re.VERBOSE,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kbcoref.dialogue.utterances import LABEL, TAG, Dialogue, Utterance
+from kbcoref.dialogue.utterances import CONTINUATION, LABEL, TAG, Dialogue, Utterance
 from kbcoref.english.people import TERMS_OF_ADDRESS
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing.tree import Parse
@@ -13,6 +13,8 @@ from kbcoref.parsing.tree import Parse
 Part = tuple[int, int]
 # A mention of someone, and the probability that it is they.
 Party = tuple[CandidateMention, float]
+
+_EXCHANGE_SHARE = 0.4
 
 
 @dataclass(eq=False)
@@ -44,6 +46,17 @@ class Speech:
 def is_name(mention: CandidateMention) -> bool:
     """The parser takes "Sir" and "Papa" for names."""
     return mention.kind == NAME and (bool(mention.title) or mention.name.lower() not in TERMS_OF_ADDRESS)
+
+
+def is_talk(parse: Parse, speeches: list[Speech]) -> bool:
+    """Whether people talk together, and are not just quoted: they ask, call, say "you" or have no tag."""
+
+    def is_exchanged(speech: Speech) -> bool:
+        is_bare = speech.tag is None and speech.utterance.basis != CONTINUATION
+        asks = any(token.text == "?" for token in parse.tokens[speech.first : speech.last])
+        return is_bare or asks or bool(speech.hearers or speech.vocatives)
+
+    return sum(map(is_exchanged, speeches)) >= _EXCHANGE_SHARE * len(speeches)
 
 
 def find_speeches(parse: Parse, dialogue: Dialogue) -> list[Speech]:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 
 from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.context import Context
-from kbcoref.clusters.groups import FoundGroup
+from kbcoref.clusters.groups import CONFIDENCE, FoundGroup
 from kbcoref.clusters.scheme import FoundChain
 from kbcoref.document import Edit
-from kbcoref.english.attributes import NONBINARY
 from kbcoref.mentions.candidate import DEFINITE, DEMONSTRATIVE, NAME, NOUN, CandidateMention
 from kbcoref.mentions.idioms import is_idiomatic_possessive
 from kbcoref.parsing import deps
@@ -18,7 +17,7 @@ from kbcoref.rewriting import grammar
 from kbcoref.rewriting.labels import Label, Labeller
 from kbcoref.rewriting.naming import Namer, Naming
 from kbcoref.rewriting.trust import trusted
-from kbcoref.rewriting.wording import is_plural, noun_extent
+from kbcoref.rewriting.wording import noun_extent
 from kbcoref.text.markdown import in_prose
 
 _THIRD_PERSON = frozenset({"he", "she", "it", "they"})
@@ -42,7 +41,7 @@ class Rewriter:
         self._parts = [(trusted(chain, naming, weights, least), naming) for chain, naming in chains]
         pronouns = {p.head: (p, naming) for mentions, naming in self._parts for p in mentions if p.pronoun}
         self.labeller = Labeller(context.parse, namer, pronouns)
-        self._groups = [group for group in groups if group.confidence >= self._options.min_confidence]
+        self._groups = groups if least <= CONFIDENCE else []
 
     def edits(self) -> list[Edit]:
         """In the order of the text. None overlaps another."""
@@ -68,7 +67,7 @@ class Rewriter:
             fitting = label if mention.voice == label.voice else elsewhere
             if (
                 fitting
-                and _agrees(mention, naming.mention)
+                and (mention.base == "they" or not fitting.plural or naming.mention.kind == NAME)
                 and not own.first <= mention.first <= own.last
                 and not _introduces(mention.head, heads)
             ):
@@ -166,15 +165,6 @@ class Rewriter:
 
     def _written(self, word: Token) -> str:
         return self._parse.text[word.start : word.end]
-
-
-def _agrees(pronoun: CandidateMention, named: CandidateMention) -> bool:
-    """A link across numbers is more often wrong than right, but for a firm or a person of unknown gender."""
-    if pronoun.pronoun is None or pronoun.pronoun.base != "they":
-        return named.kind == NAME or not is_plural(named)
-    if is_plural(named) or named.collective or named.number is None:
-        return True
-    return named.is_person and (named.gender is None or named.gender.value == NONBINARY)
 
 
 def _is_in_title(tokens: list[Token], word: Token) -> bool:

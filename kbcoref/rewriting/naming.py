@@ -23,6 +23,8 @@ _PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
 _RARE, _STRAY = 25, 5
 # Later nouns are rarely more informative, and a chain may have thousands.
 _MOST_NOUNS = 8
+# A noun this much rarer than the usual one does not name the chain.
+_STRAY_NOUN = 4
 _GENDERS = (FEMALE, MALE, NONBINARY)
 _ENOUGH_PRONOUNS = 4
 
@@ -65,7 +67,9 @@ class Namer:
         if names:
             return Naming(names[0].mentions[0], names)
         nouns = [mention for mention in mentions if mention.kind == NOUN][:_MOST_NOUNS]
-        return Naming(max(nouns, key=self._information, default=None), [])
+        uses = Counter(noun.head.lower for noun in nouns)
+        usual = [noun for noun in nouns if uses[noun.head.lower] * _STRAY_NOUN > max(uses.values())]
+        return Naming(max(usual, key=self._information, default=None), [])
 
     def is_referring(self, mention: CandidateMention) -> bool:
         """False for what only describes or calls: "a doctor" in "She is a doctor", "my dear"."""

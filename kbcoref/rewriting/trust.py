@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from kbcoref.clusters.calibration import Signs, chance, log_odds
 from kbcoref.clusters.scheme import FoundChain
+from kbcoref.english.attributes import NONBINARY
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.rewriting.naming import Naming
@@ -57,8 +58,8 @@ def ways_to_name(chain: FoundChain, naming: Naming) -> dict[CandidateMention, Wa
 
 
 def signs_of(mention: CandidateMention, way: Way, naming: Naming) -> Signs:
-    base = mention.pronoun.base if mention.pronoun else ""
-    named = naming.mention
+    base, named = mention.base, naming.mention
+    is_for_one = base == "they" and named is not None and not is_plural(named)
     return {
         "weakest link": log_odds(way.weakest),
         "all links": log_odds(way.product),
@@ -66,10 +67,16 @@ def signs_of(mention: CandidateMention, way: Way, naming: Naming) -> Signs:
         "links": math.log(max(way.length, 1)),
         "it": base == "it",
         "they": base == "they",
-        "they for one": base == "they" and named is not None and not is_plural(named),
+        "they for one": is_for_one,
+        "they for a lone thing": is_for_one and named is not None and not _may_be_they(named),
         "proper name": bool(naming.names),
         "name comes later": named is not None and named.index > mention.index,
     }
+
+
+def _may_be_they(one: CandidateMention) -> bool:
+    is_ungendered = one.is_person and (one.gender is None or one.gender.value == NONBINARY)
+    return one.collective or one.number is None or is_ungendered
 
 
 def _bearers(chain: FoundChain, naming: Naming) -> list[CandidateMention]:

@@ -48,7 +48,7 @@ def discourse(context: Context) -> Iterator[Match]:
 
 
 def _separate_groups(context: Context) -> None:
-    for mention, (one, other), _ in possible_groups(context):
+    for mention, (one, other) in possible_groups(context):
         for pair in ((mention, one), (mention, other), (one, other)):
             context.clusters.keep_apart(
                 *pair, only_pronouns=pair[0] is one and NAME in (one.kind, other.kind)

@@ -64,7 +64,7 @@ def ground_of(sieve: str, rule: str) -> Ground:
 
 def sieves_proposals(context: Context) -> Proposals:
     """Their links in their order, which have already heeded their bans."""
-    return Proposals(context.clusters.matches)
+    return Proposals([*context.clusters.matches, *_forms_of_one_name(context)])
 
 
 def verdicts_of(context: Context) -> Verdicts:

@@ -10,38 +10,33 @@ from kbcoref.clusters.calibration import Signs, chance, log_odds
 from kbcoref.clusters.clustering import STORY, Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.proposals import Proposals
-from kbcoref.dialogue.speeches import Party, Speech, is_name
+from kbcoref.dialogue.speeches import Party, Speech, is_name, is_talk
 from kbcoref.dialogue.utterances import CONTINUATION
 from kbcoref.document import Evidence
 from kbcoref.mentions.candidate import CandidateMention
-from kbcoref.speakers.model import Model, shipped_model, state_chances, weigh
+from kbcoref.speakers.model import Model, state_chances, weigh
 from kbcoref.speakers.people import People, Person
 from kbcoref.speakers.signs import FAR, Scene, is_told
+from kbcoref.speakers.strangers import Strangers
 
-SPEAKER, ADDRESSEE = "speaker", "addressee"
+SPEAKER, ADDRESSEE, STRANGER = "speaker", "addressee", "stranger"
 # Below the first, nobody is named. Below the second, a word keeps the link that the engine gives it.
 _LEAST_TO_NAME, _LEAST_TO_LINK = 0.25, 0.4
-# People talk, rather than are quoted, if so many speeches ask, call or say "you", and such a share of them.
-_FEWEST_EXCHANGES, _EXCHANGE_SHARE = 3, 0.3
-
-
-def choose_speakers(context: Context, engine: Sequence[Proposals]) -> Proposals:
-    return Conversations(context, engine).choose(shipped_model()) if context.speeches else Proposals()
 
 
 class Conversations:
     """The speeches of a document whose chains have been decoded once."""
 
-    def __init__(self, context: Context, engine: Sequence[Proposals]) -> None:
+    def __init__(self, context: Context, engine: Sequence[Proposals], known: Sequence[Match]) -> None:
+        """`known` are further links, which that decoding could not have."""
         self.context, self.speeches = context, context.speeches
         self.people = People(context, self.speeches, engine)
-        tokens = context.parse.tokens
-        exchanges = sum(
-            bool(one.hearers or one.vocatives or any(t.text == "?" for t in tokens[one.first : one.last]))
-            for one in self.speeches
-        )
+        for link in known:
+            stranger, person = self.people[link.mention], self.people[link.antecedent]
+            if stranger and person and stranger is not person and not stranger.names:
+                self.people.join(stranger, person)
         # The model has learned from fiction. A source in the news does not take turns.
-        self._is_talk = exchanges >= max(_FEWEST_EXCHANGES, _EXCHANGE_SHARE * len(self.speeches))
+        self._is_talk = is_talk(context.parse, self.speeches)
         self._settled = [
             is_told(one)
             or (one.tag is not None and (not self._is_talk or one.tag.base not in ("", "he", "she")))
@@ -51,10 +46,27 @@ class Conversations:
 
     def look(self) -> None:
         self.scene = Scene(self.context, self.speeches, self.people)
-        self.weighed = weigh(self.scene, self.speeches, self._settled)
+        self.weighed = weigh(self.scene, self._settled)
+
+    def strangers(self, model: Model) -> Strangers:
+        return Strangers(self.speeches, self.people, self.weighed, state_chances(model, self.weighed))
+
+    def _name_strangers(self, model: Model) -> Iterator[Match]:
+        for stranger, options in list(self.strangers(model)) if self._is_talk else ():
+            chances = {person: chance(model.judges[STRANGER], signs) for person, signs in options.items()}
+            if chances and chances[person := max(chances, key=chances.__getitem__)] >= _LEAST_TO_LINK:
+                name = person.near(stranger.mentions[0].first, person.names)
+                evidence = (Evidence("text", f"the speaker turns out to be {name.name}"),)
+                yield Match(
+                    stranger.mentions[0], name, STRANGER, evidence, STORY, chances[person], is_final=True
+                )
+                self.people.join(stranger, person)
 
     def choose(self, model: Model) -> Proposals:
         """It also gives each speech its parties."""
+        links = list(self._name_strangers(model))
+        if links:
+            self.look()
         states = state_chances(model, self.weighed)
         chosen = [
             (one.people[int(s.sum(axis=1).argmax())], s) for one, s in zip(self.weighed, states, strict=True)
@@ -66,7 +78,6 @@ class Conversations:
             if one.tag and self.people[one.tag] is not who
         }
         self._anchors: dict[Person, list[CandidateMention]] = {}
-        links: list[Match] = []
         for number, (speech, (who, chances)) in enumerate(zip(self.speeches, chosen, strict=True)):
             speech.is_reply = number > 0 and self.scene.gap(number) != FAR
             sure = chance(model.judges[SPEAKER], self.doubts(number, chances))

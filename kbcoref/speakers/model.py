@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from kbcoref.archives import load_arrays, take_header
-from kbcoref.dialogue.speeches import Speech
-from kbcoref.layers import Array, Layers
 from kbcoref.speakers.people import Person
 from kbcoref.speakers.signs import Scene, Signs
-from kbcoref.speakers.turn_taking import WAYS, Step, chances
+from kbcoref.speakers.turn_taking import Step, chances
 
-# scripts/fit_speakers.py writes it.
-WEIGHTS_PATH = Path(__file__).with_name("weights.npz")
-_HIDDEN = 32
+WEIGHTS_PATH = Path(__file__).with_name("weights.json")
 
 
 class Weighed(NamedTuple):
@@ -32,36 +28,33 @@ class Weighed(NamedTuple):
 
 
 class Model(NamedTuple):
-    layers: Layers
-    # The columns of the signs, by table.
-    columns: dict[str, list[str]]
+    """scripts/fit_speakers.py writes it."""
+
+    # By sign: its weight for a speaker and for an addressee; and for each way that the turn may pass.
+    people: dict[str, list[float]]
+    passing: dict[str, list[float]]
     # Logistic models, by what they judge.
     judges: dict[str, Signs]
-
-    def table(self, name: str, rows: Sequence[Signs]) -> np.ndarray:
-        places = {sign: place for place, sign in enumerate(self.columns[name])}
-        table = np.zeros((len(rows), len(places) + 1), np.float32)
-        for row, signs in zip(table, rows, strict=True):
-            row[[places.get(sign, -1) for sign in signs]] = list(signs.values())
-        return table[:, :-1]
-
-    def scores(self, people: Array, passing: Array) -> tuple[Array, Array]:
-        """For each person as speaker and as addressee, and for each way that the turn may pass."""
-        do = self.layers
-        hidden = do.dropout(do.relu(do.linear("hidden", people, _HIDDEN)))
-        return do.linear("roles", people, 2) + do.linear("more", hidden, 2), do.linear(
-            "ways", passing, len(WAYS)
-        )
 
 
 @cache
 def shipped_model() -> Model:
-    arrays = load_arrays(WEIGHTS_PATH)
-    header = take_header(arrays)
-    return Model(Layers(arrays), header["columns"], header["judges"])
+    return Model(**json.loads(WEIGHTS_PATH.read_text(encoding="utf-8")))
 
 
-def weigh(scene: Scene, speeches: Sequence[Speech], settled: Sequence[bool]) -> list[Weighed]:
+def table(columns: Iterable[str], rows: Sequence[Signs]) -> np.ndarray:
+    places = {sign: place for place, sign in enumerate(columns)}
+    found = np.zeros((len(rows), len(places) + 1), np.float32)
+    for row, signs in zip(found, rows, strict=True):
+        row[[places.get(sign, -1) for sign in signs]] = list(signs.values())
+    return found[:, :-1]
+
+
+def _odds(weights: dict[str, list[float]], rows: Sequence[Signs]) -> np.ndarray:
+    return np.exp(table(weights, rows) @ np.array(list(weights.values())))
+
+
+def weigh(scene: Scene, settled: Sequence[bool]) -> list[Weighed]:
     found = []
     for number, is_settled in enumerate(settled):
         people = scene.people(number)
@@ -87,11 +80,10 @@ def same_people(earlier: Weighed, later: Weighed) -> np.ndarray:
 
 
 def state_chances(model: Model, speeches: Sequence[Weighed]) -> list[np.ndarray]:
-    people = model.table("people", [signs for speech in speeches for signs in speech.signs])
-    roles, passing = (
-        np.exp(scores, dtype=float)
-        for scores in model.scores(people, model.table("passing", [one.passing for one in speeches]))
-    )
+    if not speeches:
+        return []
+    roles = _odds(model.people, [signs for speech in speeches for signs in speech.signs])
+    passing = _odds(model.passing, [speech.passing for speech in speeches])
     rows = np.split(roles, np.cumsum([len(speech.people) for speech in speeches])[:-1])
     return chances(
         [

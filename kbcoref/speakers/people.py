@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from kbcoref.clusters.clustering import Cluster
@@ -59,6 +59,9 @@ class People:
 
     def __getitem__(self, mention: CandidateMention | None) -> Person | None:
         return None if mention is None else self._people.get(self._clusters[mention])
+
+    def __iter__(self) -> Iterator[Person]:
+        return iter(dict.fromkeys(self._people.values()))
 
     def join(self, stranger: Person, person: Person) -> None:
         self._people |= {self._clusters[mention]: person for mention in stranger.mentions}

@@ -23,11 +23,16 @@ Sighting = tuple[Person | None, str, float]
 # Mentions in the narration, before and after a speech; and speeches to either side.
 _BEFORE, _AFTER, _AROUND = 14, 5, 8
 MOST_PEOPLE = 9
+# In tokens.
+_FORGOTTEN, _OPENING = 3000, 10
 _NAMING = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
-_ANSWERS = frozenset("ah all no oh true very well what why yes certainly indeed".split())
+_ANSWERS = frozenset(
+    "ah all no oh true very well what why yes certainly indeed thank thanks that good quite".split()
+)
 _GOING_ON = frozenset("add continue go pursue resume repeat proceed".split())
 _REPLYING = frozenset("answer reply retort rejoin return respond interrupt".split())
 FAR = "long after"
+AT_ONCE = ("in the next paragraph", "at once", "after a tag")
 
 
 def is_told(speech: Speech) -> bool:
@@ -44,6 +49,11 @@ class Scene:
         self._starts = [mention.first for mention in self._narrated]
         self._tagged = [people[speech.tag] for speech in speeches]
         self._turns = Counter(self._tagged)
+        # Where each is named by the narration, or called: then they are there, and not just spoken of.
+        self._sightings: defaultdict[Person | None, list[int]] = defaultdict(list)
+        for mention in filter(is_name, context.mentions):
+            if mention.utterance is None or mention in context.dialogue.vocatives:
+                self._sightings[people[mention]].append(mention.first)
         # Who is known to use each term of address, and each form of a name.
         self._users: defaultdict[str, Counter[Person | None]] = defaultdict(Counter)
         for speech, person in zip(speeches, self._tagged, strict=True):
@@ -87,9 +97,17 @@ class Scene:
                 other = self._speeches[place]
                 nearness *= 0.4 if self.gap(place + (step < 0)) == FAR else 0.85
                 yield self._tagged[place], f"speaks {side}" + " by name" * is_told(other), nearness
-                yield from (
-                    (self._people[m], f"is called {side}", nearness) for m in other.vocatives if is_name(m)
-                )
+                is_next = place == number + step and self.gap(place + (step < 0)) in AT_ONCE
+                for called in filter(is_name, other.vocatives):
+                    yield self._people[called], f"is called {side}", nearness
+                    if is_next:
+                        opens = called.first - other.first < _OPENING
+                        yield self._people[called], f"is called {'at once' if opens else 'just'} {side}", 1
+                        yield (
+                            self._people[called],
+                            f"is answered by name {side}",
+                            opens and self._answers(other),
+                        )
 
     def _of_narration(self, number: int) -> Iterator[Sighting]:
         speech, people = self._speeches[number], self._people
@@ -149,6 +167,11 @@ class Scene:
                 self._users[term].total() - bool(tagged),
             )
             yield f"uses its {term.partition(':')[0]}", (own - (others - own) / 2) / (others + 1)
+        if person.names:
+            for side, distance in zip(
+                ("before", "after"), _distances(self._sightings[person], speech.first), strict=True
+            ):
+                yield f"not named in the narration {side}", log1p(min(distance, _FORGOTTEN) / 50) / 4
         yield "mentions", log1p(min(len(person.mentions), 100)) / 4
         yield "turns", log1p(min(self._turns[person] - (tagged is person), 20)) / 3
         yield "named", bool(person.names)
@@ -170,18 +193,20 @@ class Scene:
         """Of how the turn passes to this speech from the one before."""
         if not number:
             return {}
-        earlier, speech, tokens = *self._speeches[number - 1 : number + 1], self._parse.tokens
+        earlier, speech = self._speeches[number - 1 : number + 1]
         verb = speech.tag.head.head.lemma if speech.tag and speech.tag.head.head else ""
         gap = self.gap(number)
         return {
             "always": 1,
             gap: 1,
             f"{gap}, tagged": bool(speech.tag),
+            f"{gap}, after a tag": bool(earlier.tag),
+            f"{gap}, with no tag": not (earlier.tag or speech.tag),
             "one utterance": speech.utterance is earlier.utterance,
             "seems to go on": speech.utterance.basis == CONTINUATION,
             "after a question": ending(self._parse, earlier.last) == "?",
             "a question": ending(self._parse, speech.last) == "?",
-            "an answer": tokens[min(speech.first + 1, speech.last)].lower in _ANSWERS,
+            "an answer": self._answers(speech),
             "a verb of going on": verb in _GOING_ON,
             "a verb of replying": verb in _REPLYING,
             "after a long speech": min(earlier.last - earlier.first, 60) / 60,
@@ -211,8 +236,19 @@ class Scene:
             return "after a tag"
         return "after a pause" if words else "at once"
 
+    def _answers(self, speech: Speech) -> bool:
+        return self._parse.tokens[min(speech.first + 1, speech.last)].lower in _ANSWERS
+
     def _paragraph(self, token: int) -> int:
         return self._parse.sentences[self._parse.tokens[token].sentence].paragraph
+
+
+def _distances(places: list[int], token: int) -> tuple[int, int]:
+    """To the nearest of them on either side."""
+    after = bisect_left(places, token)
+    return token - places[after - 1] if after else _FORGOTTEN, places[after] - token if after < len(
+        places
+    ) else _FORGOTTEN
 
 
 def _terms(speech: Speech) -> list[str]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.proposals import Proposals, Side
-from kbcoref.dialogue.speeches import is_name
+from kbcoref.dialogue.speeches import is_name, is_talk
 from kbcoref.document import Entity
 from kbcoref.english.attributes import ANIMATE
 from kbcoref.mentions.candidate import DEFINITE, CandidateMention
@@ -18,7 +18,8 @@ from kbcoref.story.marriages import marriages
 from kbcoref.story.narrator import named_narrator, narrators_words
 from kbcoref.story.ranks import rank_links
 
-_SHORTEST_BOOK = 8_000
+# In tokens. A shorter story must have a conversation of so many speeches.
+_SHORTEST_BOOK, _SHORTEST_STORY, _FEWEST_SPEECHES = 8_000, 1_000, 4
 # Of its tokens, at least this share are "I" or "you", and as many are "he" or "she".
 _PERSONAL_SHARE = 0.01
 # In sentences: how far back a link may reach from a name, a description, "he" or "she", and "the doctor".
@@ -26,9 +27,10 @@ _NAME_REACH, _NOUN_REACH, _PRONOUN_REACH, _EPITHET_REACH = 2, 5, 12, 100
 
 
 def is_book(context: Context) -> bool:
-    """A long story, in which people act and talk."""
+    """A story, in which people act and talk."""
     length = len(context.parse.tokens)
-    if length < _SHORTEST_BOOK or context.dialogue.names:
+    has_talk = len(context.speeches) >= _FEWEST_SPEECHES and is_talk(context.parse, context.speeches)
+    if (length < _SHORTEST_BOOK and not (has_talk and length >= _SHORTEST_STORY)) or context.dialogue.names:
         return False
     uses = Counter(mention.base for mention in context.mentions)
     return min(uses["i"] + uses["you"], uses["he"] + uses["she"]) >= _PERSONAL_SHARE * length
@@ -45,6 +47,13 @@ class Cast:
             found.remove(wife)
         self.characters = [character for character in found if character.is_established]
         self._all = found
+        # The narration's "she" is someone who is there, and not someone whom a speech has just named.
+        self._spoken_of = {
+            mention
+            for speech in context.speeches
+            for mention in speech.mentions
+            if mention.base not in ("i", "you") and mention not in speech.vocatives
+        }
         self._settled = {mention for character in self.characters for mention in character.mentions}
         self._narrators = narrators_words(context)
         self._links += [
@@ -74,11 +83,13 @@ class Cast:
             Side(one.mentions[0], "established", one.is_established) for one in (*self.characters, *rare)
         ]
         links = [*self._links, *rank_links(context, self.characters)]
-        return Proposals(links, sides=sides, forbids=self._is_too_far, identities=identities)
+        return Proposals(links, sides=sides, forbids=self._forbids, identities=identities)
 
-    def _is_too_far(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
+    def _forbids(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
         """In a book, one "father" or "my dear" is not the next."""
         distance = mention.sentence - antecedent.sentence
+        if mention.utterance is None and antecedent in self._spoken_of and mention.base in ("he", "she"):
+            return True
         if distance <= _NAME_REACH:
             return False
         if mention.pronoun:

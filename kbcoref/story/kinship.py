@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from kbcoref.clusters.clustering import STORY, Cluster, Match
@@ -33,9 +33,9 @@ Kin = tuple[Cluster, str]
 Meant = dict[CandidateMention, CandidateMention]
 
 
-def kin_proposals(context: Context, characters: list[Character], speakers: Proposals) -> Proposals:
+def kin_proposals(context: Context, characters: list[Character], spoken: Sequence[Match] = ()) -> Proposals:
     """From a first decoding, and from whom the speakers have made of its "my" and "your"."""
-    links = list(_links(context, characters, {link.mention: link.antecedent for link in speakers.links}))
+    links = list(_links(context, characters, {link.mention: link.antecedent for link in spoken}))
     return Proposals(links, identities={link.mention: None for link in links})
 
 

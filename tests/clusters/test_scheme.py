@@ -22,7 +22,7 @@ def test_every_kept_mention_but_the_first_links_into_its_own_chain(pairs):
         [mention for mention in context.candidates if mention in c.mentions and mention not in dropped]
         for c in context.clusters
     ]
-    groups = apply_scheme(context)
+    groups = apply_scheme(context, ())
     assert [group.mentions for group in groups] == [mentions for mentions in kept if len(mentions) > 1]
     for group in groups:
         first, *others = group.mentions

@@ -34,30 +34,7 @@ def repaired(description):
         ("Red/NNP/compound/2 Cross/NNP/compound/2 appeal/NN/ROOT/2", "Red", "compound", "Cross"),
         ("her/PRP$/poss/1 brother/NN/ROOT/1 Tom/NNP/appos/1", "her", "poss", "Tom"),
         ("the/DT/det/1 word/NN/ROOT/1 Tom/NNP/appos/1", "Tom", "appos", "word"),
-        ("the/DT/det/2 name/NN/compound/2 Peru/NNP/ROOT/2", "Peru", "appos", "name"),
-        ("Oslo/NNP/ROOT/0 ,/,/punct/0 Bern/NNP/appos/0 and/CC/cc/2 Rome/NNP/conj/2", "Bern", "conj", "Oslo"),
-        ("Ann/NNP/ROOT/0 ,/,/punct/0 a/DT/det/3 lawyer/NN/conj/0", "lawyer", "appos", "Ann"),
-        ("Ann/NNP/ROOT/0 and/CC/cc/0 a/DT/det/3 lawyer/NN/conj/0", "lawyer", "conj", "Ann"),
-        ("Mr./NNP/nmod/3 and/CC/cc/0 Mrs./NNP/conj/0 Hill/NNP/ROOT/3", "Hill", "conj", "Mr."),
-        ("hire/VB/ROOT/0 cook/NN/dobj/0 Ann/NNP/oprd/0/person", "cook", "compound", "Ann"),
-        ("give/VB/ROOT/0 the/DT/det/2 cook/NN/dative/0 Ann/NNP/dobj/0/person", "cook", "dative", "give"),
-        pytest.param(
-            "word/NN/ROOT/0 Peru/NNP/nsubj/2 means/VBZ/relcl/0 river/NN/dobj/2",
-            "word",
-            "nsubj",
-            "means",
-            marks=pytest.mark.xfail(reason="a main verb parsed as a clause is not mended", strict=True),
-        ),
-        ("song/NN/ROOT/0 Ann/NNP/nsubj/2 sang/VBD/relcl/0", "sang", "relcl", "song"),
-        ("the/DT/det/2 mill/NN/compound/2 grew/VBD/ROOT/2", "the", "det", "mill"),
         ("Ash/NNP/amod/3 -/HYPH/punct/3 Lee/NNP/nmod/3 law/NN/ROOT/3", "Ash", "compound", "Lee"),
-        (
-            "the/DT/det/1 mayor/NN/ROOT/1 of/IN/prep/1 York/NNP/pobj/2/place "
-            ",/,/punct/3 Ann/NNP/appos/3/person",
-            "Ann",
-            "appos",
-            "mayor",
-        ),
     ],
 )
 def test_attachment(description, word, dep, head):

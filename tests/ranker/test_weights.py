@@ -7,7 +7,6 @@ import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import weights as stored
-from kbcoref.ranker.priors import Priors
 from kbcoref.ranker.vocabulary import UNKNOWN
 from kbcoref.ranker.weights import load_weights
 from tests.released.observing import HERE as RELEASED
@@ -36,11 +35,11 @@ def test_weights_read_back(tmp_path):
 def test_weights_keep_their_priors_and_their_encoders_shape(tmp_path):
     weights = load_weights("hybrid")
     base = replace(weights.encoder.base, window=64)
-    replace(weights, priors=Priors(contrast=0.25), encoder=replace(weights.encoder, base=base)).save(
+    replace(weights, priors={"contrast": 0.25}, encoder=replace(weights.encoder, base=base)).save(
         tmp_path / "w"
     )
     copy = load_weights("hybrid", tmp_path / "w")
-    assert (copy.priors, copy.encoder.base, copy.shares_reader) == (Priors(contrast=0.25), base, False)
+    assert (copy.priors, copy.encoder.base, copy.shares_reader) == ({"contrast": 0.25}, base, False)
 
 
 def test_a_users_weights_share_the_readers_pass_until_the_reader_changes(saved):

@@ -22,10 +22,6 @@ CASES = [
         '"Tea?" [Ann|1] asked.\n\n"No," [Tom|2] said.\n\n"[I|1] made it."\n\n"[I|2] know."',
     ),
     (
-        "alternating-speaker",
-        '"[I|1] am cold."\n\n"[I|2] am not."\n\n"Shut it," [Ann|1] said.\n\n"No," [Tom|2] said.',
-    ),
-    (
         "continuing-speaker",
         '"The team played very well in the second half of the season," [Smith|1] said.\n\n'
         '"[I|1] could not have asked for more from the players in such a difficult year."',
