@@ -1,6 +1,7 @@
-"""Measure the precision of every rule, and rewrite the table that gives links their confidence.
+r"""Measure the precision of every rule, and rewrite the table that gives links their confidence.
 
-    python scripts/measure_rules.py ontogum/train.jsonl --full native/*.full.conllu --stories litbank/train.jsonl
+    python scripts/measure_rules.py ontogum/train.jsonl --full native/*.full.conllu \
+        --stories litbank/train.jsonl
 
 A link is right if the gold mentions with the same two heads are in one chain. Corpora in the OntoNotes
 scheme cannot judge appositives and predicates, so those are measured on the corpora after --full.

@@ -18,7 +18,8 @@ _CLOSING = re.compile(
         | your\s+(?:(?:most|very|ever|own|and)\s+)*
             (?:affectionate|loving|devoted|obedient|humble|faithful|dutiful|sincere|obliged|attached)
             (?:\s+\w+){1,4}
-        | (?:(?:kind|kindest|best|warm|warmest|with)\s+)*regards | best\s+wishes | (?:with|much|all\s+my)\s+love
+        | (?:(?:kind|kindest|best|warm|warmest|with)\s+)*regards
+        | best\s+wishes | (?:with|much|all\s+my)\s+love
     )[\s,.:—"“‘'-]+$""",
     re.IGNORECASE | re.VERBOSE,
 )

@@ -11,7 +11,7 @@ _TRADES = frozenset(
     instruments stores""".split()
 )
 # A name that ends in one of these is no person's.
-FIRM_ENDINGS = COMPANY_WORDS | _TRADES
+FIRM_ENDINGS = COMPANY_WORDS | _TRADES | {"capital", "equity", "investments", "advisors", "advisers"}
 # A text may drop one of these after the first mention, unless what is left names a place.
 INSTITUTIONS = _TRADES | frozenset(
     """university college school academy hall house abbey castle palace hotel theatre museum bank records

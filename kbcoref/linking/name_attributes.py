@@ -50,7 +50,11 @@ def describe_names(parse: Parse, names: list[CandidateMention], knowledge: Knowl
     }
     for mention in names:
         label = labels.get(mention.name)
-        if label in (None, entity_types.PERSON) and " " in mention.name and mention.head.lower in _LANDMARKS:
+        if is_somewhere(mention):
+            label = entity_types.PLACE
+        elif (
+            label in (None, entity_types.PERSON) and " " in mention.name and mention.head.lower in _LANDMARKS
+        ):
             label = entity_types.PLACE
         elif _is_demonym(mention, knowledge):
             label = entity_types.NATIONALITY
@@ -64,7 +68,8 @@ def describe_names(parse: Parse, names: list[CandidateMention], knowledge: Knowl
         _give_type(parse, mention, label, knowledge)
         _give_number_and_name(mention, knowledge)
     _share_personhood(
-        [mention for mention in names if mention.name not in places or mention.person_name], knowledge
+        [one for one in names if (one.name not in places or one.person_name) and not is_somewhere(one)],
+        knowledge,
     )
 
 
@@ -75,6 +80,17 @@ def role_noun(mention: CandidateMention) -> Token | None:
         if is_before and child.tag in ("NN", "NNP") and child.text not in mention.name:
             return child
     return None
+
+
+def is_somewhere(mention: CandidateMention) -> bool:
+    """The reader and the preposition agree on "moved to Austin", whoever else is called so."""
+    name, above = mention.head.entity, mention.head.head
+    return (
+        name is not None
+        and name.type == entity_types.PLACE
+        and above is not None
+        and above.lower in (*_LOCATIVES, "to", "from")
+    )
 
 
 def _is_demonym(mention: CandidateMention, knowledge: Knowledge) -> bool:
@@ -122,6 +138,10 @@ def _give_type(parse: Parse, mention: CandidateMention, label: str | None, knowl
             mention.gender = AttributeValue(
                 facts.gender, LINKED_ENTITY, "wordnet", f"a {role.lemma} is {facts.gender}"
             )
+    elif mention.name == head.text and mention.definiteness == DEFINITE and TITLE_GENDERS.get(head.lower):
+        # "The Queen".
+        set_type(mention, entity_types.PERSON, GUESS, "text")
+        mention.gender = attribute_value(TITLE_GENDERS[head.lower], GUESS, "text")
     elif label in (entity_types.PERSON, None) and _has_own_article(mention):
         # A name with "the" is seldom a person's, and its last word often says what it is: "the Grand Hotel".
         if (facts := knowledge.noun(head.lower)).entity_type:

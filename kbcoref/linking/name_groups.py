@@ -14,6 +14,7 @@ from kbcoref.knowledge.entities import Claim, LinkedEntity
 from kbcoref.knowledge.lexicon import Lexicon
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
+from kbcoref.linking.name_attributes import is_somewhere
 from kbcoref.linking.statements import stated_nouns
 from kbcoref.mentions.candidate import NOUN, CandidateMention, NameGroup
 from kbcoref.parsing import deps
@@ -208,6 +209,8 @@ def find_fuller_names(name_groups: list[NameGroup], knowledge: Knowledge) -> Non
 def _may_be_short_for(name_group: NameGroup, fuller: NameGroup, knowledge: Knowledge) -> bool:
     gender, fuller_gender = stated_gender(name_group.mentions[0]), fuller.mentions[0].gender
     if gender and fuller_gender and fuller_gender.value != gender:
+        return False
+    if all(map(is_somewhere, name_group.mentions)):
         return False
     # The parser takes many a house and farm for a person.
     is_surely_a_person = bool(fuller.kind or fuller.linked) or knowledge.is_given_name(fuller.name.split()[0])

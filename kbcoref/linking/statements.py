@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from kbcoref.english import entity_types
-from kbcoref.mentions.candidate import NAME, CandidateMention
+from kbcoref.mentions.candidate import NAME, NOUN, CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.parsing.tree import Parse, Token
 
@@ -23,13 +23,17 @@ _ALSO_CALLED = re.compile(
     r"(?:[,(–—-] |-- )*(?:(?:who|which) )?(?:(?:is|was|are|were|has been|had been) )?"
     r"(?:(?:also|better|best|commonly|formerly|previously|originally|now|later|then|often|sometimes|"
     r"otherwise|officially|popularly|locally|more|widely|professionally|simply) )*"
-    r"(?:known (?:\w+ly )?as|referred to as|called|nicknamed|renamed(?: as| to)?|aka|a\.k\.a\.?|alias|"
+    r"(?:known (?:\w+ly |(?:to|among|in|by) (?:\S+ ){1,3})?as|referred to as|called|nicknamed|dubbed|"
+    r"(?:calls|called|styles|styled) (?:him|her|them|it)sel(?:f|ves)|"
+    r"(?:(?<=who )|(?<=which ))(?:goes|went) by|(?:goes|went) by the name(?: of)?|"
+    r"renamed(?: as| to)?|aka|a\.k\.a\.?|alias|"
     r"n[ée]e|born|formerly|officially|trading as|doing business as|changed (?:its|his|her|their) name to)"
     r"(?: simply| just)?(?: [\"'“‘])?"
 )
-_LONGEST_CUE = 9
+_LONGEST_CUE = 10
 _CUE_ENDS = frozenset(
-    "as called nicknamed renamed to aka a.k.a. a.k.a alias née nee born formerly officially".split()
+    """as called nicknamed dubbed renamed to aka a.k.a. a.k.a alias née nee born formerly officially himself
+    herself itself themselves by name""".split()
 )
 
 
@@ -81,10 +85,16 @@ def _with_conjuncts(noun: Token | None) -> Iterator[Token]:
 def stated_aliases(
     parse: Parse, mentions: list[CandidateMention]
 ) -> Iterator[tuple[CandidateMention, CandidateMention, str]]:
-    """Each name that the text gives as another for an earlier one, that earlier name, and the words used."""
+    """Each name that the text gives as another for an earlier one, that earlier mention, and the words used."""
     names = [p for p in mentions if p.kind == NAME and p.excluded in (None, "appositive")]
     # The language of "in French, called ..." is not what is so called.
     by_end = {_name_end(name): name for name in names if not _is_language(name)}
+    # "A woman who calls herself Wren".
+    by_end |= {
+        p.head.index: p
+        for p in mentions
+        if p.kind == NOUN and p.is_person and p.head.child(deps.RELATIVE_CLAUSE)
+    }
     for name in names:
         if name.head.dep != deps.POSSESSOR and (found := _introduced(parse, name, by_end)):
             yield name, *found
@@ -117,8 +127,8 @@ def _introduced(
 
 def _is_active(cue: list[Token], subject: CandidateMention) -> bool:
     words = {token.lower for token in cue}
-    if words.isdisjoint(("called", "nicknamed", "renamed")) or not words.isdisjoint(
-        ("is", "was", "are", "were", "been")
-    ):
+    is_passive = not words.isdisjoint(("is", "was", "are", "were", "been"))
+    is_reflexive = any(word.endswith(("self", "selves")) for word in words)
+    if words.isdisjoint(("called", "nicknamed", "renamed", "dubbed")) or is_passive or is_reflexive:
         return False
     return cue[0].lower not in (",", "(") or not words.isdisjoint(("who", "which"))

@@ -12,7 +12,7 @@ from kbcoref.clusters.wording import is_nested
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import STATED
 from kbcoref.linking.statements import stated_aliases
-from kbcoref.mentions.candidate import INDEFINITE, CandidateMention, NameGroup
+from kbcoref.mentions.candidate import INDEFINITE, NOUN, CandidateMention, NameGroup
 from kbcoref.parsing import deps
 from kbcoref.sieves.defined_terms import defined_terms
 
@@ -30,17 +30,16 @@ def _stated(context: Context) -> Iterator[Match]:
     """ "X, also known as Y" holds for the rest of the text."""
     clusters = context.clusters
     for name, earlier, cue in stated_aliases(context.parse, context.candidates):
-        if name.name_group is None or earlier.name_group is None:
+        if name.name_group is None or (earlier.name_group is None and earlier.kind != NOUN):
             continue
         # OntoNotes does not count the name that is being given as a mention, but its later uses.
         uses = (use for use in name.name_group.mentions if use is not name and not use.excluded)
         use = name if context.options.scheme == "full" else next(uses, None)
         if use is not None and clusters[use] is not clusters[earlier]:
-            _let_the_text_win(clusters[use], name.name_group, clusters[earlier], earlier.name_group)
-            fact = f'"{cue}" gives {name.name_group.name} as a name of {earlier.name_group.name}'
-            clearest = next((p for p in earlier.name_group.mentions[:_MOST_TRIED] if is_plain(p)), earlier)
-            antecedent = clearest if clusters[clearest] is clusters[earlier] else earlier
-            yield _match(use, antecedent, "stated", (Evidence("text", fact),))
+            known = earlier.name_group or NameGroup(f"the {earlier.head.text}")
+            _let_the_text_win(clusters[use], name.name_group, clusters[earlier], known)
+            fact = f'"{cue}" gives {name.name_group.name} as a name of {known.name}'
+            yield _match(use, _clearest(context, earlier), "stated", (Evidence("text", fact),))
 
 
 def _let_the_text_win(second: Cluster, given: NameGroup, first: Cluster, known: NameGroup) -> None:

@@ -13,9 +13,10 @@ from kbcoref.clusters.clustering import Match
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.describing import Description, describe_names, describe_noun, head_noun
 from kbcoref.clusters.entities import is_plain
+from kbcoref.document import Evidence
 from kbcoref.english import entity_types
 from kbcoref.english.attributes import GUESS
-from kbcoref.knowledge.entities import Fit
+from kbcoref.knowledge.entities import Fit, with_article
 from kbcoref.linking.modifiers import read_modifiers
 from kbcoref.mentions.candidate import (
     BARE,
@@ -36,6 +37,8 @@ _REACH = 3
 _FAR = 7
 _MOST_CANDIDATES = 40
 _MENTIONS_OF_A_MAIN_SUBJECT = 3
+_MAKERS = frozenset("maker manufacturer developer creator producer".split())
+_OWNERS = frozenset("publisher owner parent operator".split())
 
 
 @dataclass(eq=False, slots=True)
@@ -87,7 +90,7 @@ def lexical_chain(context: Context) -> Iterator[Match]:
     named = {clusters[p]: descriptions[p.index] for p in context.candidates if _is_true_name(context, p)}
     for mention in context.mentions:
         if clusters[mention] not in named and (anaphor := as_anaphor(mention, context.knowledge)):
-            if found := _after_name(context, anaphor, stage):
+            if found := _after_maker(context, anaphor, stage) or _after_name(context, anaphor, stage):
                 yield found[0]
                 named[clusters[mention]] = found[1]
             elif clusters[mention].first is mention:
@@ -107,6 +110,33 @@ def _is_true_name(context: Context, mention: CandidateMention) -> bool:
         return True
     word = mention.head.lower
     return not (context.knowledge.nouns.senses(word) or context.knowledge.demonym_places(word))
+
+
+def _after_maker(context: Context, anaphor: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:
+    """ "The iPhone maker" is the firm that a source names beside the iPhone."""
+    mention = anaphor.mention
+    if (
+        anaphor.noun not in _MAKERS | _OWNERS
+        or mention.head.tag != "NN"
+        or "lexical-chain" in context.options.without_uses
+    ):
+        return None
+    inside = context.candidates[mention.index + 1 : mention.index + 4]
+    products = (
+        one.name_group.linked for one in inside if one.last == mention.head.index - 1 and one.name_group
+    )
+    for product in filter(None, products):
+        for claim in (claim for claim in product.descriptions if " by " in claim.noun):
+            firms = [one for one in stage.candidates() if one.latest.collective]
+            names = claim.noun.partition(" by ")[2].split()
+            makers = (one for one in firms if one.description.subject.split()[0] == names[0])
+            if maker := next(makers, None):
+                fact = Evidence(claim.source, f"{product.entity.label} is {with_article(claim.noun)}")
+                return Match(mention, maker.clearest, "maker", (fact,)), maker.description
+            # A firm that the text does not name makes it. An owner may be a third.
+            for other in firms if anaphor.noun in _MAKERS else ():
+                context.clusters.keep_apart(mention, other.latest)
+    return None
 
 
 def _after_name(context: Context, plain: Anaphor, stage: _Stage) -> tuple[Match, Description] | None:

@@ -37,6 +37,7 @@ _OTHER_GROUNDS: dict[tuple[str, str], str] = {
     ("discourse", "own-name"): "speaker/labelled-speaker",
     ("discourse", "signature"): "speaker/labelled-speaker",
     ("discourse", "speaking-firm"): "speaker/labelled-speaker",
+    ("lexical-chain", "maker"): "alias/stated",
 }
 
 _SURE_SPEAKERS = frozenset(

@@ -16,7 +16,7 @@ from kbcoref.document import Evidence
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.speakers.model import Model, state_chances, weigh
 from kbcoref.speakers.people import People, Person
-from kbcoref.speakers.signs import FAR, Scene, is_told
+from kbcoref.speakers.signs import AT_ONCE, Scene, is_told
 from kbcoref.speakers.strangers import Strangers
 
 SPEAKER, ADDRESSEE, STRANGER = "speaker", "addressee", "stranger"
@@ -79,7 +79,7 @@ class Conversations:
         }
         self._anchors: dict[Person, list[CandidateMention]] = {}
         for number, (speech, (who, chances)) in enumerate(zip(self.speeches, chosen, strict=True)):
-            speech.is_reply = number > 0 and self.scene.gap(number) != FAR
+            speech.is_reply = number > 0 and self.scene.gap(number) in AT_ONCE
             sure = chance(model.judges[SPEAKER], self.doubts(number, chances))
             if number and speech.utterance.basis == CONTINUATION and not self._is_talk:
                 speech.said_by = self.speeches[number - 1].said_by

@@ -46,6 +46,12 @@ def test_a_name_elsewhere_is_a_name_here():
     assert repaired("Quill/NNP/nsubj/1 met/VBD/ROOT/1 Quill/NN/dobj/1")["Quill"].tag == "NNP"
 
 
+@pytest.mark.parametrize(("word", "tag"), [("WHO", "NNP"), ("HOW", "WP")])
+def test_the_initials_of_a_name_are_a_name(word, tag):
+    name = "World/NNP/compound/2/work Health/NNP/compound/2/work Organization/NNP/ROOT/2/work"
+    assert repaired(f"{name} the/DT/det/4 {word}/WP/dep/2")[word].tag == tag
+
+
 def test_an_ordinary_word_stays_one():
     assert repaired("Rose/NNP/nsubj/1 rose/VBD/ROOT/1 Rose/NN/dobj/1")["Rose"].tag == "NN"
 

@@ -17,6 +17,9 @@ SIEVES = (
     "proper-head,alias,relaxed-head,lexical-chain,pronouns"
 )
 
+# The breaks that the changelog gives an upgrade step for, with their new values.
+CHANGED_DEFAULTS = {"min_confidence": 0.6}
+
 
 @pytest.mark.parametrize(("command", "options"), promised("commands").items(), ids=promised("commands"))
 def test_a_command_keeps_its_options(command, options):
@@ -59,10 +62,10 @@ def test_the_python_names_stay():
 @pytest.mark.parametrize(("name", "parameters"), promised("signatures").items(), ids=promised("signatures"))
 def test_a_signature_stays(name, parameters):
     now = observing.signatures()[name]
-    if "min_confidence" in parameters:
-        # Its default was raised on purpose. What it takes, and what 0 means, are as they were.
-        now["min_confidence"]["default"] = parameters["min_confidence"]["default"]
-    assert {key: now.get(key) for key in parameters} == parameters
+    changed = {key for key in parameters if now.get(key) != parameters[key]}
+    assert changed <= CHANGED_DEFAULTS.keys()
+    for key in changed:
+        assert now[key] == parameters[key] | {"default": repr(CHANGED_DEFAULTS[key])}
     added = [now[key] for key in now if key not in parameters]
     assert all(new["default"] is not None or new["kind"].startswith("VAR_") for new in added)
 
@@ -105,7 +108,7 @@ def test_the_spacy_component_keeps_its_config_and_attributes():
     config = promised("spacy_config")
     component = nlp.add_pipe("kbcoref", config=config)
     defaults = nlp.get_factory_meta("kbcoref").default_config
-    assert config.items() <= (defaults | {"min_confidence": 0.0}).items()
+    assert {key: defaults[key] for key in config if defaults[key] != config[key]} == CHANGED_DEFAULTS
 
     doc = nlp("Ann lost her hat. She cried.", component_cfg={"kbcoref": {"resolve_text": True}})
     assert [(span.text, span.label_) for span in doc.spans["coref_clusters_1"]] == [

@@ -41,6 +41,20 @@ def test_a_family_is_sorted_by_title_and_given_name(book):
     assert are_apart(result, "Clara", "Mrs. Denby", "Mr. Denby")
 
 
+@pytest.mark.parametrize(("later", "are_two"), [("", True), ("Edward Denby was kind.", False)])
+def test_a_full_name_that_comes_late_with_its_title_is_a_relatives(book, later, are_two):
+    usual = ["Mr. Denby walked over. The tea was hot."] * 5
+    result = book(*usual, f"A letter came from Mr. Edward Denby. {later}", "Mr. Denby went home.", times=1)
+    assert (chains_of(result, "Mr. Denby") != chains_of(result, "Mr. Edward Denby")) == are_two
+
+
+def test_the_narration_does_not_mean_someone_who_was_only_spoken_of(book):
+    result = book(
+        'Clara Denby sat down. "I met Mrs. Pike today, and Mrs. Pike was cross." She poured the tea.'
+    )
+    assert chains_of(result, "She").isdisjoint(chains_of(result, "Mrs. Pike"))
+
+
 def test_a_knight_is_not_mr(book):
     result = book("Sir Hugh Denby frowned. The post came. Mr. Denby read it. Sir Hugh was proud.")
     assert is_one(result, "Sir Hugh Denby", "Sir Hugh")
