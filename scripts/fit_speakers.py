@@ -17,7 +17,7 @@ import numpy as np
 import torch
 from shipped.novels import Fiction, litbank, novels
 
-from kbcoref.clusters.calibration import Signs, log_odds
+from kbcoref.clusters.calibration import log_odds
 from kbcoref.options import make_options
 from kbcoref.pipeline import Pipeline, Proposed
 from kbcoref.sieves.verdicts import sieves_proposals
@@ -40,8 +40,10 @@ class Lesson(NamedTuple):
 
     def character(self, person: Person | None) -> str | None:
         """By its names, or else by the speeches that it tags."""
-        if person is None or (known := self.fiction.character(person.mentions)):
-            return person and known
+        if person is None:
+            return None
+        if known := self.fiction.character(person.mentions):
+            return known
         votes = Counter(
             self.speaker(n) for n, one in enumerate(self.talk.speeches) if self.talk.people[one.tag] is person
         )
@@ -132,10 +134,8 @@ def fit(lessons: Sequence[Lesson]) -> Model:
     ]
 
     def model() -> Model:
-        rows = (array.detach().double().round(decimals=2).tolist() for array in weights)
-        return Model(
-            *(dict(zip(*pair, strict=True)) for pair in zip((people, passing), rows, strict=True)), judges={}
-        )
+        roles, odds = (array.detach().double().round(decimals=2).tolist() for array in weights)
+        return Model(dict(zip(people, roles, strict=True)), dict(zip(passing, odds, strict=True)), {})
 
     data = tables(model(), lessons)
     optimizer = torch.optim.Adam(weights, RATE, weight_decay=PULL)
@@ -168,7 +168,7 @@ def outcomes(model: Model, lesson: Lesson) -> Iterator[tuple[str, Outcome]]:
             )
 
 
-def judges(lessons: Sequence[Lesson]) -> dict[str, Signs]:
+def judges(lessons: Sequence[Lesson]) -> dict[str, dict[str, float]]:
     found: dict[str, list[Outcome]] = {SPEAKER: [], ADDRESSEE: [], STRANGER: []}
     texts = list(dict.fromkeys(lesson.fiction.document.id for lesson in lessons))
     for fold in range(FOLDS):
@@ -178,7 +178,7 @@ def judges(lessons: Sequence[Lesson]) -> dict[str, Signs]:
             found[role].append(outcome)
     for role, own in found.items():
         print(f"{role}: {sum(one.is_right for one in own)} of {len(own)} are right, on texts left out.")
-    return {role: fitted(own, {}) for role, own in found.items()}
+    return {role: dict(fitted(own, {})) for role, own in found.items()}
 
 
 def save(model: Model) -> None:

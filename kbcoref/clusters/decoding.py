@@ -80,13 +80,13 @@ class _Decoder:
         ]
         choices = [Choice(None, ranking.new), *allowed]
         choices.sort(key=attrgetter("probability"), reverse=True)
-        antecedent, probability = choices[0]
+        chosen, probability = choices[0]
         # A mention that is already in a chain would bring all of it along.
-        if antecedent and probability > own.probability:
+        if chosen and probability > own.probability:
             # What was ruled out takes no share of the confidence.
             total = own.probability + sum(choice.probability for choice in choices)
             second = Choice(choices[1].antecedent, choices[1].probability / total)
-            clusters.merge(explain(clusters, mention, antecedent, probability / total, second))
+            clusters.merge(explain(clusters, mention, chosen, probability / total, second))
 
     def _may_join(self, mention: CandidateMention, antecedent: CandidateMention) -> bool:
         return (

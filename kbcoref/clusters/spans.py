@@ -40,7 +40,7 @@ def _draw(
 ) -> list[CandidateMention]:
     """Words with the head of a known mention are that mention. Any others are a new one."""
     wanted, taken = set(drawn), set(edges.values())
-    new = []
+    new: list[CandidateMention] = []
     for first, last in (edge for edge in drawn if edge not in taken):
         mention = spanning(context.parse, first, last)
         mention.index = len(context.candidates) + len(new)

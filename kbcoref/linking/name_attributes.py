@@ -50,11 +50,8 @@ def describe_names(parse: Parse, names: list[CandidateMention], knowledge: Knowl
     }
     for mention in names:
         label = labels.get(mention.name)
-        if is_somewhere(mention):
-            label = entity_types.PLACE
-        elif (
-            label in (None, entity_types.PERSON) and " " in mention.name and mention.head.lower in _LANDMARKS
-        ):
+        is_landmark = " " in mention.name and mention.head.lower in _LANDMARKS
+        if is_somewhere(mention) or (is_landmark and label in (None, entity_types.PERSON)):
             label = entity_types.PLACE
         elif _is_demonym(mention, knowledge):
             label = entity_types.NATIONALITY

@@ -85,7 +85,7 @@ def _with_conjuncts(noun: Token | None) -> Iterator[Token]:
 def stated_aliases(
     parse: Parse, mentions: list[CandidateMention]
 ) -> Iterator[tuple[CandidateMention, CandidateMention, str]]:
-    """Each name that the text gives as another for an earlier one, that earlier mention, and the words used."""
+    """Each name that the text gives for an earlier mention, that mention, and the words used."""
     names = [p for p in mentions if p.kind == NAME and p.excluded in (None, "appositive")]
     # The language of "in French, called ..." is not what is so called.
     by_end = {_name_end(name): name for name in names if not _is_language(name)}

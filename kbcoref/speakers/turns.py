@@ -20,10 +20,9 @@ def every_speech(context: Context) -> Iterator[Speech]:
     sure = confidence("discourse", "quoted-speaker")
     for one in context.dialogue.utterances:
         if one.parts and one not in chosen:
-            parties = (who and (who, sure) for who in (one.speaker, one.hearer))
-            yield (
-                Speech(one, one.parts, None, *parties) if one.basis != LABEL else Speech(one, one.parts, None)
-            )
+            said = (None, None) if one.basis == LABEL else (one.speaker, one.hearer)
+            speaker, hearer = ((who, sure) if who else None for who in said)
+            yield Speech(one, one.parts, None, speaker, hearer)
 
 
 def unchained_words(

@@ -53,7 +53,7 @@ class Fiction:
 def litbank(path: Path) -> Iterator[Fiction]:
     rows = read_lines(path)
     for row, document in zip(rows, as_documents(rows), strict=True):
-        tokens, by_token = document.tokens or [], {}
+        tokens, by_token = document.tokens or [], dict[int, str]()
         for first, last, character in sorted(row["mentions"], key=lambda one: one[0] - one[1]):
             by_token |= dict.fromkeys(range(first, last + 1), character)
         quoted = [(Span(tokens[first].start, tokens[last].end), who) for first, last, who in row["quotes"]]
