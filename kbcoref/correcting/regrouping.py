@@ -57,6 +57,8 @@ class Regrouping:
             for kind in (SAME, DIFFERENT, NAMED)
         }
         self.pinned = {node for one in corrections for node in one.nodes}
+        # A "same" of one node with itself says that what is left of its chain stays with it.
+        self._keepers = {one.nodes[0] for one in self._of_kind[SAME] if len(set(one.nodes)) == 1}
         # Each node that a correction binds to others, and the best node among them.
         self.bound = self._bind()
         self._part()
@@ -110,24 +112,34 @@ class Regrouping:
             number
             for number in self.pinned
             if self.bound.get(number, number) == number
+            or number in self._keepers
             or self._nodes[number].kind == NAME
             or heads[self._nodes[number].chain] == number
         ]
 
     def _by_claim(self, staying: list[int]) -> list[int]:
-        """Of two that may not both stay, one that is bound to another chain goes.
+        """Of two that may not both stay, a keeper stays, and one that is listed before a better kind goes.
 
-        Failing that, the worse kind goes, and then the one that a "different" does not list last.
+        Failing that, one that is bound to another chain goes, then the worse kind, and then the one that a
+        "different" does not list last.
         """
         nodes, sets = self._nodes, self._sets
         chains = defaultdict(set)
         for node in staying:
             chains[sets[node]].add(nodes[node].chain)
         lead: Counter[int] = Counter()
-        for _, parted in self._of_kind[DIFFERENT]:
-            lead[parted[-1]] += 1
-            lead.subtract(parted[:-1])
-        return sorted(staying, key=lambda n: (len(chains[sets[n]]) > 1, nodes[n].kind, -lead[n], n))
+        sent = set()
+        for _, (*others, last) in self._of_kind[DIFFERENT]:
+            lead[last] += 1
+            lead.subtract(others)
+            sent |= {
+                n for n in others if nodes[n].chain == nodes[last].chain and nodes[n].kind > nodes[last].kind
+            }
+
+        def claim(n: int) -> tuple[int, ...]:
+            return n not in self._keepers, n in sent, len(chains[sets[n]]) > 1, nodes[n].kind, -lead[n], n
+
+        return sorted(staying, key=claim)
 
     def _standing(self, node: int) -> tuple[int, int]:
         return self._nodes[node].kind, node

@@ -14,6 +14,10 @@ from kbcoref.errors import InputError
 SURE = 0.9
 
 
+def is_doubtful(turn: Turn) -> bool:
+    return turn.speaker is not None and turn.speaker.confidence < SURE
+
+
 @dataclass(slots=True)
 class Parties:
     """The labels of a turn's two chains."""
@@ -55,6 +59,11 @@ class Mending:
 
     def _is_self(self, turn: int, node: int) -> bool:
         return self._nodes[node].span in self._turns[turn].selves
+
+    def _is_settled(self, turn: int) -> bool:
+        """An "I" that a correction holds in place holds its turn too."""
+        selves = map(self._numbers.__getitem__, self._turns[turn].selves)
+        return self.parties[turn].is_mended or not self._chains.pinned.isdisjoint(selves)
 
     def _told_by_words(self) -> dict[int, int]:
         """Whoever moves an "I", or the "she" of "she said", says who speaks."""
@@ -104,10 +113,9 @@ class Mending:
             while (
                 0 <= place < len(turns)
                 and turns[place + (step < 0)].is_reply
-                and not parties[place].is_mended
+                and not self._is_settled(place)
                 and parties[place].speaker == (new if (place - number) % 2 else old)
-                and (who := turns[place].speaker)
-                and who.confidence < SURE
+                and is_doubtful(turns[place])
             ):
                 run.append(place)
                 place += step
