@@ -6,7 +6,6 @@ import base64
 import hashlib
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 from html import escape
 from importlib.resources import files
@@ -14,16 +13,17 @@ from importlib.resources import files
 from jinja2 import Environment, Template
 from markupsafe import Markup
 
-from kbcoref.document import Chain, Document, Mention
+from kbcoref.document import Chain, Document
 from kbcoref.english.books import heading_starts
 from kbcoref.rendering.markup import shorten
 from kbcoref.rendering.page_data import script_data
+from kbcoref.rendering.page_draft import draft_of
 from kbcoref.rendering.page_text import CHARACTERS_A_LINE, blocks, is_hard_wrapped
 
 _STYLES = ("page", "text", "panels", "dialogs", "media")
 # They share one scope, and each uses only those before it until the page has loaded.
-_SCRIPTS = """dom cast corrections edits history text places speech list mention_card entity_card review
-    dialogs overview view commands main""".split()
+_SCRIPTS = """dom draft outcome cast corrections plan edits history text places speech list mention_card
+    entity_card review dialogs overview view commands main""".split()
 _COLOURS = 10
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
 # A longer list of groups or events starts folded.
@@ -52,17 +52,16 @@ def page_end() -> str:
 
 
 def section(document: Document) -> str:
-    document = _with_corrected_mentions(document)
-    colours = _colours(document.chains)
+    draft, colours = draft_of(document), _colours(document.chains)
     rendered = _template("section.html").render(
         document=document,
         shorten=shorten,
         unfolded=_LONGEST_UNFOLDED,
         mention_count=sum(len(chain.mentions) for chain in document.chains),
         reflow=is_hard_wrapped(document.text),
-        blocks=blocks(document, colours),
+        blocks=blocks(document, draft, colours),
         headings=heading_starts(document.text),
-        data=Markup(script_data(document, colours)),
+        data=Markup(script_data(document, draft, colours)),
     )
     return _UNPRINTABLE.sub("\ufffd", rendered)
 
@@ -75,18 +74,6 @@ def notebook_frame(document: Document) -> str:
         f'<iframe title="Coreference chains" sandbox="allow-scripts allow-downloads" '
         f'style="width:100%;height:{height}px;border:0" srcdoc="{source}"></iframe>'
     )
-
-
-def _with_corrected_mentions(document: Document) -> Document:
-    """A mention that a correction left alone gets a chain of its own, so that it can be corrected again."""
-    marked = {mention.span for chain in document.chains for mention in chain.mentions}
-    corrected = {one.span: one for correction in document.corrections for one in correction.mentions}
-    alone = [
-        Chain(shorten(one.text), [Mention(one.start, one.end, one.text, "noun", span)])
-        for span, one in sorted(corrected.items())
-        if span not in marked
-    ]
-    return replace(document, chains=[*document.chains, *alone])
 
 
 def _colours(chains: list[Chain]) -> list[int]:

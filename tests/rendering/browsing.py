@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from kbcoref.document import Chain, Document, Link, Mention, Quotation, Span, Speaker
+from kbcoref.rendering.page_draft import draft_of
 from tests.support import unmark
 
 PRONOUNS = {"she", "her", "he", "his", "him", "i", "you", "it"}
@@ -40,6 +41,18 @@ def document(marked, *, unsure=(), turns=(), name="story.txt"):
     return Document(name, text, chains, quotations=quotations)
 
 
+def conversation(marked, turns, confidences):
+    """With a draft in which each turn answers the one before. The chains of one mention are only there."""
+    plain = document(marked, turns=turns)
+    draft = draft_of(plain)
+    replies = tuple(
+        replace(turn, speaker=turn.speaker and replace(turn.speaker, confidence=chance), is_reply=number > 0)
+        for number, (turn, chance) in enumerate(zip(draft.turns, confidences, strict=True))
+    )
+    shown = [chain for chain in plain.chains if len(chain.mentions) > 1]
+    return replace(plain, chains=shown, draft=replace(draft, turns=replies))
+
+
 def _mention(text, span):
     words = text[span.start : span.end]
     kind = "pronoun" if words.lower() in PRONOUNS else "name" if words[0].isupper() else "noun"
@@ -64,6 +77,14 @@ def chains(tab):
     )
 
 
+def margin(tab):
+    return tab.locator("[data-turn]").evaluate_all("labels => labels.map((label) => label.dataset.speaker)")
+
+
+def status(tab):
+    return tab.locator("#status").inner_text()
+
+
 def click(tab, words, nth=0):
     tab.locator(".m").filter(has_text=re.compile(f"^{re.escape(words)}$")).nth(nth).click()
 
@@ -86,10 +107,14 @@ def download(tab, within=None):
 
 
 def in_words(corrections):
-    """As ("same", "She", "Ann") or ("name", "Ann Lee", "Ann")."""
-    return [
-        ("name", one["name"], one["of"]["text"])
-        if "name" in one
-        else next((kind, *(m["text"] for m in one[kind])) for kind in ("same", "different") if kind in one)
-        for one in corrections
-    ]
+    """As ("same", "She", "Ann") or ("name", "Ann Lee", "Ann") or ("speaker", "Ann")."""
+
+    def words(one):
+        if "name" in one:
+            return "name", one["name"], one["of"]["text"]
+        if "speaker" in one:
+            return "speaker", one["speaker"]["text"]
+        kind = "same" if "same" in one else "different"
+        return kind, *(mention["text"] for mention in one[kind])
+
+    return list(map(words, corrections))

@@ -3,7 +3,7 @@
 import pytest
 
 from kbcoref.english.books import find_chapters
-from tests.rendering.browsing import answer, click, document, listed, push, selected
+from tests.rendering.browsing import answer, click, document, listed, margin, push, selected
 
 FILLER = "The rain went on. " * 30
 TALK = (
@@ -53,8 +53,7 @@ def test_the_chart_of_appearances_leads_to_a_chapter(show):
 
 def test_a_characters_quotations_are_listed_and_lead_to_the_text(show):
     tab = show(document(TALK, turns=TURNS))
-    speakers = tab.locator(".text p").evaluate_all("blocks => blocks.map((p) => p.dataset.speaker)")
-    assert speakers == [None, "Ann", "Bob", "Miss Lee", "the guard"]
+    assert margin(tab) == ["Ann", "Bob", "Miss Lee", "the guard", ""]
     click(tab, "Bob", 1)
     assert "Said by\nAnn to Bob" in tab.locator("dl").inner_text()
     assert quotations(tab) == ["“Is it?”"]

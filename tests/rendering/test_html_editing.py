@@ -1,11 +1,22 @@
 """Edits on the page, and the corrections that they write."""
 
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 
 import pytest
 
 from kbcoref.document import Correction, Excerpt
-from tests.rendering.browsing import answer, chains, click, document, download, in_words, push, selected
+from tests.rendering.browsing import (
+    answer,
+    chains,
+    click,
+    document,
+    download,
+    in_words,
+    push,
+    selected,
+    status,
+)
 
 STORY = document(
     "😀 [Ann|1] met [Tess|2]. [She|1] took [her|1] bag. [Miss Lee|3] saw [the cook|3], and [Ann|1] paid "
@@ -67,7 +78,7 @@ def test_merge_split_and_rename_by_mouse(show):
         "the maid": ["the maid", "the maid"],
     }
     assert in_words(download(tab)) == [
-        ("same", "Miss Lee", "Tess", "the cook"),
+        ("same", "Miss Lee", "Tess"),
         ("name", "<b>Tess</b> Lee", "Tess"),
         ("same", "the maid", "the maid"),
         ("different", "the maid", "Ann"),
@@ -109,7 +120,7 @@ def test_the_links_of_one_entity_can_be_checked_alone(show):
         ([("Tess", "r", "A"), ("Tess", "r", "B")], [("name", "B", "Tess")]),
         (
             [("Tess", "r", "Alpha"), ("Miss Lee", "r", "Beta"), ("Miss Lee", "j", "alpha")],
-            [("name", "Alpha", "Tess"), ("same", "Miss Lee", "Tess", "the cook")],
+            [("name", "Alpha", "Tess"), ("same", "Miss Lee", "Tess")],
         ),
         (
             [("Miss Lee", "r", "Cook"), ("Miss Lee", "s")],
@@ -131,16 +142,156 @@ def test_the_runs_own_corrections_are_kept_until_an_edit_contradicts_them(show):
         Correction("different", (excerpt("Ann"), excerpt("Tess"), excerpt("Miss Lee"), excerpt("bag"))),
     )
     tab = show(replace(STORY, corrections=had))
-    assert chains(tab)["bag"] == ["bag"]
     assert in_words(download(tab)) == [
         ("same", "She", "Ann"),
         ("different", "Ann", "Tess", "Miss Lee", "bag"),
     ]
     click(tab, "Miss Lee")
     answer(tab, "j", "tess")
+    assert "This replaces the correction that “Ann” is not “Tess” or “Miss Lee”" in status(tab)
     written = in_words(download(tab))
     assert {("same", "She", "Ann"), ("different", "Ann", "Tess"), ("different", "Tess", "bag")} < set(written)
     assert not any(kind == "different" and {"Tess", "Miss Lee"} <= set(words) for kind, *words in written)
+
+
+FAMILY = document(
+    "[Emma|1] sang, and [Emma|1] drew. [Her mother|1] had died. [Tom Reed|2] missed [her|2] caresses. "
+    "[Tom Reed|2] told [Mr. Peter Walsh|3], and [he|3] wept."
+)
+
+
+def test_a_move_does_not_join_the_two_chains(show):
+    tab = show(FAMILY)
+    click(tab, "Emma")
+    answer(tab, "m", "walsh")
+    assert chains(tab) == {
+        "Mr. Peter Walsh": ["Emma", "Mr. Peter Walsh", "he"],
+        "Tom Reed": ["Tom Reed", "her", "Tom Reed"],
+        "Emma": ["Emma", "Her mother"],
+    }
+
+
+def test_a_split_takes_along_what_is_bound_to_the_mention(show):
+    tab = show(FAMILY)
+    click(tab, "Her mother")
+    tab.keyboard.press("s")
+    click(tab, "her")
+    answer(tab, "m", "mother")
+    click(tab, "Her mother")
+    answer(tab, "j", "emma")
+    assert "This replaces the correction that “Her mother” is not “Emma”" in status(tab)
+    tab.keyboard.press("s")
+    assert chains(tab)["Her mother"] == ["Her mother", "her"]
+    assert in_words(download(tab)) == [("same", "her", "Her mother"), ("different", "Her mother", "Emma")]
+
+
+def test_an_edit_says_which_correction_it_replaces(show):
+    tab = show(STORY)
+    click(tab, "She")
+    answer(tab, "m", "tess")
+    assert status(tab) == "Moved “She” to “Tess”, with 1 linked mention."
+    answer(tab, "m", "lee")
+    assert status(tab).endswith("This replaces the correction that “She” is “Tess”.")
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "written"),
+    [
+        ("Tom Reed", "Mr. Peter Walsh", []),
+        ("Mr. Peter Walsh", "Tom Reed", [("name", "Tom Reed", "Tom Reed")]),
+    ],
+)
+def test_a_chain_keeps_its_name_when_another_is_merged_into_it(show, source, target, written):
+    tab = show(FAMILY)
+    click(tab, source)
+    answer(tab, "j", target)
+    assert list(chains(tab)) == [target, "Emma"]
+    assert in_words(download(tab)) == [("same", source, target), *written]
+
+
+def test_a_chain_can_lose_its_only_name_and_then_be_merged(show):
+    tab = show(document("[Ann|1] left. [Tess|2] paid [the maid|1], [the girl|1] and [the cook|1]."))
+    click(tab, "Ann")
+    tab.keyboard.press("s")
+    click(tab, "the cook")
+    answer(tab, "j", "tess")
+    assert chains(tab) == {"Tess": ["Tess", "the maid", "the girl", "the cook"], "Ann": ["Ann"]}
+
+
+def test_a_double_click_or_a_held_key_confirms_one_link(show):
+    tab = show(STORY)
+    push(tab, "Unsure links")
+    tab.get_by_role("button", name="Confirm").dblclick()
+    assert in_words(download(tab)) == [("same", "the cook", "Miss Lee")]
+    for _ in range(3):
+        tab.keyboard.down("y")
+    assert len(download(tab)) == 2
+
+
+def test_escape_leaves_a_field_and_letters_stay_in_it(show):
+    tab = show(STORY)
+    click(tab, "She")
+    tab.keyboard.press("/")
+    tab.keyboard.press("Escape")
+    assert tab.locator(":focus").all_text_contents() == selected(tab) == ["She"]
+    push(tab, "Unsure links")
+    tab.get_by_label("Which links").press("o")
+    tab.get_by_label("Which links").press("c")
+    assert tab.get_by_role("dialog").count() == 0
+
+
+@pytest.mark.parametrize(("key", "typed"), [("j", "ann"), ("r", "Theresa")])
+def test_the_focus_outlasts_a_merge_and_a_rename(show, key, typed):
+    tab = show(STORY)
+    tab.locator(".entity", has_text="Tess").click()
+    answer(tab, key, typed)
+    assert tab.locator(":focus").all_text_contents() == ["Tess"]
+
+
+def test_the_list_of_edits_counts_those_of_other_documents(show):
+    tab = show(STORY, replace(STORY, id="other.txt"))
+    click(tab.locator("section").last, "She")
+    tab.keyboard.press("y")
+    push(tab, "Edits")
+    assert "0 edits to this document, and 1 to the others" in tab.get_by_role("dialog").inner_text()
+
+
+def test_a_name_loses_its_control_characters(show):
+    tab = show(STORY)
+    click(tab, "Tess")
+    answer(tab, "r", "The\x07resa\x9b Lee")
+    assert in_words(download(tab)) == [("name", "Theresa Lee", "Tess")]
+
+
+def store(tab, edits):
+    fingerprint = json.loads(tab.locator("section script").text_content())["fingerprint"]
+    entry = [f"kbcoref-edits-1:{fingerprint}", json.dumps(edits)]
+    tab.evaluate("(entry) => localStorage.setItem(...entry)", entry)
+    tab.reload()
+
+
+def test_the_stored_edits_of_version_0_2_0_still_open(show):
+    she, tess, lee, cook = (asdict(excerpt(words)) for words in ("She", "Tess", "Miss Lee", "the cook"))
+    moved = {"move": [she], "to": tess, "add": [{"same": [she, tess]}], "wrote": ["same 10-14,16-19 "]}
+    named = {"to": lee, "add": [{"name": "Cook", "of": lee}], "wrote": ["name 34-42 Cook"]}
+    split = {"move": [lee], "to": None, "add": [{"different": [lee, cook]}], "replaced": ["name 34-42 Cook"]}
+    split["wrote"] = ["name 47-55 Cook", "different 34-42,47-55 "]
+    tab = show(STORY)
+    store(tab, [{"label": "An edit", "at": she, "replaced": [], **edit} for edit in (moved, named, split)])
+    assert chains(tab)["Tess"] == ["Tess", "She", "her", "Tess"]
+    assert chains(tab)["Cook"] == ["the cook"]
+    for _ in range(3):
+        push(tab, "Undo")
+    assert chains(tab) == CHAINS
+
+
+def test_a_stored_edit_wins_over_another_runs_correction_and_the_page_says_so(show):
+    tab = show(STORY)
+    click(tab, "She")
+    tab.keyboard.press("s")
+    tab = show(replace(STORY, corrections=(Correction("same", (excerpt("She"), excerpt("Ann"))),)))
+    assert "1 correction had to be dropped" in status(tab)
+    assert in_words(download(tab)) == [("different", "She", "Ann")]
 
 
 def test_a_reload_keeps_the_edits_and_they_can_still_be_undone(show):

@@ -1,13 +1,13 @@
 """From an edit on the page to the corrected run."""
 
 import json
-import random
 
 import pytest
 
 from kbcoref.cli import main
 from kbcoref.formats.corrections import corrected
 from kbcoref.inputs import InputDocument
+from kbcoref.rendering import html
 from tests.rendering.browsing import answer, chains, click, download, in_words, push
 from tests.support import pipeline
 
@@ -81,27 +81,43 @@ def test_an_edit_outlasts_a_run_that_lacks_its_mention(show):
     assert download(show(resolve())) == written
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_any_edits_give_a_file_that_the_next_run_obeys(show, seed):
-    chance, written = random.Random(seed), []
-    for _ in range(2):
-        tab = show(resolve(written))
-        count = tab.locator(".m").count()
-        for step in range(12):
-            tab.locator(".m").nth(chance.randrange(count)).dispatch_event("click")
-            key = chance.choice(["m", "m", "j", "s", "s", "Shift+S", "y", "r", "Control+z"])
-            tab.keyboard.press(key)
-            if key in "mjr":
-                tab.keyboard.insert_text(f"Name {step}") if key == "r" else tab.keyboard.press("ArrowDown")
-                tab.keyboard.press("Enter")
-                tab.keyboard.press("Escape")
-        written = download(tab)
-        assert written
-        chain_of = {
-            m.span: chain for chain in resolve(written, singletons=True).chains for m in chain.mentions
-        }
-        for one in written:
-            mentions = one.get("same") or one.get("different") or [one["of"]]
-            found = [chain_of[mention["start"], mention["end"]] for mention in mentions]
-            assert len(set(map(id, found))) == (len(found) if "different" in one else 1)
-            assert found[0].name == one.get("name", found[0].name)
+def test_an_earlier_runs_corrections_are_listed_and_can_be_taken_back(show):
+    tab = show(resolve())
+    plain = chains(tab)
+    click(tab, "Tess")
+    answer(tab, "m", "lee")
+    click(tab, "he")
+    answer(tab, "r", "Thomas")
+    edited, written = chains(tab), download(tab)
+
+    tab = show(resolve(written))
+    push(tab, "Edits")
+    rows = ["“Tess” is “Mrs. Lee”; “Tess” is not “Tess Marlow”", "“Tom Reed” is called “Thomas”"]
+    assert [row.strip() for row in tab.locator(".steps button:first-child").all_inner_texts()] == rows
+    dialog = tab.get_by_role("dialog")
+    push(dialog, "Take back")
+    assert in_words(download(tab, dialog)) == [("name", "Thomas", "Tom Reed")]
+    push(dialog, "Take back")
+    assert (chains(tab), download(tab, dialog)) == (plain, [])
+    push(dialog, "Undo")
+    push(dialog, "Undo")
+    assert (chains(tab), download(tab, dialog)) == (edited, written)
+
+
+def test_without_scripts_a_corrected_run_shows_its_corrected_chains(browser):
+    she, tess = ({"start": STORY.index(w), "end": STORY.index(w) + len(w)} for w in ("She", "Tess Marlow"))
+    with browser.new_context(java_script_enabled=False) as context:
+        tab = context.new_page()
+        tab.set_content("".join(html.page([resolve([{"same": [she, tess]}])])))
+        assert tab.locator('.m[data-n="2"]').all_text_contents() == ["Tess Marlow", "She", "her", "Tess"]
+
+
+def test_a_corrected_runs_page_shows_its_own_rewritten_words(show):
+    tab = show(resolve())
+    click(tab, "She")
+    assert "Rewritten\n“Ann Hill”" in tab.locator("dl").inner_text()
+    answer(tab, "m", "tess")
+    assert "Rewritten" not in tab.locator("dl").inner_text()
+    tab = show(resolve(download(tab)))
+    click(tab, "She")
+    assert "Rewritten\n“Tess Marlow”" in tab.locator("dl").inner_text()

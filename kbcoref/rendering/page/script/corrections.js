@@ -1,98 +1,87 @@
-// A document's corrections. They are kept true of the chains on the page, so they cannot contradict each other:
-// a "same" lies within one chain, a "different" has no two mentions in one, and a chain has at most one "name".
+// Corrections, as the file has them and as the page speaks of them.
+
+// The next run refuses a name with a control character.
+function cleanName(words) {
+  return oneLine(oneLine(words).replace(/\p{Cc}/gu, "")).toWellFormed();
+}
+
+function excerptOf({ start, end, wording }) {
+  return { start, end, text: wording.text };
+}
 
 class Correction {
-  constructor(kind, mentions, name = "") {
-    Object.assign(this, { kind, mentions: [...new Set(mentions)], name });
-    this.key = `${kind} ${this.mentions.map(({ start, end }) => `${start}-${end}`).sort()} ${name}`;
+  // A "name" has its `name`. A "speaker" has the span that it is `of`, and the `turn` that holds that.
+  constructor(kind, mentions, { name = "", of = null, turn = null } = {}) {
+    Object.assign(this, { kind, mentions, name: cleanName(name), of, turn });
+    const place = ({ start, end }) => `${start}-${end}`;
+    // Stored edits hold these keys.
+    this.key = `${kind} ${mentions.map(place).sort()} ${of ? place(of) : this.name}`;
   }
 
-  static read(cast, { same, different, name, of }) {
-    const mentions = (same ?? different ?? [of]).map((excerpt) => cast.at(excerpt));
-    return new Correction(same ? "same" : different ? "different" : "name", mentions, name);
+  static read(draft, { same, different, name, speaker, of }) {
+    const mentions = (same ?? different ?? [speaker ?? of]).map((excerpt) => draft.nodeAt(excerpt));
+    if (speaker) return new Correction("speaker", mentions, { of, turn: draft.turnAt(of) });
+    return new Correction(same ? "same" : different ? "different" : "name", mentions, { name });
   }
+
+  // Whether it is a "same" of one mention with itself, which says that the rest of its chain stays with it.
+  get isKeeping() { return this.kind === "same" && this.mentions.every((node) => node === this.mentions[0]); }
 
   written() {
     const excerpts = this.mentions.map(excerptOf);
+    if (this.kind === "speaker") return { speaker: excerpts[0], of: this.of };
     return this.kind === "name" ? { name: this.name, of: excerpts[0] } : { [this.kind]: excerpts };
   }
 
-  // What is left of it once some mentions have changed chain. `moved` gives each one's old chain.
-  afterMove(moved, oldAnchors, target) {
-    if (!this.mentions.some((mention) => moved.has(mention))) return [this];
-    const [first] = this.mentions;
-    if (this.kind === "name") {
-      const rest = moved.get(first).anchor;
-      return rest ? [new Correction("name", [rest], this.name)] : target.given === null ? [this] : [];
-    }
-    if (this.kind === "same") {
-      const staying = this.mentions.filter((mention) => mention.chain !== target);
-      if (!staying.length) return [this];
-      const rest = new Correction("same", [...staying, staying[0].chain.anchor ?? staying[0]]);
-      return rest.mentions.length > 1 ? [rest] : [];
-    }
-    // A mention that stood for its old chain hands that part to another.
-    const successors = this.mentions.map((one) => (oldAnchors.has(one) && moved.get(one)?.anchor) || one);
-    return [this, new Correction("different", successors)].flatMap((one) => one.stillApart());
-  }
-
-  stillApart() {
-    const { mentions } = this;
-    if (new Set(mentions.map((mention) => mention.chain)).size === mentions.length) return mentions[1] ? [this] : [];
-    return mentions.flatMap((a, place) => mentions.slice(place + 1)
-      .filter((b) => a.chain !== b.chain).map((b) => new Correction("different", [a, b])));
+  inWords(text) {
+    const [first, ...others] = this.mentions.map(({ wording }) => quoted(wording.text));
+    if (this.kind === "name") return `${first} is called ${quoted(this.name)}`;
+    if (this.kind === "speaker") return `${first} says ${text.opening(this.turn)}`;
+    if (this.isKeeping) return `${first} keeps its chain`;
+    const listed = others.length > 3 ? [...others.slice(0, 2), `${figure(others.length - 2)} more`] : others;
+    return this.kind === "same" ? `${first} is ${listed.join(" and ")}` : `${first} is not ${listed.join(" or ")}`;
   }
 }
 
-class Corrections {
-  list = [];
+function withNew(corrections, more) {
+  const keys = new Set(corrections.map(({ key }) => key));
+  return [...corrections, ...more.filter(({ key }) => !keys.has(key) && keys.add(key))];
+}
 
-  // Starts from those that the run had.
-  constructor(cast, written) {
-    this.cast = cast;
-    const corrections = written.map((one) => Correction.read(cast, one));
-    for (const { kind, mentions } of corrections) {
-      if (kind !== "same") continue;
-      const [largest, ...others] = [...new Set(mentions.map((mention) => mention.chain))]
-        .sort((a, b) => b.mentions.length - a.mentions.length);
-      cast.move(others.flatMap((chain) => cast.members(chain)), largest);
-    }
-    this.keep(corrections);
+// Whether a run might refuse them.
+function contradict(corrections) {
+  const sets = boundSets(corrections);
+  const said = new Map();
+  const changes = (subject, value) => (said.get(subject) ?? said.set(subject, value).get(subject)) !== value;
+  return corrections.some(({ kind, mentions, name, turn }) => {
+    if (kind === "speaker") return !turn || changes(turn, mentions[0]);
+    const apart = new Set(mentions.map(({ number }) => sets.find(number)));
+    return kind === "name" ? changes(...apart, name) : kind === "different" && apart.size < mentions.length;
+  });
+}
+
+// Stored edits may meet a run that had other corrections. The later correction then wins.
+function consistent(corrections) {
+  if (!contradict(corrections)) return corrections;
+  return corrections.reduceRight((kept, one) => (contradict([one, ...kept]) ? kept : [one, ...kept]), []);
+}
+
+// A move may write a "same" and a "different". The first alone would join two chains, so they are taken back together.
+function inSteps(corrections) {
+  const steps = [];
+  for (const one of corrections) {
+    const [[first, second], [opening] = []] = [one.mentions, steps.at(-1)];
+    const parts = one.kind === "different" && opening?.kind === "same" && opening.mentions.includes(first) && first.home === second.home;
+    const keeps = one.isKeeping && steps.at(-1)?.some(({ mentions }) => mentions.includes(first));
+    if (parts || keeps) steps.at(-1).push(one);
+    else steps.push([one]);
   }
-
-  get keys() { return new Set(this.list.map(({ key }) => key)); }
-
-  binds(mention) {
-    this.bound ??= new Set(this.list.flatMap(({ kind, mentions }) => (kind === "same" ? mentions : [])));
-    return this.bound.has(mention);
-  }
-
-  // See edits.js for the fields of an edit.
-  apply({ merge, move = [], to, add }) {
-    const { cast } = this;
-    const listed = [...(merge ? cast.members(cast.at(merge).chain) : []), ...move.map((one) => cast.at(one))];
-    const target = to ? cast.at(to).chain : cast.newChain(move[0].text);
-    const moved = new Map(listed.filter(({ chain }) => chain !== target).map((mention) => [mention, mention.chain]));
-    const oldAnchors = new Set([...new Set(moved.values())].map((chain) => chain.anchor));
-    cast.move([...moved.keys()], target);
-    this.keep([
-      ...this.list.flatMap((one) => one.afterMove(moved, oldAnchors, target)),
-      ...add.map((one) => Correction.read(cast, one)).flatMap((one) => (one.kind === "different" ? one.stillApart() : one)),
-    ]);
-  }
-
-  // Drops repeats, and all but a chain's latest name.
-  keep(corrections) {
-    const latest = new Map(corrections.map((one) => [one.kind === "name" ? one.mentions[0].chain : one.key, one]));
-    this.list = [...latest.values()];
-    this.bound = null;
-    for (const { kind, mentions, name } of this.list) if (kind === "name") mentions[0].chain.given = name;
-  }
+  return steps;
 }
 
 // One correction a line, so that the file is easy to read and to compare.
 function correctionsFile(histories) {
-  const lines = histories.flatMap(({ data, corrections }) => corrections.list.map(
+  const lines = histories.flatMap(({ data, corrections }) => corrections.map(
     (correction) => JSON.stringify({ document: data.id, ...correction.written() })));
   return `[${lines.join(",\n ")}]\n`;
 }

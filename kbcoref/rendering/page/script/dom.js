@@ -1,6 +1,8 @@
 // Small tools for building the page. The user's words enter it only as text nodes and attribute values.
 
-const NARROW = matchMedia("(max-width: 46rem)");
+// As in media.css. A phone held upright has one column, and any phone has no room for the list of entities.
+const NARROW = matchMedia("(width < 36rem), (width <= 46rem) and (height > 30rem)");
+const SMALL = matchMedia("(width <= 46rem), (height <= 30rem)");
 
 function element(tag, attributes = {}, ...children) {
   const node = document.createElement(tag);
@@ -52,6 +54,22 @@ function counted(count, one, many = `${one}s`) {
   return `${figure(count)} ${count === 1 ? one : many}`;
 }
 
+// Compares two lists of numbers, item by item.
+function compare(one, other) {
+  const place = one.findIndex((value, at) => value !== other[at]);
+  return place < 0 ? 0 : one[place] - other[place];
+}
+
+// The first of the items with the lowest rank, which is a list of numbers.
+function least(items, rankOf) {
+  let best, lowest;
+  for (const item of items) {
+    const rank = rankOf(item);
+    if (!lowest || compare(rank, lowest) < 0) [best, lowest] = [item, rank];
+  }
+  return best;
+}
+
 // The number of items that start at or before the offset. They are in the order of the text.
 function countUpTo(items, offset) {
   let [low, high] = [0, items.length];
@@ -101,6 +119,11 @@ function makeOneTabStop(group) {
 function focusInGroup(group, chosen) {
   for (const one of group.querySelectorAll("button")) one.tabIndex = one === chosen ? 0 : -1;
   chosen.focus();
+}
+
+// The second click of a double click would act on whatever the first has brought under the pointer.
+function once(act) {
+  return (event) => event.detail > 1 || act(event);
 }
 
 function announce(words) {

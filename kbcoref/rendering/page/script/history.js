@@ -1,4 +1,4 @@
-// The edits of one document: applied, undone, and kept in the browser under its name and text.
+// One document's corrections: those of the run, changed by the edits, which the browser keeps under its name and text.
 
 class EditHistory {
   edits = [];
@@ -8,10 +8,9 @@ class EditHistory {
 
   constructor(data) {
     this.data = data;
-    this.cast = new Cast(data);
+    this.draft = new Draft(data);
     this.key = `kbcoref-edits-1:${data.fingerprint}`;
-    this.corrections = new Corrections(this.cast, data.corrections);
-    this.ofRun = this.corrections.keys;
+    this.ofRun = data.corrections.map((one) => Correction.read(this.draft, one));
     this.load();
   }
 
@@ -31,20 +30,35 @@ class EditHistory {
 
   // How many of the first edits went into this run. They stay stored, since the earlier run's page needs them.
   countAbsorbed() {
-    const differing = new Set();
+    const [had, differing] = [new Set(this.ofRun.map(({ key }) => key)), new Set()];
     let count = 0;
     this.edits.forEach(({ wrote, replaced }, place) => {
-      for (const key of wrote) this.ofRun.has(key) ? differing.delete(key) : differing.add(key);
-      for (const key of replaced) this.ofRun.has(key) ? differing.add(key) : differing.delete(key);
+      for (const key of wrote) had.has(key) ? differing.delete(key) : differing.add(key);
+      for (const key of replaced) had.has(key) ? differing.add(key) : differing.delete(key);
       if (!differing.size) count = place + 1;
     });
     return count;
   }
 
   replay() {
-    this.cast.reset();
-    this.corrections = new Corrections(this.cast, this.data.corrections);
-    for (const edit of this.pending) this.corrections.apply(edit);
+    this.corrections = this.ofRun;
+    // How many had to give way, because the edits were made on the page of another run.
+    this.lost = 0;
+    for (const edit of this.pending) this.apply(edit);
+  }
+
+  apply({ add, wrote, replaced }) {
+    // Version 0.2.0 kept only the keys of the corrections that an edit had rewritten.
+    const fromKey = (key) => {
+      const [, kind, places, name] = key.match(/^(\w+) (\S+) (.*)/s);
+      const spans = places.split(",").map((place) => place.split("-").map(Number)).map(([start, end]) => ({ start, end }));
+      return new Correction(kind, spans.map((span) => this.draft.nodeAt(span)), { name });
+    };
+    const added = add.map((one) => Correction.read(this.draft, one));
+    const rewritten = wrote.filter((key) => !added.some((one) => one.key === key)).map(fromKey);
+    const all = withNew(this.corrections.filter(({ key }) => !replaced.includes(key)), [...added, ...rewritten]);
+    this.corrections = consistent(all);
+    this.lost += all.length - this.corrections.length;
   }
 
   save() {
@@ -57,11 +71,8 @@ class EditHistory {
   }
 
   add(edit) {
-    const before = this.corrections.keys;
-    this.corrections.apply(edit);
-    const after = this.corrections.keys;
-    const without = (keys, others) => [...keys].filter((key) => !others.has(key));
-    this.edits.push({ ...edit, wrote: without(after, before), replaced: without(before, after) });
+    this.edits.push(edit);
+    this.apply(edit);
     this.undone = [];
     this.save();
   }
@@ -79,7 +90,7 @@ class EditHistory {
     const edit = this.undone.pop();
     if (!edit) return null;
     this.edits.push(edit);
-    this.corrections.apply(edit);
+    this.apply(edit);
     this.save();
     return edit;
   }

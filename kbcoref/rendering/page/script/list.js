@@ -46,9 +46,36 @@ class EntityList {
   row(chain) {
     const { places } = this.view;
     const row = button(
-      { class: `entity c${chain.colour}`, onclick: () => this.view.selectChain(chain) },
+      { class: `entity c${chain.colour}`, onclick: () => this.pick(chain) },
       chainRow(chain, places.charted && places.chart(places.counts(chain))));
     return Object.assign(row, { chain });
+  }
+
+  pick(chain) {
+    const wasOver = this.close();
+    this.view.selectChain(chain);
+    if (wasOver) this.view.focusText();
+  }
+
+  // On a phone the list lies over the text while it is searched, so that the reader's place is kept.
+  search() {
+    const { list, entityList, filters, search } = this.slots;
+    if (SMALL.matches) list.parentNode.style.minHeight = `${list.parentNode.offsetHeight}px`;
+    list.classList.toggle("over", SMALL.matches);
+    entityList.open = true;
+    filters.hidden = false;
+    search.focus();
+    search.select();
+  }
+
+  // Whether it lay over the text.
+  close() {
+    const { list, entityList } = this.slots;
+    if (!list.classList.contains("over")) return false;
+    list.classList.remove("over");
+    list.parentNode.style.minHeight = "";
+    entityList.open = !SMALL.matches;
+    return true;
   }
 
   showCurrent() {

@@ -25,26 +25,29 @@ function activate(view) {
   active = view;
 }
 
-function onClick({ target }) {
-  const control = target.closest(".m, [data-action]");
+function onClick({ target, detail }) {
+  const control = target.closest(".m, [data-turn], [data-action]");
   // A drag over the text is for copying it.
   if (!control || (control.matches(".m") && !getSelection().isCollapsed)) return;
   const view = viewOf(control.closest(".document"));
-  if (control.dataset.action) run(view, control.dataset.action, { focus: false });
-  else view.select(view.text.mentionOf(control), { scroll: NARROW.matches });
+  const { action, turn } = control.dataset;
+  if (!action) view.select(turn ? view.cast.draft.turns[turn] : view.text.mentionOf(control), { scroll: NARROW.matches });
+  if (action || turn) run(view, action ?? "speaker", { focus: false }, detail > 1);
 }
 
 function onKey(event) {
   const { target } = event;
-  const typing = target.matches("input:not([type=checkbox])") || (target.matches("select") && event.key.length > 1);
-  if (event.defaultPrevented || typing || document.querySelector("dialog[open]")) return;
-  const command = commandOf(event);
+  // A held Enter would press a button again and again.
+  if (event.repeat && event.key === "Enter") event.preventDefault();
+  if (event.defaultPrevented || event.isComposing || document.querySelector("dialog[open]")) return;
+  const typing = target.matches("input:not([type=checkbox]), select");
+  const command = typing ? event.key === "Escape" && "leaveField" : commandOf(event);
   if (!command) return;
   const section = target.closest(".document") ?? active?.section
     ?? sections().find((one) => one.getBoundingClientRect().bottom > 0);
   if (!section) return;
   event.preventDefault();
-  run(viewOf(section), command, { focus: true });
+  run(viewOf(section), command, { focus: true }, event.repeat);
 }
 
 // Another tab has edited the same document.

@@ -1,12 +1,25 @@
-// The selected mention: why it is in its chain, and what can be done with it.
+// The selected mention or turn: why it is where it is, and what can be done with it.
+
+function saidBy({ speakerName, addresseeName }) {
+  return element("span", {}, element("bdi", {}, speakerName ?? "nobody known"), addresseeName && [" to ", element("bdi", {}, addresseeName)]);
+}
+
+function fillTurnCard(view) {
+  const { slots, text, turn } = view;
+  slots.turn.hidden = !turn;
+  if (!turn) return;
+  slots.turnWords.textContent = text.opening(turn);
+  slots.turnFacts.replaceChildren("Said by ", saidBy(turn), " ", element("small", {}, certainty(turn)));
+  view.enable("confirmSpeaker", turn.speaker?.members.length && !turn.isMended);
+}
 
 function fillMentionCard(view) {
-  const { cast, history, slots, speech, selected: mention } = view;
+  const { cast, slots, speech, selected: mention } = view;
   slots.mention.hidden = !mention;
   if (!mention) return;
-  const { shared } = cast.data;
+  const { shared } = cast.draft.data;
   const { chain, wording } = mention;
-  const { attributes, antecedent, confidence, reason, second, secondConfidence } = cast.reasons(mention);
+  const { attributes, antecedent, confidence, reason, second, secondConfidence } = cast.draft.reasons(mention);
   const rows = [];
   const add = (term, words, aside) => rows.push(
     ...(term ? [element("dt", {}, term)] : []), element("dd", {}, words, aside && [" ", element("small", {}, aside)]));
@@ -16,10 +29,11 @@ function fillMentionCard(view) {
   };
 
   add("Mention", quoted(wording.text), `${figure(chain.mentions.indexOf(mention) + 1)} of ${figure(chain.mentions.length)}`);
-  const quotation = speech.around(mention);
-  if (quotation?.speaker) add("Said by", nameOf(quotation.speaker), quotation.addressee && `to ${quotation.addressee.name}`);
-  const bound = history.corrections.binds(mention);
+  const turn = speech.around(mention);
+  if (turn) add("Said by", saidBy(turn), certainty(turn));
+  const bound = cast.isBound(mention);
   if (bound) add("Settled", "by a correction");
+  if (cast.wentWithTurn(mention)) add("Moved", "with its turn");
   if (cast.isLinked(mention)) {
     const [sieve, rule, facts] = shared[reason];
     add("Linked to", cite(antecedent));
@@ -31,7 +45,7 @@ function fillMentionCard(view) {
       add("Runner-up", cite(second), secondConfidence.toFixed(2) + elsewhere);
     }
   }
-  if (wording.rewritten && chain.number === cast.data.mentions[mention.number][0] + 1) add("Rewritten", quoted(wording.rewritten));
+  if (wording.rewritten && chain.number === mention.marked) add("Rewritten", quoted(wording.rewritten));
   const traits = shared[attributes];
   if (traits.length) {
     const title = traits.map(([trait, value, source]) => `${trait}: ${value} (${source})`).join("\n");
@@ -42,6 +56,7 @@ function fillMentionCard(view) {
   const alike = view.alike().length;
   view.enable("confirm", !bound && chain.mentions.length > 1);
   view.enable("split", chain.mentions.length > 1);
+  slots.speaker.hidden = !turn;
   slots.splitAll.hidden = alike < 2 || alike === chain.mentions.length;
   slots.splitAll.textContent = `Split off all ${figure(alike)} of “${shortened(wording.text, 22)}”`;
 }

@@ -1,21 +1,29 @@
-// Who says what to whom, among the chains as they now stand.
+// Who says what to whom, among the chains as they now stand. It writes that into each turn.
 
 class Speech {
-  constructor(cast) {
-    // Speakers who are in no chain, by name.
-    this.unchained = new Map();
-    const person = (who) => {
-      if (typeof who === "string") {
-        if (!this.unchained.has(who)) this.unchained.set(who, new Chain(null, 0, [who]));
-        return this.unchained.get(who);
-      }
-      let chain = cast.chains[who] ?? null;
-      while (chain?.heir) chain = chain.heir;
-      return chain;
+  constructor({ draft, outcome, byLabel }) {
+    // Those whom only a transcript's label names.
+    const labelled = new Map();
+    // As in corrected.py: a label is shown as it is, while no correction has changed its turn.
+    const person = ([, label], was, now, isTold) => {
+      const chain = byLabel.get(now) ?? null;
+      if (label === undefined || was !== now || isTold) return [chain, chain?.name];
+      if (!chain && !labelled.has(label)) labelled.set(label, new Chain(label));
+      return [chain ?? labelled.get(label), label];
     };
-    this.quotations = cast.data.quotations.map(([start, end, speaker, addressee]) => (
-      { start, end, speaker: person(speaker), addressee: person(addressee) }));
+    for (const turn of draft.turns) {
+      const [was, now] = [outcome.turns.drafted[turn.number], outcome.turns.parties[turn.number]];
+      [turn.speaker, turn.speakerName] = person(turn.by, was.speaker, now.speaker, now.isMended);
+      [turn.addressee, turn.addresseeName] = person(turn.to, was.addressee, now.addressee);
+      turn.isMended = now.isMended;
+      turn.hasFollowed = !now.isMended && now.speaker !== was.speaker;
+    }
+    this.quotations = draft.turns.flatMap((turn) => turn.spans.map(([start, end]) => (
+      { start, end, turn, speaker: turn.speaker, addressee: turn.addressee }))).sort((a, b) => a.start - b.start || b.end - a.end);
     this.bySpeaker = Map.groupBy(this.quotations, ({ speaker }) => speaker);
+    const parties = new Set(draft.turns.flatMap(({ speaker, addressee }) => [speaker, addressee]));
+    // Those who speak or are spoken to, and are in no chain.
+    this.unchained = [...parties].filter((one) => one && !one.mentions.length);
   }
 
   of(person) { return this.bySpeaker.get(person) ?? []; }
@@ -33,8 +41,18 @@ class Speech {
     return new Map([...byPartner].sort(([, a], [, b]) => b.length - a.length));
   }
 
-  // The innermost quotation that holds the mention.
+  // The turn of the innermost quotation that holds the mention, or else the one whose tag it is.
   around(mention) {
-    return this.quotations.findLast(({ start, end }) => start <= mention.start && mention.end <= end);
+    return this.quotations.findLast(({ start, end }) => start <= mention.start && mention.end <= end)?.turn ?? mention.speaks;
   }
+}
+
+function isOpenToDoubt({ speaker, isDoubtful, isMended }) {
+  return !isMended && (!speaker || Boolean(isDoubtful));
+}
+
+// How sure its speaker is, in a few words.
+function certainty({ speaker, confidence, isMended, hasFollowed }) {
+  if (!speaker) return "";
+  return isMended ? "settled by a correction" : hasFollowed ? "follows a corrected turn" : `confidence ${confidence.toFixed(2)}`;
 }

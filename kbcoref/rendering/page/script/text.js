@@ -1,46 +1,52 @@
 // The text on the page: its marks, and the way from an offset to a place in it.
 
 class TextPane {
-  constructor(root, cast) {
-    this.root = root;
-    this.cast = cast;
-    this.marks = root.querySelectorAll(".m");
-    this.painted = cast.data.mentions.map(([chain]) => chain + 1);
+  constructor(root, draft) {
+    Object.assign(this, { root, draft });
+    this.marks = root.querySelectorAll("span");
+    this.painted = draft.spanned.map(({ marked }) => marked || null);
+    // The speakers' names in the margin. They hold no text of their own, which would shift the offsets.
+    this.labels = Map.groupBy(root.querySelectorAll("button"), (label) => draft.turns[label.dataset.turn]);
     this.blocks = [...root.querySelectorAll("p")].map((node) => ({ node, start: Number(node.dataset.at) }));
     this.lit = [];
   }
 
-  markOf(mention) { return this.marks[mention.number]; }
-  mentionOf(mark) { return this.cast.mentions[Array.prototype.indexOf.call(this.marks, mark)]; }
+  // A mention's mark, or a turn's label.
+  markOf(item) { return item.spans ? this.labels.get(item)[0] : this.marks[item.number]; }
+  mentionOf(mark) { return this.draft.spanned[Array.prototype.indexOf.call(this.marks, mark)]; }
   blockAt(offset) { return this.blocks[Math.max(0, countUpTo(this.blocks, offset) - 1)]; }
 
-  paint(speech) {
-    for (const { number, chain } of this.cast.mentions) {
+  paint() {
+    for (const { number, chain } of this.draft.spanned) {
       if (this.painted[number] === chain.number) continue;
-      this.marks[number].dataset.n = this.painted[number] = chain.number;
-      this.marks[number].className = `m c${chain.colour}`;
+      this.painted[number] = chain.number;
+      this.marks[number].dataset.n = chain.number ?? "";
+      this.marks[number].className = chain.number ? `m c${chain.colour}` : "";
     }
-    const spoken = Map.groupBy(speech.quotations.filter(({ speaker }) => speaker), ({ start }) => this.blockAt(start));
-    for (const [{ node }, quotations] of spoken) {
-      const names = [...new Set(quotations.map(({ speaker }) => speaker.name))].join(", ");
-      if (node.dataset.speaker !== names) node.dataset.speaker = names;
+    for (const [turn, labels] of this.labels) {
+      const title = turn.speaker ? `Said by ${turn.speakerName}: ${certainty(turn)}` : "No speaker is known";
+      for (const label of labels.filter((one) => one.title !== title)) {
+        Object.assign(label, { title, ariaLabel: title, tabIndex: -1, className: isOpenToDoubt(turn) ? "doubtful" : "" });
+        label.dataset.speaker = turn.speakerName ?? "";
+      }
     }
   }
 
-  light(mention) {
+  light(mention, turn) {
     for (const mark of this.lit) mark.classList.remove("in-chain", "selected", "antecedent");
     this.lit = mention?.chain.mentions.map((member) => this.markOf(member)) ?? [];
     CSS.highlights?.delete("quotation");
+    if (turn) CSS.highlights?.set("quotation", new Highlight(...turn.spans.map((span) => this.range(...span))));
     if (!mention) return;
     for (const mark of this.lit) mark.classList.add("in-chain");
     this.markOf(mention).classList.add("selected");
-    const { antecedent } = this.cast.reasons(mention);
+    const { antecedent } = this.draft.reasons(mention);
     if (antecedent?.chain === mention.chain) this.markOf(antecedent).classList.add("antecedent");
   }
 
-  focus(mention) {
-    this.markOf(mention).tabIndex = -1;
-    this.markOf(mention).focus({ preventScroll: true });
+  focus(item) {
+    this.markOf(item).tabIndex = -1;
+    this.markOf(item).focus({ preventScroll: true });
   }
 
   // What is already in plain view stays where it is.
@@ -75,6 +81,11 @@ class TextPane {
   }
 
   words(start, end) { return this.range(start, end).toString(); }
+
+  // A turn's first words, in one pair of quotation marks.
+  opening({ spans: [[start, end]] }) {
+    return `“${shortened(this.words(start, end).replace(/^\p{P}+|[\p{Pi}\p{Pf}"']+$/gu, ""), 40)}”`;
+  }
 
   firstInView() {
     const below = (node) => node.getBoundingClientRect().bottom > innerHeight * 0.1;
