@@ -9,7 +9,6 @@ from itertools import pairwise
 
 from kbcoref.clusters.calibration import Calibration
 from kbcoref.clusters.clustering import CORRECTION, Match
-from kbcoref.clusters.confidence import confidence
 from kbcoref.clusters.context import Context
 from kbcoref.clusters.scheme import FoundChain, chain_of_matches
 from kbcoref.correcting.outcome import Outcome
@@ -20,8 +19,8 @@ from kbcoref.results import make_document
 
 _SAID_SAME = (Evidence("user", "a correction says that they are the same"),)
 _SAID_SPEAKER = (Evidence("user", "a correction says who speaks"),)
-# Its precision is measured by scripts/measure_corrections.py.
-FOLLOWING_TURN = "following-turn"
+# The share of the turns that follow a mended one and are then right, by scripts/measure_corrections.py.
+_FOLLOWING = 0.5
 
 
 def corrected_document(
@@ -94,9 +93,7 @@ class _ChainMaker:
                 yield _by_user(mentions[node], mentions[outcome.chains.bound[node]])
             elif (turn := outcome.turns.moved.get(node)) is not None:
                 is_told = outcome.turns.parties[turn].is_mended
-                rule, chance = (
-                    (SPEAKER, 1.0) if is_told else (FOLLOWING_TURN, confidence(CORRECTION, FOLLOWING_TURN))
-                )
+                rule, chance = (SPEAKER, 1.0) if is_told else ("following-turn", _FOLLOWING)
                 yield Match(mentions[node], best, rule, _SAID_SPEAKER, CORRECTION, chance)
         drafted = {n: self._drafted[outcome.nodes[n].chain].matches.get(mentions[n]) for n in members}
         for match in filter(None, drafted.values()):
@@ -124,7 +121,7 @@ def _quotations(draft: Draft, outcome: Outcome, labels: list[int]) -> Iterator[Q
                 return replace(was, chain=None if new is None else numbers.get(new))
             chance = was.confidence
         else:
-            chance = 1.0 if is_told else confidence(CORRECTION, FOLLOWING_TURN)
+            chance = 1.0 if is_told else _FOLLOWING
         return Speaker(outcome.names[new].text, numbers.get(new), chance) if new in outcome.names else None
 
     for turn, now, (speaker, addressee) in zip(
