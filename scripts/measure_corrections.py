@@ -51,13 +51,7 @@ def outcomes(novel: Json) -> Iterator[str]:
             for now, (was, _), due in zip(turns.parties, turns.drafted, right, strict=True):
                 if due and not now.is_mended and was is not None and now.speaker not in (was, None):
                     before, after = (named.get(label or 0) == due for label in (was, now.speaker))
-                    yield (
-                        "followed and right"
-                        if after
-                        else "followed and spoilt"
-                        if before
-                        else "followed and still wrong"
-                    )
+                    yield "followed: " + ("right" if after else "spoilt" if before else "still wrong")
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from kbcoref.cli import main
 from kbcoref.formats.corrections import corrected
 from kbcoref.formats.reading import read_corpus
 from kbcoref.inputs import InputDocument
+from tests.rendering.book import book
 from tests.support import pipeline
 
 STORY = "Ann Hill met Tess Marlow. She smiled and opened her bag. Later Ann left, and Tess stayed."
@@ -215,3 +216,32 @@ def test_reasons_can_be_left_out(capsys):
         for mention in chain["mentions"]:
             del mention["link"], mention["attributes"]
     assert short == full
+
+
+@pytest.fixture(scope="module")
+def read_book():
+    """A way to resolve a text that is long enough to count as a book, under corrections."""
+    made, document = pipeline(engine="hybrid"), InputDocument("text", book())
+    parse = made.parse(document)
+    assert made.propose(parse).cast is not None
+    return lambda given: made.resolve("text", parse, None, corrected(document, given).corrections)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_moving_mentions_in_a_book_moves_nothing_else(read_book, seed):
+    chance, before = random.Random(seed), read_book([])
+    cast = [chain for chain in before.chains if chain.type == "person" and chain.mentions[0].kind == "name"]
+    told = {span for turn in before.draft.turns for span in turn.selves}
+    movable = [(m, c) for c in cast for m in c.mentions if m.kind == "pronoun" and m.span not in told]
+    moves = {m.span: chance.choice([c for c in cast if c is not own]) for m, own in chance.sample(movable, 8)}
+    after = read_book(
+        [{"same": [span._asdict(), to.mentions[0].span._asdict()]} for span, to in moves.items()]
+    )
+    was, now = ({m.span: c.name for c in result.chains for m in c.mentions} for result in (before, after))
+    assert {span: now[span] for span in moves} == {span: to.name for span, to in moves.items()}
+    for chain in cast:
+        for mention in (
+            one for one in chain.mentions if one.span not in moves and now[one.span] != was[one.span]
+        ):
+            assert mention.kind == "pronoun"
+            assert now[mention.span] == now[mention.link.antecedent]

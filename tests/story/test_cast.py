@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 
 import pytest
@@ -147,3 +148,16 @@ def test_emma(shared):
     assert home["Miss Taylor"] == home["Mrs. Weston"] != home["Emma"] == home["Miss Woodhouse"]
     assert home["Mr. Churchill"] != home["Frank"]
     assert result.chains[home["Emma"]].name == "Emma Woodhouse"
+
+
+def test_emmas_opening(shared):
+    text = (shared / "corpora/books/emma.txt").read_text("utf-8")[:84_000]
+    mother, her = text.index("Her mother"), re.search(r"her\s+caresses", text).start()
+    same = [{"start": her, "end": her + 3}, {"start": mother, "end": mother + 10}]
+    result = kbcoref.resolve(text, corrections=[{"same": same}])
+    [moved] = (chain for chain in result.chains if any(one.start == her for one in chain.mentions))
+    assert mother in [one.start for one in moved.mentions] and len(moved.mentions) < 10
+    assert "John Knightley's head" not in result.resolved_text
+    to_papa = [one for one in result.quotations if re.search(r", papa\b", text[one.start : one.end])]
+    assert Counter(one.speaker.name for one in to_papa).most_common(1)[0][0] == "Emma Woodhouse"
+    assert "Mr. Knightley" in {one.speaker.name for one in result.quotations if one.speaker}
