@@ -21,6 +21,8 @@ from kbcoref.ranker.relevance import Relevance
 RANKER = "ranker"
 
 _PRONOUN_KINDS = {"he": "he or she", "she": "he or she", "it": "it", "they": "they", "this": "this"}
+# Among fewer, the choice is easier than the network thinks.
+_MANY_MENTIONS = 20
 _AGREEMENT = ("number", "gender", "animacy", "person")
 
 
@@ -47,7 +49,8 @@ class Reasons:
         found = next(
             (match for match in proposed if clusters[match.antecedent] is clusters[antecedent]), None
         )
-        signs = _signs(mention, antecedent, probability, runner_up) | {"a sieve agrees": bool(found)}
+        signs = _signs(mention, antecedent, probability, runner_up)
+        signs |= {"a sieve agrees": 1, "odds of that sieve": log_odds(found.confidence)} if found else {}
         confidence = chance(self._calibration.links, signs)
         # Calibration may raise the winner, and the two cannot both be right.
         runner_up = Choice(runner_up.antecedent, round(min(runner_up.probability, 1 - confidence), 3))
@@ -109,6 +112,7 @@ def _signs(
         kind: 1,
         f"odds of {kind}": odds,
         "rival": runner_up.probability if runner_up.antecedent else 0,
+        "mentions before": math.log1p(min(mention.index, _MANY_MENTIONS)),
         "sentences back": math.log1p(abs(mention.sentence - antecedent.sentence)),
     }
 
