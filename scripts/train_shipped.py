@@ -10,6 +10,7 @@ import os
 from pathlib import Path
 
 import torch
+from shipped.heads import HeadsRun
 from shipped.run import Run
 from shipped.short_run import ShortRun
 
@@ -23,13 +24,16 @@ def main() -> None:
     parser.add_argument(
         "--start-from", type=Path, help="make a short run from the hybrid.npz and accurate.npz in this folder"
     )
-    parser.add_argument("--seed", type=int, default=0, help="of the texts that a short run draws")
+    parser.add_argument("--heads", action="store_true", help="train only the networks that link")
+    parser.add_argument("--seed", type=int, default=0, help="of the texts that those two runs draw")
     arguments = parser.parse_args()
     # Asking in the usual way would start CUDA here, and then the workers could not.
     os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"
     device = "cuda" if torch.cuda.is_available() else "cpu"
     settings = arguments.data, arguments.work, arguments.parser, device, arguments.scale
-    if arguments.start_from is None:
+    if arguments.heads:
+        HeadsRun(*settings, seed=arguments.seed).ship()
+    elif arguments.start_from is None:
         Run(*settings).ship()
     else:
         ShortRun(*settings, start=arguments.start_from, seed=arguments.seed).ship()

@@ -192,7 +192,8 @@ def _prepare(
 ) -> list[DocumentSet]:
     teacher = None
     if plan.teacher or plan.unlabelled:
-        teacher = Teacher(load_weights("accurate", plan.teacher), plan.encoder)
+        larger = load_weights("accurate", plan.teacher)
+        teacher = Teacher(larger, encoder_of(larger, plan.encoder))
     maker = ExampleMaker(sieves, start.inputs, plan.seed, teacher)
 
     reporter.say(f"Preparing {len(documents):,} documents.")

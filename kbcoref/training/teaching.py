@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbcoref.encoder.running import Encoding
-from kbcoref.options import StrPath
+from kbcoref.encoder.running import Encoder, Encoding
 from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.columns import Codes
-from kbcoref.ranker.engine import encoder_of, network_of
+from kbcoref.ranker.engine import network_of
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import describe, encoded
 from kbcoref.ranker.prediction import best_rows, boundary_scores, predict
@@ -30,10 +29,10 @@ class Opinion(NamedTuple):
 
 
 class Teacher:
-    def __init__(self, weights: Weights, source: StrPath | None = None, *, views_all: bool = False) -> None:
+    def __init__(self, weights: Weights, encoder: Encoder | None, *, views_all: bool = False) -> None:
         """With `views_all`, its encoder reads the fully labelled documents too, for a student to imitate."""
         self._inputs, self._network = weights.inputs, network_of(weights)
-        self._encoder, self._views_all = encoder_of(weights, source), views_all
+        self._encoder, self._views_all = encoder, views_all
 
     def __call__(self, forms: Forms, facts: Facts) -> Forms:
         if not (forms.untaught or self._views_all):

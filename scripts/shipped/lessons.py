@@ -76,10 +76,8 @@ def lessons_of(
     swapper = GenderSwapper((parse for _, parse, _ in read), pipeline.knowledge)
     maker = ExampleMaker(pipeline, new_inputs(), 0, teach)
     for text, parse, parts in read:
-        chance, lexicon = random.Random(text.document.id), text.lexicon
-        if not text.needs_knowledge and chance.random() < _WITH_LEXICON:
-            lexicon = _lexicon_for(parse, pipeline, chance)
-        maker.pipeline = _with_lexicon(pipeline, lexicon) if lexicon else pipeline
+        lexicon = lexicon_of(text, parse, pipeline)
+        maker.pipeline = with_lexicon(pipeline, lexicon)
         if forms := maker.forms(text.document, parse, labels, swapper, convention, text.needs_knowledge):
             yield Lesson(forms, *_targets(parts), bool(lexicon))
 
@@ -110,8 +108,11 @@ def _targets(parts: list[Labelled]) -> tuple[Syntax, list[Name]]:
     ), names
 
 
-def _lexicon_for(parse: Parse, pipeline: Pipeline, chance: random.Random) -> dict[str, Any]:
-    """Some of its names, as a user would list them. A person is listed under a full name alone."""
+def lexicon_of(text: Text, parse: Parse, pipeline: Pipeline) -> dict[str, Any] | None:
+    """Its own, or at times some of its names, as a user would list them: a person by a full name alone."""
+    chance = random.Random(text.document.id)
+    if text.needs_knowledge or chance.random() >= _WITH_LEXICON:
+        return text.lexicon
     knowledge, lexicon = pipeline.knowledge, {}
     for entity in parse.entities:
         name, is_person = parse.words(entity.first, entity.last), entity.type == types.PERSON
@@ -124,9 +125,12 @@ def _lexicon_for(parse: Parse, pipeline: Pipeline, chance: random.Random) -> dic
     return lexicon
 
 
-def _with_lexicon(pipeline: Pipeline, lexicon: dict[str, Any]) -> Pipeline:
+def with_lexicon(pipeline: Pipeline, lexicon: dict[str, Any] | None) -> Pipeline:
     """A new pipeline would forget all that this one has read of the caches."""
+    if not lexicon:
+        return pipeline
     own = copy(pipeline)
+    vars(own).pop("parser", None)
     own.knowledge = copy(pipeline.knowledge)
     own.knowledge.lexicon = Lexicon(lexicon, pipeline.knowledge.nouns)
     return own

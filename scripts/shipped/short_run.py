@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from kbcoref.encoder.quantising import Arrays, unquantised
-from kbcoref.ranker.features import with_states
+from kbcoref.ranker.engine import encoder_of
 from kbcoref.ranker.weights import Weights, load_weights, shipped_path
 from kbcoref.reader.weights import ReaderWeights, load_reader_weights
-from kbcoref.training.examples import Encoded, Forms
-from kbcoref.training.run import NetworkLearner
 from kbcoref.training.teaching import Teacher
 from kbcoref.training.trainer import DocumentSet, Schedule
 
@@ -22,7 +20,7 @@ from .encoders import stored
 from .labelling import Analyser, by_shipped_reader
 from .learners import JointLearner
 from .lessons import Lesson
-from .run import Run, Tuned, say
+from .run import Run, Tuned
 from .sources import DEV_SOURCES
 from .transformer import Transformer
 from .varying import Renamer
@@ -52,7 +50,6 @@ SHARES = {
     "written": Share(1, 0.6, 0.8),
 }
 _HYBRID = Schedule(5, (9e-4, 2.8e-4), 800, closing_epochs=1)
-_ACCURATE = Schedule(3, (7e-4,), 900, closing_epochs=1)
 _OF_DEV_SETS = 0.5
 _DROPOUT = 0.15
 _FROZEN_LAYERS = 2
@@ -71,14 +68,9 @@ class ShortRun(Run):
         assert start.encoder is not None
         arrays = unquantised(start.encoder.arrays)
         hybrid = self.kept("hybrid", lambda: self._tuned_hybrid(start, arrays))
-        accurate = carried_over(self._accurate)
-        accurate.arrays = self.kept("accurate", lambda: self._fitted_network(accurate))
         ReaderWeights(stored(hybrid.base, arrays, hybrid.encoder), hybrid.reader).ship()
-        for weights in (
-            replace(start, arrays=hybrid.ranker, encoder=load_reader_weights()[0].encoder),
-            accurate,
-        ):
-            weights.save(shipped_path(weights.engine), encoder_apart=True)
+        weights = replace(start, arrays=hybrid.ranker, encoder=load_reader_weights()[0].encoder)
+        weights.save(shipped_path("hybrid"), encoder_apart=True)
 
     def analyser_for(self, part: preparing.Part) -> Analyser:
         if part.source in SHARES and part.place >= SHARES[part.source].parsed:
@@ -93,7 +85,8 @@ class ShortRun(Run):
         def make() -> list[Lesson]:
             share = SHARES[source].drawn if source in SHARES else _OF_DEV_SETS
             parts = preparing.read_parts({source: share}, self._data, self._seed)
-            teacher = Teacher(self._accurate, views_all=True) if source in SHARES else None
+            encoder = encoder_of(self._accurate)
+            teacher = Teacher(self._accurate, encoder, views_all=True) if source in SHARES else None
             return preparing.make_lessons(parts, self.analyses(parts), teacher)[source]
 
         return self.kept(f"lessons-{source}", make)
@@ -113,25 +106,3 @@ class ShortRun(Run):
         )
         sets = [DocumentSet(self.lessons[name], one.seen, one.closing) for name, one in SHARES.items()]
         return self.tuned("hybrid", learner, sets, _HYBRID)
-
-    def _fitted_network(self, start: Weights) -> dict[str, Any]:
-        """Its encoder stays as it is, and has read every lesson as their teacher."""
-        sets = [
-            DocumentSet(
-                [_as_the_teacher_saw(lesson.forms) for lesson in self.lessons[name]], one.seen, one.closing
-            )
-            for name, one in SHARES.items()
-        ]
-        learner = NetworkLearner(start, sets, self._seed)
-        trainer = self.trainer("accurate", learner, sets, _ACCURATE)
-        while trainer.epochs_done < trainer.schedule.epochs:
-            for _ in trainer.epoch():
-                pass
-            say(f"accurate, epoch {trainer.epochs_done}: loss {sum(trainer.take_losses().values()):.4f}")
-        return learner.module.arrays()
-
-
-def _as_the_teacher_saw(forms: Forms) -> Encoded:
-    assert forms.teachers_view is not None
-    example = forms.example._replace(features=with_states(forms.example.features, *forms.teachers_view))
-    return Encoded([Forms(example, None, None, None)])
