@@ -8,8 +8,9 @@ from contextlib import contextmanager
 @contextmanager
 def paused_collector() -> Iterator[None]:
     """For work that makes many lasting objects and no garbage, which the collector would scan in vain."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+    # Of several threads, only one that finds it running may stop it, or it could be left stopped.
+    if was_enabled := gc.isenabled():
+        gc.disable()
     try:
         yield
     finally:

@@ -14,6 +14,7 @@ from kbcoref.document import Document
 from kbcoref.entities.store import EntityStore
 from kbcoref.extensions import EXTENSIONS, annotate, register_extensions
 from kbcoref.options import USER_OPTIONS, Options, make_options, settings_from
+from kbcoref.threads import at_most
 
 # They choose fastcoref's model and how it runs, and change nothing here.
 FASTCOREF_KEYS = dict.fromkeys(
@@ -52,6 +53,7 @@ def make_component(
     max_tokens_in_batch: Any = None,
     enable_progress_bar: Any = None,
     store: str | None = None,
+    threads: int | None = None,
 ) -> Component:
     return Component(make_options(**settings_from(locals())), store)
 
@@ -85,7 +87,7 @@ class Component:
 
     def resolve(self, doc: Doc, corrections: Any = None) -> Document:
         """The whole result, with the reason for each link. The Doc is not changed."""
-        from kbcoref.batch.tasks import use_one_thread
+        from kbcoref.batch.tasks import work_beside_others
         from kbcoref.formats.corrections import corrected
         from kbcoref.inputs import InputDocument
         from kbcoref.parsing.foreign import parse_from_doc
@@ -93,7 +95,7 @@ class Component:
 
         if self._process != os.getpid():
             # This is a worker that spaCy has forked.
-            use_one_thread()
+            work_beside_others()
             self._process = os.getpid()
         own = () if corrections is None else corrected(InputDocument("doc", ""), corrections).corrections
         text = doc.text
@@ -101,7 +103,8 @@ class Component:
             # The pipeline has parsed the labels as parts of sentences, and across turns.
             parse = self._pipeline.parse(InputDocument("doc", text, turns=turns))
         else:
-            parse = parse_from_doc(doc, states=self._is_learned)
+            with at_most(self._options.threads):
+                parse = parse_from_doc(doc, states=self._is_learned)
         result = self._pipeline.resolve("doc", parse, corrections=own)
         if self._store is None:
             return result

@@ -65,6 +65,7 @@ class Options:
     min_confidence: float = 0.6
     min_entity_confidence: float = 0.7
     descriptions: bool = False
+    threads: int | None = None
     without_sources: frozenset[str] = frozenset()
     without_uses: frozenset[str] = frozenset()
     starter_only: bool = False
@@ -87,6 +88,7 @@ USER_OPTIONS: dict[str, Any] = {
     "min_confidence": Options.min_confidence,
     "min_entity_confidence": Options.min_entity_confidence,
     "descriptions": Options.descriptions,
+    "threads": None,
 }
 
 
@@ -135,6 +137,8 @@ def make_options(
     for what, least in (("", options.min_confidence), ("entity ", options.min_entity_confidence)):
         if not 0 <= least <= 1:
             raise UsageError(f"The minimum {what}confidence must be from 0 to 1, not {least}.")
+    if options.threads is not None and (not isinstance(options.threads, int) or options.threads < 1):
+        raise UsageError(f"The number of threads must be 1 or more, not {options.threads!r}.")
     return options
 
 

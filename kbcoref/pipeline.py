@@ -41,6 +41,7 @@ from kbcoref.speakers.model import shipped_model
 from kbcoref.speakers.turns import every_speech, unchained_words
 from kbcoref.story.cast import Cast, is_book
 from kbcoref.story.kinship import kin_proposals
+from kbcoref.threads import at_most
 
 if TYPE_CHECKING:
     from kbcoref.ranker.engine import Opinion, Ranker
@@ -104,7 +105,8 @@ class Pipeline:
         return self.resolve(document.id, self.parse(document), corrections=document.corrections)
 
     def parse(self, document: InputDocument) -> Parse:
-        return self.parser.parse(document)
+        with at_most(self.options.threads):
+            return self.parser.parse(document)
 
     def prepare(self, parse: Parse, given_mentions: list[Span] | None = None) -> Context:
         """The candidate mentions, with their attributes, entities and voices."""
@@ -169,7 +171,7 @@ class Pipeline:
         corrections: Sequence[Correction] = (),
     ) -> Document:
         corrections, drawn = fitted(parse, corrections)
-        with paused_collector():
+        with paused_collector(), at_most(self.options.threads):
             context, chains, unchained = self.chains(parse, given_mentions, drawn)
             speeches = list(every_speech(context))
             alone = [FoundChain([mention], {}, None) for mention in unchained]

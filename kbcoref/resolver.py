@@ -26,6 +26,7 @@ class Resolver:
     """Loads the parser and the knowledge once, to resolve any number of texts.
 
     The keywords mirror the command line's options. A wrong one, or a missing file, fails here.
+    Several threads may use one resolver at once.
     """
 
     def __init__(
@@ -48,6 +49,7 @@ class Resolver:
         corrections: CorrectionsSource | None = None,
         workers: int = 1,
         scheduler: str | None = None,
+        threads: int | None = None,
     ) -> None:
         from kbcoref.batch.mapping import check_workers
 
@@ -132,8 +134,7 @@ class Resolver:
         return self._options, self._workers, self._scheduler, self._corrections
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self._options, self._workers, self._scheduler, *others = state
-        self._corrections = others[0] if others else None
+        self._options, self._workers, self._scheduler, self._corrections = state
         self._pipeline = load_resolving(self._options)
 
 

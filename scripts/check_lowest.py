@@ -3,8 +3,8 @@
     python scripts/check_lowest.py [--extras NAME,...] [PYTEST ARGUMENT ...]
 
 It needs uv, and the oldest Python that kbcoref supports. By default it runs a few tests for each
-library, with every extra but `dev` and `train`. On Linux, PyTorch's lowest version brings gigabytes of
-CUDA, so its bound is checked only on request: `--extras train tests/training`.
+library, with every extra but `dev`, `scripts` and `train`. On Linux, PyTorch's lowest version brings
+gigabytes of CUDA, so its bound is checked only on request: `--extras train tests/training`.
 """
 
 import argparse
@@ -45,7 +45,7 @@ def main() -> None:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     extras = project["optional-dependencies"]
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--extras", default=",".join(sorted(extras.keys() - {"dev", "train"})))
+    parser.add_argument("--extras", default=",".join(sorted(extras.keys() - {"dev", "scripts", "train"})))
     given, tests = parser.parse_known_args()
     chosen = {"test", *filter(None, given.extras.split(","))}
     pins = lowest([*project["dependencies"], *(one for extra in sorted(chosen) for one in extras[extra])])

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from kbcoref.batch import worker_files
-from kbcoref.batch.tasks import AHEAD, MakeTask, Named, Task, attempt, killed_its_worker, use_one_thread
+from kbcoref.batch.tasks import AHEAD, MakeTask, Named, Task, attempt, killed_its_worker, work_beside_others
 from kbcoref.errors import KbcorefError, UsageError
 from kbcoref.inputs import Failure
 from kbcoref.options import Options
@@ -248,6 +248,6 @@ def _work(token: str, document: Named) -> Any:
         if folder not in _supplied:
             return _Unsupplied(worker.address)
         if folder not in _tasks:
-            use_one_thread()
+            work_beside_others()
             _tasks[folder] = worker_files.unpack(folder)
         return attempt(_tasks[folder], document)

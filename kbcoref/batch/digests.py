@@ -40,7 +40,7 @@ def of_settings(options: Options, writer: Writer | None = None) -> str:
         for path, (size, time) in file_stamps(options).items()
     ]
     lexicon = [dict(part) for part in lexicon_parts(options.lexicon) if isinstance(part, Mapping)] or None
-    others = replace(options, cache=None, lexicon=lexicon, weights=None)
+    others = replace(options, cache=None, lexicon=lexicon, weights=None, threads=None)
     return of_value(
         json.dumps([__version__, asdict(others), writer and asdict(writer), files], default=_plain)
     )

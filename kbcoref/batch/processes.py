@@ -18,7 +18,7 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
 
-from kbcoref.batch.tasks import AHEAD, Named, Task, attempt, killed_its_worker, use_one_thread
+from kbcoref.batch.tasks import AHEAD, Named, Task, attempt, killed_its_worker, work_beside_others
 from kbcoref.errors import KbcorefError
 from kbcoref.inputs import Failure
 
@@ -122,7 +122,7 @@ class _Pool:
             arguments = self._local_task, theirs, [ours, *(worker.connection for worker in self._workers)]
         else:
             arguments = self._fresh_task, theirs, []
-        process = context.Process(target=_serve, args=arguments, daemon=True)
+        process = context.Process(target=_serve, args=(*arguments, self._size), daemon=True)
         process.start()
         theirs.close()
         self._workers.append(_Worker(process, ours))
@@ -160,13 +160,15 @@ class _Fatal:
     error: KbcorefError
 
 
-def _serve(make_task: Callable[[], Task], connection: Connection, inherited: list[Connection]) -> None:
+def _serve(
+    make_task: Callable[[], Task], connection: Connection, inherited: list[Connection], size: int
+) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     for other in inherited:  # while we hold the parent's ends, its death would go unnoticed
         other.close()
     sys.stderr = sys.__stderr__  # a progress bar's stand-in may have been locked at the fork
     gc.freeze()  # the collector would write to, and so copy, the pages shared with the parent
-    use_one_thread()
+    work_beside_others(size)
     with suppress(EOFError, ConnectionError):
         try:
             task = make_task()

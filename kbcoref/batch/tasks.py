@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from kbcoref.errors import CacheError, KbcorefError, ModelError, StoreError, UsageError
 from kbcoref.inputs import Failure
 from kbcoref.options import Options
+from kbcoref.threads import share_cores, usable_cores
 
 
 class Named(Protocol):
@@ -53,10 +54,11 @@ def killed_its_worker(document: Named) -> Failure:
     return failure(document, "its worker died each time, perhaps for lack of memory. Try it by itself.")
 
 
-def use_one_thread() -> None:
-    """Workers already fill the cores, so threads within them would only get in each other's way."""
+def work_beside_others(processes: int | None = None) -> None:
+    """Take a share of the cores, or one if the processes' number is unknown. Libraries get one thread."""
     from threadpoolctl import threadpool_limits
 
+    share_cores(processes or usable_cores())
     threadpool_limits(1)
     # For the libraries that are not loaded yet.
     os.environ.update(

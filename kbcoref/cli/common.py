@@ -112,6 +112,11 @@ _OPTIONS: dict[str, tuple[Any, Any, Any]] = {
         None,
         option("--encoder", "MODEL", _RESOLVING, "The accurate engine's encoder, by name or folder."),
     ),
+    "threads": (
+        int | None,
+        None,
+        option("--threads", "N", _RESOLVING, "Use at most this many cores for one document."),
+    ),
 }
 
 Workers = Annotated[int, option("--workers", "N", COLLECTIONS, "Work in this many processes.")]

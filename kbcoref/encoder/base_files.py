@@ -16,7 +16,7 @@ from kbcoref.options import StrPath
 
 # A tokenizer's JSON, as bytes among the arrays.
 TOKENIZER = "tokenizer"
-_HUB_NAMES = ParameterNames(
+HUB_NAMES = ParameterNames(
     embeddings="embeddings",
     input_norm="LayerNorm",
     layer="encoder.layer",
@@ -107,5 +107,5 @@ def _parameters(base: Base, path: Path) -> tuple[Arrays, str]:
             digest.update(array.data)
             return array
 
-        arrays = under_our_names(base, _HUB_NAMES, read)
+        arrays = under_our_names(base, HUB_NAMES, read)
     return arrays, digest.hexdigest()

@@ -9,6 +9,8 @@ import numpy as np
 Arrays = Mapping[str, np.ndarray]
 
 MATRICES = ("attend", "mix", "widen", "narrow")
+# These read a normalised layer, whose large dimensions are always the same ones.
+DAMPED = ("attend", "widen")
 STEPS, DAMPING = ".steps", ".damping"
 # Without VNNI, a processor adds two products of bytes in 16 bits. Seven-bit weights cannot overflow there.
 _MATRIX_LIMIT = 63

@@ -14,6 +14,7 @@ from kbcoref.entities.model import CollectionEntity
 from kbcoref.entities.store import EntityStore
 from kbcoref.entities.store.views import StoredEntities
 from kbcoref.errors import KbcorefError, StoreError, UsageError, cannot_write
+from kbcoref.formats.cells import check_parquet
 from kbcoref.options import StrPath
 from kbcoref.overwriting import check_replaceable
 
@@ -45,6 +46,8 @@ def chosen_format(format: str | None, path: StrPath | None) -> str:
         raise UsageError(f"Entities have no format {format!r}. Choose from: {', '.join(_FORMATS)}.")
     if format in _BINARY and path is None:
         raise UsageError(f"The format {format} is no text, so it needs a file. Name one with -o.")
+    if format == "parquet":
+        check_parquet()
     return format
 
 

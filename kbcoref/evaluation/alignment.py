@@ -1,4 +1,4 @@
-"""The best one-to-one pairing of key and response chains, for CEAF."""
+"""The best one-to-one pairing of a key's items with a response's."""
 
 from __future__ import annotations
 
@@ -7,11 +7,6 @@ from collections.abc import Mapping
 from math import fsum
 
 Similarities = Mapping[tuple[int, int], float]
-
-# SciPy's sparse solver can loop for ever on rounding errors, so it is given whole numbers.
-# 2520 is a multiple of every number up to ten, so it serves for chains of a few mentions.
-_COARSE_SCALES = (1, 2520)
-_FINE_SCALE = 2**40
 
 
 def best_total(similarities: Similarities) -> float:
@@ -23,7 +18,9 @@ def best_total(similarities: Similarities) -> float:
     taken = set(certain.values())
     rest = {(k, r): value for (k, r), value in similarities.items() if k not in certain and r not in taken}
     folded, core = _fold_leaves(rest)
-    return fsum([*(similarities[pair] for pair in certain.items()), *folded, *_solve(core)])
+    return fsum(
+        [*(similarities[pair] for pair in certain.items()), *folded, *map(core.__getitem__, best_pairs(core))]
+    )
 
 
 def _certain_pairs(similarities: Similarities) -> dict[int, int]:
@@ -66,27 +63,25 @@ def _fold_leaves(similarities: Similarities) -> tuple[list[float], Similarities]
     return banked, {pair: value for pair, value in core.items() if value > 0}
 
 
-def _solve(similarities: Similarities) -> list[float]:
-    """The similarities of the best pairs."""
+def best_pairs(similarities: Similarities) -> list[tuple[int, int]]:
     if not similarities:
         return []
     import numpy as np
-    from scipy.sparse import block_array, coo_array, eye_array
-    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+    from lap import lapmod
 
     keys, rows = np.unique([k for k, _ in similarities], return_inverse=True)
     responses, columns = np.unique([r for _, r in similarities], return_inverse=True)
-    values = np.array(list(similarities.values()))
-    exact = (s for s in _COARSE_SCALES if np.allclose(values * s, np.rint(values * s), rtol=0, atol=1e-9))
-    scale = next(exact, _FINE_SCALE)
-    weights = np.rint(values * scale)
-    unpaired = weights.max() + 1
-    costs = coo_array((unpaired - weights, (rows.astype(np.int32), columns.astype(np.int32))))
-    # The solver pairs every row, so each gets a spare column of its own that stands for "unpaired".
-    blocks = [[costs, unpaired * eye_array(len(keys))]]
-    if scale != _FINE_SCALE:
-        # Mirrored, the problem is square. SciPy then begins with an auction, which is far quicker
-        # on coarse weights but can bid all but endlessly on fine ones.
-        blocks.append([unpaired * eye_array(len(responses)), costs.T])
-    chosen = zip(*min_weight_full_bipartite_matching(block_array(blocks, format="csr")), strict=True)
-    return [similarities[keys[k], responses[r]] for k, r in chosen if k < len(keys) and r < len(responses)]
+    values, size = np.array(list(similarities.values()), float), len(keys) + len(responses)
+    # The solver pairs every row with a column. So each item gets a stand-in on the other side, to pair with
+    # if it is left out, and two stand-ins may pair where their items may.
+    own_keys, own_responses = np.arange(len(keys)), np.arange(len(responses))
+    rows, columns = (
+        np.concatenate([rows, own_keys, len(keys) + own_responses, len(keys) + columns]),
+        np.concatenate([columns, len(responses) + own_keys, own_responses, len(responses) + rows]),
+    )
+    gains = values / values.max()
+    costs = 2 - np.concatenate([gains, np.zeros(size), gains])
+    order = np.lexsort((columns, rows))
+    starts = np.searchsorted(rows[order], np.arange(size + 1))
+    chosen, _ = lapmod(size, costs[order], starts, columns[order], return_cost=False)
+    return [(int(k), int(responses[r])) for k, r in zip(keys, chosen, strict=False) if r < len(responses)]

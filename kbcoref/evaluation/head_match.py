@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from kbcoref.document import Span
+from kbcoref.evaluation.alignment import best_pairs
 
 # Each mention's head, or None where it is not known.
 Heads = Mapping[Span, Span | None]
@@ -33,13 +34,16 @@ def _most_overlapping(wanted: list[Span], found: list[Span], words: list[int]) -
     """Of mentions with one head, the pairs that together cover the largest shares of the key's."""
     if len(wanted) * len(found) <= 1:
         return dict(zip(found, wanted, strict=False))
-    from scipy.optimize import linear_sum_assignment
 
     def count(start: int, end: int) -> int:
         return max(1, bisect_left(words, end) - bisect_left(words, start))
 
-    shares = [[-count(max(k.start, r.start), min(k.end, r.end)) / count(*k) for r in found] for k in wanted]
-    return {found[column]: wanted[row] for row, column in zip(*linear_sum_assignment(shares), strict=True)}
+    shares = {
+        (row, column): count(max(k.start, r.start), min(k.end, r.end)) / count(*k)
+        for row, k in enumerate(wanted)
+        for column, r in enumerate(found)
+    }
+    return {found[column]: wanted[row] for row, column in best_pairs(shares)}
 
 
 def match_heads(key: Heads, response: Heads) -> dict[Span, Span]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import csv
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+from kbcoref.errors import UsageError
 
 SEPARATORS = "\t,;|"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -29,6 +32,11 @@ def csv_lines(rows: Iterable[Iterable[Any]]) -> str:
 def _defused(cell: Any) -> Any:
     is_formula = isinstance(cell, str) and cell.lstrip(" ").startswith(_FORMULA_STARTS)
     return f"'{cell}" if is_formula else cell
+
+
+def check_parquet(error: Callable[[str], Exception] = UsageError) -> None:
+    if find_spec("pyarrow") is None:
+        raise error("Parquet files need an extra. Run: pip install 'kbcoref[parquet]'")
 
 
 def write_parquet(path: Path, rows: Iterable[Mapping[str, Any]], schema: Any) -> None:

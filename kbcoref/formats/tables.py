@@ -12,7 +12,7 @@ from typing import IO, Any, NamedTuple
 
 from kbcoref.errors import InputError
 from kbcoref.formats.bounds import LongLine
-from kbcoref.formats.cells import SEPARATORS, separator_of
+from kbcoref.formats.cells import SEPARATORS, check_parquet, separator_of
 from kbcoref.formats.records import shown
 from kbcoref.formats.turns import TURN_LISTS, from_turns, turns_in
 from kbcoref.inputs import Failure, InputDocument
@@ -160,6 +160,7 @@ def _unquoted(cell: str) -> str:
 def read_parquet(
     path: str, name: str, stream: IO[bytes], fields: Fields
 ) -> Iterator[InputDocument | Failure]:
+    check_parquet(lambda problem: InputError(f"{path}: {problem}"))
     import pyarrow
     from pyarrow import parquet
 

@@ -12,6 +12,7 @@ from typing import Any
 from kbcoref.document import Document
 from kbcoref.errors import UsageError
 from kbcoref.formats import conll, conllu, e2e, gap, json_lines, json_results, mention_rows
+from kbcoref.formats.cells import check_parquet
 from kbcoref.formats.chunks import CHUNK_WORDS, check_chunk_words, chunks
 from kbcoref.inputs import InputDocument
 
@@ -52,6 +53,8 @@ class Writer:
         if self.format not in OUTPUT_FORMATS:
             choices = ", ".join(OUTPUT_FORMATS)
             raise UsageError(f"There is no output format {self.format!r}. Choose from: {choices}.")
+        if self.format == "parquet":
+            check_parquet()
 
     def opening(self) -> str:
         if self.format == "csv":

@@ -18,7 +18,7 @@ from kbcoref.reader.reading import shipped_reader
 from kbcoref.spacy_model.analysing import analysis_of
 from kbcoref.spacy_model.loading import MEDIUM_MODEL
 from kbcoref.text.cleaning import clean_word
-from kbcoref.threads import one_thread
+from kbcoref.threads import single_threaded_blas
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -40,7 +40,7 @@ def parse_from_doc(doc: Doc, *, states: bool = False) -> Parse:
     passage = passage_of([piece for piece, _ in analysed])
     parse.cues = passage.cues
     if states:
-        with one_thread():
+        with single_threaded_blas:
             parse.states = shipped_reader().encoder(passage).states
     return parse
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import accumulate
 from typing import TYPE_CHECKING
 
@@ -29,7 +30,7 @@ from kbcoref.text.casing import is_caseless
 from kbcoref.text.language import language_warnings
 from kbcoref.text.markdown import without_code
 from kbcoref.text.transcripts import find_turns
-from kbcoref.threads import one_thread
+from kbcoref.threads import single_threaded_blas
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -62,13 +63,14 @@ class Parser:
 
     def parse(self, document: InputDocument) -> Parse:
         check_length(document.id, len(document.text))
-        with one_thread(), paused_collector():
+        with single_threaded_blas, paused_collector():
             pieces = self.pieces(document)
             passage = passage_of(pieces)
             stretches = self._stretches(pieces, passage)
-            states = shipped_reader().encoder(passage).states
-            analysed = self._read(pieces, passage, states, stretches)
-            parse = build_parse(document, analysed if self._model is None else self._analysed_again(analysed))
+            states = shipped_reader().encoder.blank_states(passage)
+            with closing(shipped_reader().encoder.filling(passage, states)) as progress:
+                read = self._read(pieces, passage, states, _once_encoded(stretches, progress))
+                parse = build_parse(document, read if self._model is None else self._analysed_again(read))
         parse.cues, parse.states = passage.cues, states if self.states else None
         return parse
 
@@ -105,7 +107,7 @@ class Parser:
         return stretches
 
     def _read(
-        self, pieces: Sequence[Piece], passage: Passage, states: np.ndarray, stretches: Sequence[Stretch]
+        self, pieces: Sequence[Piece], passage: Passage, states: np.ndarray, stretches: Iterable[Stretch]
     ) -> Iterator[tuple[Piece, Analysis]]:
         for piece, reading in zip(pieces, shipped_reader().read(passage, states, stretches), strict=True):
             piece.words = recased(piece, reading, self._true_case)
@@ -116,6 +118,15 @@ class Parser:
         pieces = [piece for piece, _ in read]
         docs = (doc_of(self.nlp, piece.words, piece.spaces, piece.sentence_starts) for piece in pieces)
         return zip(pieces, map(analysis_of, self.nlp.pipe(docs, batch_size=_PIECES_AT_ONCE)), strict=True)
+
+
+def _once_encoded(stretches: Iterable[Stretch], progress: Iterator[int]) -> Iterator[Stretch]:
+    """So the first sentences are parsed while other threads encode the later ones."""
+    done = 0
+    for stretch in stretches:
+        while done < stretch.stop:
+            done = next(progress)
+        yield stretch
 
 
 def build_parse(document: InputDocument, analysed: Iterable[tuple[Piece, Analysis]]) -> Parse:

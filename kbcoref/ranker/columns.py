@@ -26,15 +26,17 @@ class Codes:
     @classmethod
     def of(cls, layout: Layout, columns: Columns) -> Codes:
         """The layout chooses and orders the columns, and puts numbers into its buckets."""
-        codes, sizes = {}, {}
-        for name, values in columns:
-            if (labels := layout.get(name)) is None:
-                continue
-            if isinstance(labels[0], str):
-                codes[name], sizes[name] = values.astype(np.uint8), len(labels)
-            else:
-                codes[name], sizes[name] = bucketed(values, labels).astype(np.uint8), len(labels) + 1
-        return cls(np.stack([codes[name] for name in layout]), tuple(sizes[name] for name in layout))
+        codes = {
+            name: (values if isinstance(labels[0], str) else bucketed(values, labels)).astype(np.uint8)
+            for name, values in columns
+            if (labels := layout.get(name))
+        }
+        return cls(np.stack([codes.pop(name) for name in layout]), tuple(map(code_count, layout.values())))
+
+
+def code_count(labels: Sequence) -> int:
+    """A column of limits has one code more than it has limits."""
+    return len(labels) + (not isinstance(labels[0], str))
 
 
 def bucketed(values: np.ndarray, limits: Sequence) -> np.ndarray:

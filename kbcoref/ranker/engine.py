@@ -27,7 +27,7 @@ from kbcoref.ranker.reasons import Reasons
 from kbcoref.ranker.relevance import Relevance
 from kbcoref.ranker.weights import Weights, load_weights
 from kbcoref.reader.reading import shipped_reader
-from kbcoref.threads import one_thread
+from kbcoref.threads import single_threaded_blas
 
 # A mention that the user gives is far likelier to be in a chain than a candidate is.
 _EAGERNESS_WHEN_GIVEN = 30.0
@@ -37,8 +37,7 @@ def load_ranker(options: Options) -> Ranker:
     weights = load_weights(options.engine, options.weights)
     if weights.inputs.reads_spacy:
         _load_spacy_for(options.weights)
-    # The session has its own copy.
-    return Ranker(replace(weights, encoder=None), encoder_of(weights, options.encoder))
+    return Ranker(weights, encoder_of(weights, options.encoder))
 
 
 def encoder_of(weights: Weights, source: StrPath | None = None) -> Encoder | None:
@@ -76,7 +75,7 @@ class Ranker:
     ) -> Opinion:
         """`given` says that the mentions are the user's."""
         facts, states = Facts(context, verdicts), context.parse.states
-        with one_thread():
+        with single_threaded_blas:
             relevance = Relevance(facts)
             features = describe(facts, relevance, self.weights.inputs)
             is_read = self.reads_parse and states is not None
@@ -135,7 +134,7 @@ class Opinion:
         for side, boundaries in describe_boundaries(
             self.facts.context.parse, features.words, movable
         ).items():
-            with one_thread():
+            with single_threaded_blas:
                 scores = boundary_scores(network, self.prediction, side, boundaries)
             scores += bonus * (boundaries.inside == ruled[side][boundaries.mention])
             chosen.append(boundaries.inside[best_rows(boundaries, scores)].tolist())

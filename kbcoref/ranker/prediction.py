@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.features import Features
 from kbcoref.ranker.network import MentionStates, Network
+from kbcoref.threads import in_threads
 
 _SLICE = 2048
 
@@ -24,16 +26,13 @@ class Prediction:
 
 
 def predict(network: Network, features: Features) -> Prediction:
-    (words,) = _stacked(
-        ([network.words(features.words, rows)] for rows in _sentences(features)), len(features.words.governor)
-    )
-    count = len(features.mentions)
+    parts = in_threads(lambda rows: [network.words(features.words, rows)], _sentences(features))
+    (words,), count = _stacked(parts, len(features.words.governor)), len(features.mentions)
     mentions = MentionStates(
-        *_stacked((network.mentions(features, words, rows) for rows in _slices(count)), count)
+        *_stacked(in_threads(partial(network.mentions, features, words), _slices(count)), count)
     )
-    scores = np.concatenate(
-        [network.pairs(features, mentions, rows) for rows in _slices(len(features.anaphor))]
-    )
+    pairs = in_threads(partial(network.pairs, features, mentions), _slices(len(features.anaphor)))
+    scores = np.concatenate(list(pairs))
     odds = np.exp((scores - mentions.new[features.anaphor]).clip(-60, 60), dtype=np.float64)
     new = 1 / (1 + np.bincount(features.anaphor, odds, count))
     return Prediction(odds * new[features.anaphor], new, words, mentions)
@@ -42,9 +41,8 @@ def predict(network: Network, features: Features) -> Prediction:
 def boundary_scores(
     network: Network, prediction: Prediction, side: str, boundaries: Boundaries
 ) -> np.ndarray:
-    words, mentions = prediction.words, prediction.mentions
-    slices = _slices(len(boundaries.mention))
-    return np.concatenate([network.boundaries(side, boundaries, words, mentions, rows) for rows in slices])
+    score = partial(network.boundaries, side, boundaries, prediction.words, prediction.mentions)
+    return np.concatenate(list(in_threads(score, _slices(len(boundaries.mention)))))
 
 
 def best_rows(boundaries: Boundaries, scores: np.ndarray) -> np.ndarray:

@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from kbcoref.encoder.joining import OUTPUT, StoredEncoder
+from kbcoref.encoder.running import output_layer
+from kbcoref.ranker.columns import code_count
 from kbcoref.ranker.inputs import Inputs, new_inputs
 from kbcoref.ranker.weights import Weights
 
@@ -27,11 +29,11 @@ def carried_over(weights: Weights) -> Weights:
 def on_bare_states(weights: Weights) -> Weights:
     """For tuning together with its encoder, which then has no last layer and gives out no attention."""
     assert weights.encoder is not None
-    base, encoder = weights.encoder.base, dict(weights.encoder.arrays)
+    base = weights.encoder.base
+    encoder = {name: array for name, array in weights.encoder.arrays.items() if name not in OUTPUT}
     arrays = {name: array for name, array in weights.arrays.items() if not name.startswith("attention")}
-    if "output" in encoder:
-        matrix, bias, mean, scale = map(encoder.pop, OUTPUT)
-        matrix = scale[:, None] * matrix
+    if output := output_layer(weights.encoder.arrays):
+        mean, matrix, bias = output
         arrays["encoded.bias"] = arrays["encoded.bias"] + (bias - mean @ matrix) @ arrays["encoded"]
         arrays["encoded"] = matrix @ arrays["encoded"]
     base = replace(base, looking_back=(), looking_ahead=())
@@ -44,11 +46,9 @@ def _value_rows(inputs: Inputs) -> dict[tuple, int]:
 
 
 def _pair_rows(inputs: Inputs) -> dict[tuple, int]:
-    """Code 0 has no row, and a column of limits has one code more than it has limits."""
+    """Code 0 has no row."""
     codes = (
-        (name, code)
-        for name, labels in inputs.pair_columns.items()
-        for code in range(1, len(labels) + (not isinstance(labels[0], str)))
+        (name, code) for name, labels in inputs.pair_columns.items() for code in range(1, code_count(labels))
     )
     return {code: row for row, code in enumerate(codes)}
 

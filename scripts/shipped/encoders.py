@@ -11,7 +11,7 @@ from torch import Tensor
 from kbcoref.encoder.bases import Base
 from kbcoref.encoder.joining import OUTPUT, StoredEncoder
 from kbcoref.encoder.passage import Passage
-from kbcoref.encoder.quantising import DAMPING, Arrays, damping, quantised
+from kbcoref.encoder.quantising import DAMPED, DAMPING, Arrays, damping, quantised
 
 from .transformer import Transformer
 
@@ -31,11 +31,10 @@ def new_output(base: Base, arrays: Arrays, sample: Sequence[Passage], device: st
 
 
 def dampings(transformer: Transformer, sample: Sequence[Passage]) -> dict[str, np.ndarray]:
-    """For the matrices that read a normalised layer, whose large dimensions are always the same ones."""
     peaks: dict[str, np.ndarray] = {}
 
     def note(name: str, x: Tensor) -> None:
-        if name.endswith((".attend", ".widen")):
+        if name.endswith(DAMPED):
             peaks[name] = np.maximum(peaks.get(name, 0), x.abs().amax(dim=0).numpy())
 
     transformer.observe(sample, note)

@@ -11,10 +11,10 @@ import torch
 
 from kbcoref.encoder.base_files import read_tokenizer
 from kbcoref.encoder.bases import ROBERTA
-from kbcoref.encoder.graph import INPUT, make_session
 from kbcoref.encoder.parameter_names import ParameterNames, under_our_names
 from kbcoref.encoder.passage import Passage
 from kbcoref.encoder.quantising import quantised
+from kbcoref.encoder.session import Session
 from kbcoref.options import make_options
 from kbcoref.parsing.pieces import passage_of
 from kbcoref.pipeline import Pipeline
@@ -22,6 +22,7 @@ from kbcoref.spacy_model.loading import load_model
 
 from . import written
 from .encoders import dampings
+from .graphs import graph_of
 from .transformer import Transformer
 
 _BASE = replace(ROBERTA, layers=12, window=512)
@@ -73,9 +74,8 @@ class _InBytes(torch.nn.Module):
     def __init__(self, transformer: torch.nn.Module) -> None:
         super().__init__()
         arrays = _arrays_of(transformer) | read_tokenizer(_BASE)
-        self._session = make_session(
-            _BASE, quantised(arrays | dampings(Transformer(_BASE, arrays), _sample()))
-        )
+        in_bytes = quantised(arrays | dampings(Transformer(_BASE, arrays), _sample()))
+        self._session = Session(_BASE, in_bytes, graph_of(_BASE, in_bytes))
         self._table, self._positions = arrays["pieces"], arrays["positions"]
 
     def forward(self, pieces: torch.Tensor) -> Any:
@@ -85,7 +85,7 @@ class _InBytes(torch.nn.Module):
         for row, padded in zip(states.numpy(), pieces.numpy(), strict=True):
             own = padded[padded != _PADDING]
             embedded = self._table[own] + self._positions[: len(own)]
-            row[: len(own)] = self._session.run(None, {INPUT: embedded[None]})[0][0]
+            row[: len(own)] = self._session(embedded)[0]
         return PyTorchTransformerOutput(embedding_output=states, layer_hidden_states=[states])
 
 

@@ -26,7 +26,8 @@ from kbcoref.training.teaching import Opinion
 
 from .encoders import STATE_WIDTH
 from .lessons import Lesson, Syntax
-from .transformer import Packed, Transformer
+from .packing import Packed
+from .transformer import Transformer
 from .varying import UNTAUGHT, Renamer, varied_cues
 
 # Short texts are renamed twice as often, since they come round more often.
@@ -85,7 +86,7 @@ class JointLearner:
     def parameters(self) -> list[list[Tensor]]:
         modules = filter(None, (self.ranker.module, self.reader, self._imitation))
         new = [parameter for module in modules for parameter in module.parameters.values()]
-        return [new, list(self.transformer.parameters.values())]
+        return [new, self.transformer.parameters()]
 
     def batch(self, lessons: Sequence[Lesson], chance: random.Random | None) -> Batch:
         """Without `chance`, the texts are shown as they are."""

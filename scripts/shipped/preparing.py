@@ -5,7 +5,6 @@ from __future__ import annotations
 import gc
 import math
 import multiprocessing
-import os
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -17,7 +16,7 @@ import torch
 
 from kbcoref.options import make_options
 from kbcoref.pipeline import Pipeline
-from kbcoref.threads import one_thread
+from kbcoref.threads import share_cores, single_threaded_blas, usable_cores
 from kbcoref.training.examples import Teach
 
 from .labelling import Analyser, Store, analyse, as_shown
@@ -25,7 +24,7 @@ from .lessons import Lesson, lessons_of
 from .sources import DEV_SOURCES, SOURCES, read_source
 from .texts import Text
 
-CORES = os.cpu_count() or 1
+CORES = usable_cores()
 _CHARACTERS_A_TASK = 150_000
 
 
@@ -95,5 +94,6 @@ def _in_parallel(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[A
 def _do(number: int) -> Any:
     work, items = _job
     torch.set_num_threads(1)
-    with one_thread():
+    share_cores(CORES)
+    with single_threaded_blas:
         return work(items[number])

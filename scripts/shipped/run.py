@@ -17,6 +17,7 @@ import torch
 from kbcoref.drafts import drafted
 from kbcoref.encoder.base_files import read_base
 from kbcoref.encoder.bases import E5_SMALL, ROBERTA, ROBERTA_LARGE, Base
+from kbcoref.encoder.joining import joined
 from kbcoref.encoder.passage import Passage
 from kbcoref.encoder.quantising import Arrays
 from kbcoref.encoder.running import Encoding
@@ -29,6 +30,7 @@ from kbcoref.training.trainer import DocumentSet, Learner, Schedule, Trainer, gr
 
 from . import preparing
 from .encoders import dampings, new_output, stored
+from .graphs import ship_graph
 from .labelling import Analyser, Store, by_large_parser
 from .learners import JointLearner
 from .lessons import Lesson
@@ -84,6 +86,7 @@ class Run:
             ("hybrid", hybrid, load_reader_weights()[0].encoder),
             ("accurate", accurate, changes),
         ):
+            ship_graph(encoder.base, joined(encoder))
             Weights(engine, Sizes(), new_inputs(), tuned.ranker, encoder).save(
                 shipped_path(engine), encoder_apart=True
             )

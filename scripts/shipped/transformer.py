@@ -1,46 +1,35 @@
-"""The encoder on PyTorch's tensors, to be tuned: all of it, or by LoRA."""
+"""The encoder as a model of Transformers, to be tuned: all of it, or by LoRA."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
+from peft import LoraConfig, inject_adapter_in_model
 from torch import Tensor
 from torch.nn import functional
+from transformers import BertConfig
+from transformers.models.bert.modeling_bert import BertEncoder
 
-from kbcoref.encoder.base_files import TOKENIZER
+from kbcoref.encoder.base_files import HUB_NAMES, TOKENIZER
 from kbcoref.encoder.bases import Base
-from kbcoref.encoder.passage import CUE_ROWS, Passage, cue_rows
-from kbcoref.encoder.quantising import MATRICES, Arrays
+from kbcoref.encoder.passage import CUE_ROWS, Passage
+from kbcoref.encoder.quantising import Arrays, changed
 from kbcoref.encoder.windows import Cutter
 from kbcoref.training.module import tensor
 
+from .packing import Packed, packed
+
 _FIXED = ("pieces", "output.mean", "output.scale")
-
-
-class Packed(NamedTuple):
-    """Windows side by side in rows of one length, so that short texts need little padding."""
-
-    # [row, place]. Window 0 is padding.
-    pieces: np.ndarray
-    positions: np.ndarray
-    windows: np.ndarray
-    # The word of each subword, and the same only where that word is new. One past the last word is none.
-    words: np.ndarray
-    new_words: np.ndarray
-    # For each word, with a row of zeros for none.
-    cues: np.ndarray
-
-
-class _Layout(NamedTuple):
-    # Each subword's place in the flattened rows, and the subword at each [row, place].
-    places: Tensor
-    subwords: Tensor
+_TUNED_BESIDE_LORA = ("cues", "output", "output.bias")
 
 
 class Transformer:
+    """Its embeddings and its last layer are our own. The layers between are the library's."""
+
     def __init__(
         self,
         base: Base,
@@ -53,113 +42,124 @@ class Transformer:
     ) -> None:
         """The lowest `frozen` layers stay as they are, which spares their gradients."""
         self.base, self._dropout, self._device = base, dropout, torch.device(device)
-        self._observer: Callable[[str, Tensor], None] | None = None
         self._cutter = Cutter(base, arrays[TOKENIZER].tobytes().decode())
-        own = {"cues": np.zeros((CUE_ROWS, base.width))} | {n: a for n, a in arrays.items() if n != TOKENIZER}
-        names = [name for name in own if name not in _FIXED]
-        if frozen:
-            tuned = tuple(f"{layer}." for layer in range(frozen, base.layers))
-            names = [name for name in names if name.startswith(tuned)]
-        if rank is not None:
-            own = _low_rank_changes(base, own, rank) | own
-            names = [n for n in own if n.endswith((".down", ".up")) or n in ("cues", "output", "output.bias")]
-        self._all = {
-            name: torch.tensor(array, dtype=torch.float32, device=device) for name, array in own.items()
+        self._stack = _stack_of(base, arrays, dropout, rank).to(device)
+        self._stack.layer[:frozen].requires_grad_(False)
+        self._own = {
+            name: torch.tensor(array, dtype=torch.float32, device=device)
+            for name, array in {"cues": np.zeros((CUE_ROWS, base.width)), **arrays}.items()
+            if name != TOKENIZER and not name[0].isdigit()
         }
-        self.parameters = {name: self._all[name].requires_grad_() for name in names}
+        for name, value in self._own.items():
+            value.requires_grad_(name in _TUNED_BESIDE_LORA if rank else not frozen and name not in _FIXED)
+
+    def parameters(self) -> list[Tensor]:
+        return [one for one in (*self._own.values(), *self._stack.parameters()) if one.requires_grad]
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {name: value.detach().cpu().numpy() for name, value in self.parameters.items()}
+        """Those that are tuned, under our names."""
+        parts = {name: [value] for name, value in self._own.items()} | dict(_named(self._stack))
+        joined = {name: torch.cat(own).detach().cpu() for name, own in parts.items() if own[0].requires_grad}
+        return {
+            name: (value.t() if name[0].isdigit() else value).numpy().copy() for name, value in joined.items()
+        }
 
     def pack(self, passages: Sequence[Passage]) -> Packed:
-        windows, count = [], 0
-        for passage in passages:
-            windows += [(window, count) for window in self._cutter.windows(passage)]
-            count += len(passage.words)
-        length = min(self.base.window, -(-max(len(window.pieces) for window, _ in windows) // 16) * 16)
-        table = np.zeros((5, len(windows), length), np.int32)
-        table[3:] = count
-        used: list[int] = []
-        for number, (window, offset) in enumerate(sorted(windows, key=lambda one: -len(one[0].pieces)), 1):
-            size = len(window.pieces)
-            row = next((row for row, filled in enumerate(used) if filled + size <= length), len(used))
-            used += [0] * (row == len(used))
-            own = table[:, row, used[row] : used[row] + size]
-            own[0], own[1], own[2] = window.pieces, np.arange(size), number
-            words = np.repeat(np.arange(window.first, window.stop), window.sizes)
-            own[3, 1:-1], own[4, 1:-1] = offset + words, np.where(words >= window.new, offset + words, count)
-            used[row] += size
-        cues = np.zeros((count + 1, CUE_ROWS), np.uint8)
-        np.put_along_axis(cues[:-1], cue_rows(np.concatenate([p.cues for p in passages])), 1, axis=1)
-        return Packed(*table[:, : len(used)], cues)  # type: ignore[call-arg]
+        return packed(passages, self._cutter, self.base.window)
 
-    def __call__(self, packed: Packed) -> Tensor:
+    def __call__(self, batch: Packed) -> Tensor:
         """The states of the passages' words, end to end."""
-        pieces, positions, windows, words, new_words, cues = (tensor(part, self._device) for part in packed)
-        # Only attention sees the padding.
-        is_text = (windows > 0).flatten()
-        layout = _Layout(is_text.nonzero()[:, 0], (is_text.cumsum(0) - 1).view(windows.shape))
-        pieces, positions, words, new_words = (
-            part.flatten()[layout.places] for part in (pieces, positions, words, new_words)
+        pieces, positions, windows, words, new_words, cues = (tensor(part, self._device) for part in batch)
+        own = self._own
+        x = functional.embedding(pieces, own["pieces"]) + functional.embedding(positions, own["positions"])
+        x = x + cues[words.long()].float() @ own["cues"]
+        x = functional.layer_norm(
+            x, [self.base.width], own["input.gain"], own["input.shift"], self.base.epsilon
         )
-        x = functional.embedding(pieces, self._all["pieces"])
-        x = x + functional.embedding(positions, self._all["positions"])
-        x = x + cues[words.long()].float() @ self._all["cues"]
-        apart = windows[:, None, :, None] != windows[:, None, None, :]
+        together = windows[:, None, :, None] == windows[:, None, None, :]
+        self._stack.train(torch.is_grad_enabled())
         with torch.autocast("cuda", torch.bfloat16, enabled=self._device.type == "cuda"):
-            kind = torch.bfloat16 if self._device.type == "cuda" else torch.float32
-            x, mask = self._drop(self._norm("input", x)), apart.to(kind) * -1e4
-            for layer in range(self.base.layers):
-                x = self._layer(layer, x, mask, layout)
-        rows = new_words.long()
+            x = self._stack(self._drop(x), together).last_hidden_state.flatten(0, 1)
+        rows = new_words.flatten().long()
         sums = x.new_zeros(len(cues), x.shape[1]).index_add(0, rows, x)
         sizes = x.new_zeros(len(cues)).index_add(0, rows, x.new_ones(len(rows)))
         states = sums[:-1] / sizes[:-1, None]
-        if "output" not in self._all:
+        if "output" not in own:
             return states
-        standard = self._drop((states - self._all["output.mean"]) * self._all["output.scale"])
-        return torch.addmm(self._all["output.bias"], standard, self._all["output"])
+        standard = self._drop((states - own["output.mean"]) * own["output.scale"])
+        return torch.addmm(own["output.bias"], standard, own["output"])
 
+    @torch.no_grad()
     def observe(self, passages: Iterable[Passage], observer: Callable[[str, Tensor], None]) -> None:
         """Show the observer what goes into each matrix when these passages are read."""
-        self._observer = lambda name, x: observer(name, x.float().cpu())
+
+        def show(name: str, _: object, inputs: tuple[Tensor]) -> None:
+            observer(name, inputs[0].float().cpu()[batch.windows > 0])
+
+        hooks = [
+            parts[0].register_forward_pre_hook(partial(show, name)) for name, parts in _matrices(self._stack)
+        ]
         for passage in passages:
-            with torch.no_grad():
-                self(self.pack([passage]))
-        self._observer = None
-
-    def _layer(self, layer: int, x: Tensor, mask: Tensor, layout: _Layout) -> Tensor:
-        parts = self._linear(f"{layer}.attend", x).index_select(0, layout.subwords.flatten())
-        parts = parts.view(*layout.subwords.shape, 3, -1, self.base.head_width)
-        query, key, value = (part.transpose(1, 2) for part in parts.unbind(2))
-        mixed = functional.scaled_dot_product_attention(query, key, value, mask).transpose(1, 2)
-        mixed = mixed.flatten(0, 1).flatten(1).index_select(0, layout.places)
-        x = self._norm(f"{layer}.mix", x + self._drop(self._linear(f"{layer}.mix", mixed)))
-        wide = functional.gelu(self._linear(f"{layer}.widen", x))
-        return self._norm(f"{layer}.narrow", x + self._drop(self._linear(f"{layer}.narrow", wide)))
-
-    def _linear(self, name: str, x: Tensor) -> Tensor:
-        if self._observer is not None:
-            self._observer(name, x)
-        matrix = self._all[name]
-        if f"{name}.up" in self._all:
-            # In full precision, or a small change would be lost in the rounding of the sum.
-            with torch.autocast("cuda", enabled=False):
-                matrix = torch.addmm(matrix, self._all[f"{name}.down"], self._all[f"{name}.up"])
-        return functional.linear(x, matrix.T, self._all[f"{name}.bias"])
-
-    def _norm(self, name: str, x: Tensor) -> Tensor:
-        gain, shift = self._all[f"{name}.gain"], self._all[f"{name}.shift"]
-        return functional.layer_norm(x, gain.shape, gain, shift, self.base.epsilon)
+            self(batch := self.pack([passage]))
+        for hook in hooks:
+            hook.remove()
 
     def _drop(self, x: Tensor) -> Tensor:
-        return functional.dropout(x, self._dropout) if self._dropout and torch.is_grad_enabled() else x
+        return functional.dropout(x, self._dropout, torch.is_grad_enabled())
 
 
-def _low_rank_changes(base: Base, arrays: Arrays, rank: int) -> dict[str, np.ndarray]:
-    chance, changes = np.random.default_rng(0), {}
-    for name in (f"{layer}.{matrix}" for layer in range(base.layers) for matrix in MATRICES):
-        rows, columns = arrays[name].shape
-        changes[f"{name}.down"] = chance.normal(0, rows**-0.5, (rows, rank))
-        changes[f"{name}.up"] = np.zeros((rank, columns))
-    return changes
+def _stack_of(base: Base, arrays: Arrays, dropout: float, rank: int | None) -> Any:
+    config = BertConfig(
+        hidden_size=base.width,
+        num_hidden_layers=base.layers,
+        num_attention_heads=base.width // base.head_width,
+        intermediate_size=1,
+        layer_norm_eps=base.epsilon,
+        hidden_dropout_prob=dropout,
+        attention_probs_dropout_prob=0,
+    )
+    config._attn_implementation = "sdpa"
+    stack = BertEncoder(config)
+    # A slimmed model's matrices are narrower than a configuration can say, so they take the arrays' shapes.
+    for name, parts in _named(stack):
+        _assign(parts, arrays[name] if rank else changed(arrays, name))
+    if rank:
+        for _, linears in _matrices(stack):
+            for linear in linears:
+                linear.out_features, linear.in_features = linear.weight.shape
+        targets = [part for parts in HUB_NAMES.matrices.values() for part in parts]
+        inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), stack)
+        # We store the queries, keys and values as one matrix, with one change.
+        for _, (first, *others) in _matrices(stack):
+            for other in others:
+                other.lora_A = first.lora_A
+        for name, parts in _named(stack):
+            if name.endswith((".down", ".up")) and name in arrays:
+                _assign(parts, arrays[name])
+    return stack
+
+
+def _assign(parameters: list[Tensor], array: np.ndarray) -> None:
+    values = torch.tensor(array.T, dtype=torch.float32).contiguous().chunk(len(parameters))
+    for parameter, value in zip(parameters, values, strict=True):
+        parameter.data = value.clone()
+
+
+def _matrices(stack: Any) -> Iterator[tuple[str, list[Any]]]:
+    for number, layer in enumerate(stack.layer):
+        for name, parts in HUB_NAMES.matrices.items():
+            yield f"{number}.{name}", [layer.get_submodule(part) for part in parts]
+
+
+def _named(stack: Any) -> Iterator[tuple[str, list[Tensor]]]:
+    """Each of our arrays, as the parameters that lie side by side in it."""
+    for name, linears in _matrices(stack):
+        yield name, [linear.weight for linear in linears]
+        yield f"{name}.bias", [linear.bias for linear in linears]
+        if hasattr(linears[0], "lora_A"):
+            yield f"{name}.down", [linears[0].lora_A.default.weight]
+            yield f"{name}.up", [linear.lora_B.default.weight for linear in linears]
+    for number, layer in enumerate(stack.layer):
+        for name, part in HUB_NAMES.norms.items():
+            yield f"{number}.{name}.gain", [layer.get_submodule(part).weight]
+            yield f"{number}.{name}.shift", [layer.get_submodule(part).bias]

@@ -3,6 +3,7 @@ import datetime
 import io
 import json
 import re
+import sys
 from pathlib import Path
 
 import pyarrow
@@ -149,3 +150,18 @@ def test_values_that_python_or_json_cannot_hold(capsys):
     assert resolve("a.parquet", "--to", "json") == 0
     found = json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
     assert (found["text"], found["x"]) == ("NaN", [None]) and str(2**62) in found["far"]
+
+
+def test_without_its_extra_parquet_is_refused_before_any_work(monkeypatch, capsys):
+    parquet.write_table(pyarrow.table({"text": [TEXT]}), "a.parquet")
+    monkeypatch.setitem(sys.modules, "pyarrow", None)
+    assert resolve("a.parquet") == 1
+    assert (
+        "a.parquet: Parquet files need an extra. Run: pip install 'kbcoref[parquet]'"
+        in capsys.readouterr().err
+    )
+    assert resolve("--text", TEXT, "-o", "out.parquet") == 2
+    assert "kbcoref[parquet]" in capsys.readouterr().err
+    with pytest.raises(kbcoref.KbcorefError, match=r"kbcoref\[parquet\]"):
+        kbcoref.write_entities([], "out.parquet")
+    assert [path.name for path in Path().iterdir()] == ["a.parquet"]

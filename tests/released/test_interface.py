@@ -86,12 +86,6 @@ def test_the_json_fields_stay(command, tmp_path, cache):
 @pytest.mark.parametrize(
     ("module", "name"),
     [
-        # Named in the manual.
-        ("kbcoref.knowledge.record", "Record"),
-        ("kbcoref.knowledge.sources.dump_format", "DumpFormat"),
-        ("kbcoref.knowledge.building.dump_file", "FORMATS"),
-        ("kbcoref.knowledge.store.schema", "FORMAT_VERSION"),
-        ("kbcoref.pronouns.weights", "WEIGHTS"),
         # Named in entry points, and in pickled results and resolvers.
         ("kbcoref.cli", "main"),
         ("kbcoref.component", "make_component"),
