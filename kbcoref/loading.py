@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kbcoref.asides import resolved_apart
+from kbcoref.collector import paused_collector
 from kbcoref.document import Document
 from kbcoref.inputs import InputDocument
 from kbcoref.options import Options, lexicon_parts
@@ -19,10 +20,11 @@ if TYPE_CHECKING:
 
 def load_pipeline(options: Options) -> Pipeline:
     """With its models loaded, so that a wrong one fails now and forked workers share them."""
-    from kbcoref.pipeline import Pipeline
+    with paused_collector():
+        from kbcoref.pipeline import Pipeline
 
-    pipeline = Pipeline(options)
-    _ = pipeline.ranker, pipeline.parser
+        pipeline = Pipeline(options)
+        _ = pipeline.ranker, pipeline.parser
     return pipeline
 
 

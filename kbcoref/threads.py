@@ -68,7 +68,7 @@ def in_threads(work: Callable[[T], R], parts: Iterable[T]) -> Generator[R, None,
     try:
         for part in parts:
             waiting.append([pool.submit(work, part), part])
-            if len(waiting) > _AHEAD * count:
+            while waiting and (waiting[0][0].done() or len(waiting) > _AHEAD * count):
                 yield first_result()
         while waiting:
             yield first_result()

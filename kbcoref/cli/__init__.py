@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -19,6 +21,8 @@ from kbcoref.cli.score import score
 from kbcoref.cli.train import train
 from kbcoref.errors import KbcorefError, UsageError, cannot_write, is_disk_full
 from kbcoref.version import __version__
+
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -54,6 +58,10 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command and exit: with 0, with 1 if anything failed, or with 2 for a wrong call."""
     # Our matrices are small: more threads would burn cores and gain nothing.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if arguments is None:
+        # The process is ours. It makes little garbage, and the search for that is a tenth of a short run.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are UTF-8 whatever the locale, and keep the input's line ends.
         sys.stdout.reconfigure(encoding="utf-8", errors="replace", newline="")

@@ -7,7 +7,7 @@ import inspect
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -155,14 +155,27 @@ def with_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def run(**given: Any) -> None:
         settings = settings_from({name: given.pop(name) for name in _OPTIONS})
-        if "settings" in signature.parameters:
-            command(**given, settings=settings)
-        else:
-            command(**given, options=make_options(**settings))
+        with _without_pytorch() if settings["parser"] is None else nullcontext():
+            if "settings" in signature.parameters:
+                command(**given, settings=settings)
+            else:
+                command(**given, options=make_options(**settings))
 
     run.__signature__ = signature.replace(parameters=[*own, *shared])  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in [*own, *shared]}
     return run
+
+
+@contextmanager
+def _without_pytorch() -> Iterator[None]:
+    """spaCy imports it if it is installed, which doubles the start. Only a user's parser can need it."""
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault("torch", None)
+    try:
+        yield
+    finally:
+        if modules.get("torch") is None:
+            modules.pop("torch", None)
 
 
 @functools.cache

@@ -60,8 +60,7 @@ class Cutter:
         self._tokenizer.no_truncation()
         # A text that speaks of "[SEP]" or "</s>" does not end there.
         self._tokenizer.encode_special_tokens = True
-        vocabulary = self._tokenizer.get_vocab()
-        self._opening, self._closing, self._unknown = (vocabulary[mark] for mark in base.marks)
+        self._opening, self._closing, self._unknown = map(self._tokenizer.token_to_id, base.marks)
         self._pieces = lru_cache(_WORDS_KEPT)(self._split)
 
     def windows(self, passage: Passage) -> Iterator[Window]:

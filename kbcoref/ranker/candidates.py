@@ -51,9 +51,10 @@ def candidate_pairs(facts: Facts) -> Pairs:
         _latest(nominal, nominal, 1, facts.initials + facts.acronym),
         _from_lists(list(_related(facts))),
     ]
-    anaphor, antecedent = (np.concatenate(side).astype(np.int64) for side in zip(*parts, strict=True))
-    keys = np.unique(anaphor * len(mentions) + (anaphor - antecedent))
-    anaphor, distance = np.divmod(keys, len(mentions))
+    keys = np.concatenate([i.astype(np.int64) * len(mentions) + (i - j) for i, j in parts])
+    # Several times as fast as `np.unique`, which hashes.
+    keys.sort()
+    anaphor, distance = np.divmod(keys[np.diff(keys, prepend=-1) != 0], len(mentions))
     return anaphor.astype(np.int32), (anaphor - distance).astype(np.int32)
 
 

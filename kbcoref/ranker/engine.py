@@ -19,7 +19,7 @@ from kbcoref.mentions.corrected import Edges
 from kbcoref.options import Options, StrPath
 from kbcoref.ranker.boundaries import SIDES, describe_boundaries
 from kbcoref.ranker.facts import Facts
-from kbcoref.ranker.features import Features, describe, encoded, with_states
+from kbcoref.ranker.features import Features, blocks, encoded, outline, with_states
 from kbcoref.ranker.network import Network
 from kbcoref.ranker.prediction import Prediction, best_rows, boundary_scores, predict
 from kbcoref.ranker.priors import rankings
@@ -77,10 +77,12 @@ class Ranker:
         facts, states = Facts(context, verdicts), context.parse.states
         with single_threaded_blas:
             relevance = Relevance(facts)
-            features = describe(facts, relevance, self.weights.inputs)
+            features = outline(facts, self.weights.inputs)
             is_read = self.reads_parse and states is not None
             features = with_states(features, states) if is_read else encoded(features, self.encoder)
-            prediction = predict(self.network, features)
+            prediction = predict(
+                self.network, features, blocks(features, facts, relevance, self.weights.inputs)
+            )
         return Opinion(self, facts, features, prediction, Reasons(facts, relevance, calibration), given)
 
 

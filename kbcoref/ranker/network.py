@@ -70,7 +70,7 @@ class Network:
     def mentions(self, features: Features, words: Array, rows: slice = _EVERYTHING) -> MentionStates:
         do, sizes, tokens = self.layers, self.sizes, features.tokens[rows]
         parts = do.gather(words, np.column_stack([tokens, features.words.governor[tokens[:, 0]]]))
-        x = do.linear("phrase", parts, sizes.mention)
+        x = do.linear("phrase", do.array(parts), sizes.mention)
         x = x + do.embed("phrases", features.mentions[rows], self._rows, sizes.mention)
         x = do.dropout(do.relu(do.by_convention("conventions", x, rows)))
         hidden = do.by_convention("alone.conventions", do.linear("alone.hidden", x, sizes.pair), rows)
@@ -99,7 +99,7 @@ class Network:
         side: str,
         boundaries: Boundaries,
         words: Array,
-        mentions: MentionStates,
+        mentions: Array,
         rows: slice = _EVERYTHING,
     ) -> Array:
         do = self.layers
@@ -107,9 +107,9 @@ class Network:
         first = around.min(initial=len(words))
         is_used = np.bincount((around - first).ravel()) > 0
         parts = do.linear(
-            f"{side}.words", do.take(words, first + np.flatnonzero(is_used)), 3 * _BOUNDARY_WIDTH
+            f"{side}.words", do.array(do.take(words, first + np.flatnonzero(is_used))), 3 * _BOUNDARY_WIDTH
         )
-        x = do.take(mentions.vectors, boundaries.mention[rows])
+        x = do.array(do.take(mentions, boundaries.mention[rows]))
         x = x + self._coded(f"{side}.codes", boundaries.codes, rows, _BOUNDARY_WIDTH)
         for number, places in enumerate((np.cumsum(is_used) - 1)[around - first]):
             x = x + do.take(parts.reshape(-1, _BOUNDARY_WIDTH), 3 * places + number)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -21,21 +21,36 @@ class Prediction:
     # For each pair, and for each mention's having no antecedent. A mention's add up to 1.
     linked: np.ndarray
     new: np.ndarray
+    # What the choice of boundaries needs of each word, and of each mention.
     words: np.ndarray
-    mentions: MentionStates
+    mentions: np.ndarray
 
 
-def predict(network: Network, features: Features) -> Prediction:
-    parts = in_threads(lambda rows: [network.words(features.words, rows)], _sentences(features))
+def predict(network: Network, features: Features, blocks: Iterable[Features] | None = None) -> Prediction:
+    """`blocks` hold the pairs' columns, if `features` is only an outline."""
+    parts = in_threads(lambda rows: [_halved(network.words(features.words, rows))], _sentences(features))
     (words,), count = _stacked(parts, len(features.words.governor)), len(features.mentions)
-    mentions = MentionStates(
-        *_stacked(in_threads(partial(network.mentions, features, words), _slices(count)), count)
+    parts = in_threads(
+        lambda rows: list(map(_halved, network.mentions(features, words, rows))), _slices(count)
     )
-    pairs = in_threads(partial(network.pairs, features, mentions), _slices(len(features.anaphor)))
-    scores = np.concatenate(list(pairs))
+    mentions = MentionStates(*_stacked(parts, count))
+    scores = np.concatenate(list(in_threads(partial(_pair_scores, network, mentions), blocks or [features])))
     odds = np.exp((scores - mentions.new[features.anaphor]).clip(-60, 60), dtype=np.float64)
     new = 1 / (1 + np.bincount(features.anaphor, odds, count))
-    return Prediction(odds * new[features.anaphor], new, words, mentions)
+    return Prediction(odds * new[features.anaphor], new, words, mentions.vectors)
+
+
+def _halved(states: np.ndarray) -> np.ndarray:
+    return states.astype(np.float16) if states.ndim > 1 else states
+
+
+def _pair_scores(network: Network, mentions: MentionStates, block: Features) -> np.ndarray:
+    """Each mention is in many pairs, so those of the block are brought to full precision once."""
+    is_used = np.zeros(len(mentions.new), bool)
+    is_used[block.anaphor] = is_used[block.antecedent] = True
+    own, numbers = MentionStates(*(x[is_used].astype(np.float32) for x in mentions)), np.cumsum(is_used) - 1
+    block = replace(block, anaphor=numbers[block.anaphor], antecedent=numbers[block.antecedent])
+    return np.concatenate([network.pairs(block, own, rows) for rows in _slices(len(block.anaphor))])
 
 
 def boundary_scores(
@@ -51,7 +66,7 @@ def best_rows(boundaries: Boundaries, scores: np.ndarray) -> np.ndarray:
     return order[np.flatnonzero(np.diff(boundaries.mention, prepend=-1))]
 
 
-def _stacked(parts: Iterator[Sequence[np.ndarray]], count: int) -> list[np.ndarray]:
+def _stacked(parts: Iterable[Sequence[np.ndarray]], count: int) -> list[np.ndarray]:
     """Join slices as they come, since keeping them all for `concatenate` would double the memory."""
     wholes: list[np.ndarray] = []
     start = 0

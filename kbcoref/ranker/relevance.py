@@ -59,6 +59,10 @@ class Relevance:
         # For each mention that is no pronoun, the number of the name whose chain it is in, or -1.
         self._name = np.array([number_of.get(cluster, -1) for cluster in facts.cluster.tolist()])
         self._name[facts.is_pronoun] = -1
+        self._is_phrase = np.array([_describes(mention) for mention in facts.mentions]) & facts.is_mention
+        self._is_third_person = np.array(
+            [bool(m.pronoun and m.pronoun.person == THIRD) for m in facts.mentions]
+        )
         # [name, fact]. Fact 0 is all of them together.
         self._vectors = np.zeros((len(self._names), 1 + _MOST_FACTS, self._words.shape[1]), np.float32)
         for vectors, name in zip(self._vectors, self._names, strict=True):
@@ -66,9 +70,7 @@ class Relevance:
             vectors[0], vectors[1 : 1 + len(own)] = unit(own.sum(axis=0)), own
 
     def columns(self, i: np.ndarray, j: np.ndarray) -> Columns:
-        f, name = self._facts, self._name
-        is_phrase = np.array([_describes(mention) for mention in f.mentions]) & f.is_mention
-        is_pronoun = np.array([bool(m.pronoun and m.pronoun.person == THIRD) for m in f.mentions])
+        f, name, is_phrase, is_pronoun = self._facts, self._name, self._is_phrase, self._is_third_person
         backwards = (is_phrase | is_pronoun)[i] & (name[j] >= 0)
         rows = np.flatnonzero(backwards | (is_phrase[j] & f.is_name[i] & (name[i] >= 0)))
         asking, names = np.where(backwards, i, j)[rows], name[np.where(backwards, j, i)[rows]]

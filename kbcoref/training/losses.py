@@ -61,7 +61,7 @@ class RankerModule:
             "mentions": _MENTION_WEIGHT * in_chain,
         }
         for side, boundaries in targets.boundaries.items():
-            scores = self.network.boundaries(side, boundaries, words, mentions)
+            scores = self.network.boundaries(side, boundaries, words, mentions.vectors)
             chosen = _log_softmax(scores, self.module.indices(boundaries.mention), count)
             losses[f"{side}s"] = -_BOUNDARY_WEIGHT * (chosen @ array(targets.right_boundaries[side]))
         return losses

@@ -157,7 +157,7 @@ class JointLearner:
                 for one in lessons
             ]
             scores[side] = _split(
-                network.boundaries(side, every, choices.words, choices.mentions).cpu().numpy(), sizes
+                network.boundaries(side, every, choices.words, choices.mentions.vectors).cpu().numpy(), sizes
             )
         for number, rows in enumerate(
             _split(states.half().cpu().numpy(), [lesson.words for lesson in lessons])

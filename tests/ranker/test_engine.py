@@ -8,6 +8,9 @@ import pytest
 
 from kbcoref.errors import ModelError
 from kbcoref.ranker import engine, prediction
+from kbcoref.ranker.features import blocks
+from kbcoref.ranker.inputs import new_inputs
+from kbcoref.ranker.relevance import Relevance
 from kbcoref.ranker.weights import load_weights
 from tests.ranker.support import STORY, described
 from tests.support import check, require, resolve
@@ -22,8 +25,8 @@ def ranker_that(monkeypatch):
     """Replace the network's opinion: it links each mention to the one before it, or links nothing."""
 
     def install(links, probability=0.99):
-        def predict(network, features):
-            made = prediction.predict(network, features)
+        def predict(network, features, blocks):
+            made = prediction.predict(network, features, blocks)
             nearest = np.diff(features.anaphor, prepend=-1) != 0
             made.linked, made.new = (
                 nearest * probability * links,
@@ -81,7 +84,15 @@ def test_slicing_changes_nothing(monkeypatch):
     network, (_, features) = engine.network_of(weights), described(STORY)
     whole = prediction.predict(network, features)
     monkeypatch.setattr(prediction, "_SLICE", 7)
-    assert np.allclose(prediction.predict(network, features).linked, whole.linked, atol=1e-4)
+    assert np.allclose(prediction.predict(network, features).linked, whole.linked, atol=2e-3)
+
+
+def test_blocks_of_pairs_have_the_columns_of_the_whole(monkeypatch):
+    monkeypatch.setattr("kbcoref.ranker.features._LEAST_PAIRS", 1)
+    facts, whole = described(STORY * 3)
+    parts = list(blocks(whole, facts, Relevance(facts), new_inputs()))
+    assert len(parts) > 5
+    assert np.array_equal(np.hstack([part.pairs.values for part in parts]), whole.pairs.values)
 
 
 @pytest.mark.parametrize("text", ["", " ", "Go!", "Cats.", "It"])

@@ -146,7 +146,7 @@ def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
     assert loss(joined(examples)) == pytest.approx(sum(map(loss, examples)), rel=1e-4)
     found = predict(network_of(replace(start, arrays=ranker.module.arrays())), examples[0].features)
     expected = ranker.choices(examples[0].features).log_probabilities.exp().detach().numpy()
-    assert np.allclose(np.concatenate([found.linked, found.new]), expected, atol=1e-4)
+    assert np.allclose(np.concatenate([found.linked, found.new]), expected, atol=2e-3)
 
 
 def test_a_calibration_finds_the_weights_that_made_the_outcomes():
