@@ -239,12 +239,6 @@ def rewritten(text: str, edits: Iterable[Edit], span: Span) -> str:
     return "".join(pieces) + text[position : span.end]
 
 
-def is_named(chain: Chain) -> bool:
-    """Whether it is a person or thing with a proper name, perhaps in an appositive, and no date or sum."""
-    named = (m.kind == "name" or (m.kind == "noun" and f", {chain.name}" in m.text) for m in chain.mentions)
-    return chain.type not in ("time", "quantity") and (chain.entity is not None or any(named))
-
-
 def corpus_chains(document: Document) -> list[list[Span]]:
     """The chains as a corpus marks them: with the verbs of events."""
     chains = [[mention.span for mention in chain.mentions] for chain in document.chains]

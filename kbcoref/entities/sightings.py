@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from sys import intern
 from typing import NamedTuple
 
-from kbcoref.document import DIFFERENT, Chain, Document, Entity, is_named
+from kbcoref.document import DIFFERENT, Chain, Document, Entity
 from kbcoref.english import entity_types as types
 from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.entities.background import knowledge
@@ -19,6 +19,7 @@ from kbcoref.entities.names import keys_of
 from kbcoref.entities.passages import Passages
 from kbcoref.entities.profiles import BORN, Profile
 from kbcoref.entities.ties import Ties
+from kbcoref.named import is_named
 
 _BIRTH = re.compile(r" ?\((?:born [^()]*?)?(\d{4})\b(?:\)| ?[-–—])")
 _MOST_NEIGHBOURS = 24

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from kbcoref.english.entity_types import PRODUCT
 from kbcoref.entities.names import keys_of
 from kbcoref.entities.profiles import Profile
 from kbcoref.entities.sightings import Sighting
@@ -45,6 +46,9 @@ class Tally:
         names = sorted(
             uses, key=lambda name: (keys_of(name, profile.is_person).key != key, -uses[name], name)
         )
+        if profile.type == PRODUCT:
+            # Its longer names are mostly those of its versions and its parts.
+            names.sort(key=uses.__getitem__, reverse=True)
         name = chosen_name or (is_known and _winner(self.labels)) or (names or profile.names)[0]
         others = tuple([other for other in names if other != name])
         return Shown(name, others, _winner(self.types), _winner(self.genders))

@@ -6,9 +6,10 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from kbcoref.document import Chain, Document, Mention, is_named
+from kbcoref.document import Chain, Document, Mention
 from kbcoref.english import entity_types as types
 from kbcoref.entities.background import knowledge
+from kbcoref.named import is_named
 
 # Where it works or what it belongs to; where it is; and where it comes from.
 AT, IN, FROM = "at", "in", "from"

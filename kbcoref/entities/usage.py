@@ -15,9 +15,13 @@ _VERSIONED = re.compile(r"(.+) v?\d+(\.[\d.x]+)?\+?")
 
 def by_usual_names(sightings: list[Sighting], is_stored: Callable[[str], bool]) -> Iterator[Sighting]:
     """Each with its usual name first. `is_stored` tells whether earlier documents used a name's key."""
-    uses = Counter(
-        key for one in sightings for key in {keys_of(name, one.profile.is_person).key for name in one.names}
-    )
+    # By documents: one text's several "Prime Minister"s do not make that anybody's usual name.
+    seen = {
+        (keys_of(name, one.profile.is_person).key, one.mentions[0].document)
+        for one in sightings
+        for name in one.names
+    }
+    uses = Counter(key for key, _ in seen)
     uses.update([key for key in uses if is_stored(key)])
     established = (keys_of(one.names[0], one.profile.is_person) for one in sightings)
     endings = {keys.words[-1] for keys in established if len(keys.words) > 1 and uses[keys.key] > 1}

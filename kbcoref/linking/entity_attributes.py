@@ -21,6 +21,7 @@ from kbcoref.english.names import split_name
 from kbcoref.knowledge.entities import LinkedEntity, with_article
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.knowledge.nouns import ANIMAL
+from kbcoref.linking.name_groups import kind_of_noun
 from kbcoref.mentions.candidate import DEFINITE, NAME, NOUN, CandidateMention, NameGroup
 
 _MOST_CATEGORIES = 5
@@ -79,7 +80,7 @@ def _of_fuller_name(name_group: NameGroup, fuller: NameGroup) -> NamedValues:
 
 def _of_definition(name_group: NameGroup, knowledge: Knowledge) -> NamedValues:
     for noun in name_group.definition:
-        if name_group.kind and knowledge.nouns.kind(noun) == name_group.kind:
+        if name_group.kind and kind_of_noun(noun, name_group, knowledge) == name_group.kind:
             fact = f"{name_group.name} is {with_article(noun)}"
             yield from _of_kind(name_group.kind, STATED, "text", fact)
             if name_group.kind == types.PERSON and (gender := knowledge.noun(noun).gender):

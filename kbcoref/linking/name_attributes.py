@@ -188,8 +188,11 @@ def _share_personhood(names: list[CandidateMention], knowledge: Knowledge) -> No
             given.update(name.given[:1])
             if name.given or name.title in SURNAME_TITLES:
                 surnames.add(name.last)
+    labelled = Counter((m.name.lower(), m.head.entity.type) for m in names if m.head.entity)
     for mention in names:
         word = mention.name.lower()
+        if labelled[word, entity_types.PRODUCT] > max(1, labelled[word, entity_types.PERSON]):
+            continue  # it is "Claude Code" that was misread, and not "Claude"
         is_part = (
             (word in surnames or word in given) and not mention.title and mention.definiteness != DEFINITE
         )

@@ -23,8 +23,13 @@ from kbcoref.parsing.tree import Parse
 _NO_NAME_OF_A_THING = ("nationality", "inside-name", "stop-word", "quantity")
 _HUMAN_VERBS = frozenset("say tell announce meet write sing play win plan believe argue deny own".split())
 _PLAIN_KINDS = (types.PLACE, types.ORGANIZATION, types.FACILITY, types.WORK, types.LANGUAGE, ANIMAL)
+# WordNet knows these best as buildings, people, groups or writings.
+_SOFTWARE = frozenset(
+    """library package framework platform toolkit suite extension database program application editor compiler
+    parser wrapper driver server client manager assistant agent model interface implementation""".split()
+)
 _FIRST_USES, _FEW_USES = 2, 10
-_ONLY_SENSE, _OFTEN = 0.95, 0.15
+_ONLY_SENSE, _USUALLY, _OFTEN = 0.95, 0.8, 0.15
 _LONGEST_NAME = 10
 _MOST_STATEMENTS = 8
 _COMPASS = re.compile(r"north|south|east|west|central|upper|lower|greater|inner|outer")
@@ -71,6 +76,7 @@ def _name(parse: Parse, mention: CandidateMention, knowledge: Knowledge) -> str:
         start - 2 >= mention.first
         and parse.tokens[start - 1].text == "-"
         and parse.tokens[start - 2].text.istitle()
+        and f"{parse.tokens[start - 2].text}-" not in name
     ):
         name = f"{parse.tokens[start - 2].text}-{name}"  # "the Spanish-American War"
     # "the University of Leeds" is more than "University", even where the parser saw no entity.
@@ -164,16 +170,24 @@ def _note_statements(name_group: NameGroup, knowledge: Knowledge) -> None:
         name_group.kind = _defined_kind(name_group, knowledge)
 
 
+def kind_of_noun(noun: str, name_group: NameGroup, knowledge: Knowledge) -> str | None:
+    """The type of thing that the noun stands for, when it is said of this name."""
+    is_software = noun in _SOFTWARE and name_group.label == types.PRODUCT
+    return types.PRODUCT if is_software else knowledge.nouns.kind(noun)
+
+
 def _defined_kind(name_group: NameGroup, knowledge: Knowledge) -> str | None:
     """The type that follows from what the text calls it, allowing for figures of speech."""
     for noun in name_group.definition:
-        kind = knowledge.nouns.kind(noun)
-        if name_group.label == types.PERSON != kind and knowledge.nouns.share(noun, types.PERSON) >= _OFTEN:
+        kind = kind_of_noun(noun, name_group, knowledge)
+        share = knowledge.nouns.share(noun, types.PERSON)
+        if name_group.label == types.PERSON != kind and share >= _OFTEN:
             continue  # "a basketball star"
         if kind in _PLAIN_KINDS:
             return kind
         # Canada is "a leader", and Ann is "a machine".
-        if kind == types.PERSON and (name_group.label in (None, kind) or knowledge.noun(noun).gender):
+        is_likely = name_group.label == kind or (not name_group.label and share >= _USUALLY)
+        if kind == types.PERSON and (is_likely or knowledge.noun(noun).gender):
             return kind
         if kind == types.PRODUCT and _may_be_product(name_group, noun, knowledge):
             return kind

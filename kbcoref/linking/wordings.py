@@ -21,5 +21,9 @@ def other_wordings(name: str) -> Iterator[tuple[str, str]]:
         yield f"{place} {sort}", types.PLACE
     if place and sort in _SEATS:
         yield place, types.PLACE
+    if place and sort.rpartition(" ")[2] in _DIVISIONS and sort not in _DIVISIONS:
+        # "Guadalajara Province of Spain"
+        yield sort, types.PLACE
+        yield from other_wordings(sort)
     if shorter and last in _DIVISIONS:
         yield f"{last} of {shorter}", types.PLACE

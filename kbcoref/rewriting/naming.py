@@ -132,7 +132,9 @@ class Namer:
         mention = name.mentions[0]
         words = mention.name.lower().split()
         related = usual.text.isupper() or not set(words).isdisjoint(usual.mentions[0].name.lower().split())
-        common = len(name.mentions) * (_RARE if related else _STRAY) > len(usual.mentions)
+        # A product's longer names are mostly those of its versions and its parts.
+        is_product = mention.entity_type is not None and mention.entity_type.value == entity_types.PRODUCT
+        common = len(name.mentions) * (_RARE if related and not is_product else _STRAY) > len(usual.mentions)
         plausible = common or (related and (name is first or len(name.mentions) > 2))
         in_parentheses = mention.first > 0 and self._parse.tokens[mention.first - 1].text == "("
         length = len(name.text.split()) - (bool(mention.title) and name.text.count(" ") >= len(words))
@@ -147,10 +149,14 @@ class Namer:
 
 def chain_type(mentions: list[CandidateMention]) -> str | None:
     """The best-founded type. One "she" outweighs the parser's label, and several outweigh knowledge."""
-    best = None
-    for mention in mentions:
-        if mention.entity_type and (best is None or mention.entity_type.rank > best.rank):
-            best = mention.entity_type
+    typed = [(mention.entity_type, mention.kind) for mention in mentions if mention.entity_type]
+    if any(kind == NAME for _, kind in typed):
+        # Firms and programs are called by nouns for people: the lender, the logger.
+        typed = [(one, kind) for one, kind in typed if kind == NAME or one.value != entity_types.PERSON]
+    votes = Counter((one.rank, one.value) for one, _ in typed)
+    best = max(
+        (one for one, _ in typed), key=lambda one: (one.rank, votes[one.rank, one.value]), default=None
+    )
     bases = [mention.pronoun.base for mention in mentions if mention.pronoun]
     human = sum(base in ("he", "she", "i") for base in bases)
     needed = _ENOUGH_PRONOUNS if best and best.rank > PARSER_LABEL else 1

@@ -8,6 +8,7 @@ import kbcoref
 from kbcoref.cache_build.starter import lists
 from kbcoref.knowledge.record import NAME_KINDS
 from kbcoref.knowledge.store import Store, fold
+from kbcoref.linking.wordings import other_wordings
 from tests.support import check, resolve
 
 
@@ -209,6 +210,16 @@ def test_the_nationality_of_a_named_person_has_its_country():
 def test_a_place_is_found_under_another_wording():
     entity = entity_of("State of Oregon", "She lives in the State of Oregon.")
     assert entity and entity.id == "wikidata:Q824"
+
+
+def test_a_name_with_a_hyphen_is_looked_up_as_it_stands(wikidata):
+    entity = entity_of("Franco-Prussian", "He fought in the Franco-Prussian War.", cache=wikidata)
+    assert entity and entity.label == "Franco-Prussian War"
+
+
+def test_a_division_is_found_without_its_country_and_an_institution_is_not():
+    assert ("Province of Huelva", "place") in other_wordings("Huelva Province of Spain")
+    assert not list(other_wordings("National Museum of Denmark"))
 
 
 def test_a_museum_does_not_get_the_id_of_its_wing(wikidata):

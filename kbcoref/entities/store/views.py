@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from kbcoref.document import Chain, Document, Entity, is_named
+from kbcoref.document import Chain, Document, Entity
 from kbcoref.entities.merging import Verdict
 from kbcoref.entities.model import CollectionEntity, Doubt, Merge, Occurrence, Side, Speech
 from kbcoref.entities.store import records
@@ -15,6 +15,7 @@ from kbcoref.entities.store.deciding import chain_at
 from kbcoref.entities.store.ledger import KeptChain, Ledger
 from kbcoref.entities.tables import NAME_SEPARATOR
 from kbcoref.errors import UsageError
+from kbcoref.named import is_named
 
 _IN_ORDER = "ORDER BY mentions DESC, id"
 _CONTEXT_CHARACTERS = 120
