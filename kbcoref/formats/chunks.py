@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from kbcoref.document import Document, Span, is_named, rewritten
+from kbcoref.document import Document, Span, rewritten
 from kbcoref.errors import UsageError
+from kbcoref.named import is_named
 
 CHUNK_WORDS = 200
 
