@@ -58,6 +58,8 @@ def extent(tokens: list[Token], head: Token) -> tuple[int, int, int]:
     first, last = tidy(tokens, first, index, last)
     if name := whole_name(head):
         first, last = min(first, name.first), max(last, name.last)
+        if name.type == entity_types.PERSON and first < name.first and tokens[name.first - 1].text == ",":
+            first = name.first  # "Yours sincerely, Ann Hill"
         core_last = core_last and max(core_last, name.last)
     return first, last if core_last is None else min(last, tidy(tokens, first, index, core_last)[1]), last
 

@@ -16,6 +16,7 @@ from kbcoref.dialogue.firms import is_speaking_firm
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, LABEL, TAG, Utterance
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import PLURAL, THIRD
+from kbcoref.english.people import RELATIONS
 from kbcoref.mentions.candidate import NAME, CandidateMention
 from kbcoref.parsing import deps
 
@@ -45,6 +46,7 @@ def discourse(context: Context) -> Iterator[Match]:
     yield from _reflexives(context)
     yield from _dislocations(context)
     _separate_groups(context)
+    _separate_relatives(context)
 
 
 def _separate_groups(context: Context) -> None:
@@ -53,6 +55,14 @@ def _separate_groups(context: Context) -> None:
             context.clusters.keep_apart(
                 *pair, only_pronouns=pair[0] is one and NAME in (one.kind, other.kind)
             )
+
+
+def _separate_relatives(context: Context) -> None:
+    """ "Her mother" is not "her", by however many steps."""
+    headed = {mention.head: mention for mention in reversed(context.mentions) if not mention.members}
+    for head, mention in headed.items():
+        if head.lower in RELATIONS and (owner := head.child(deps.POSSESSOR)) in headed:
+            context.clusters.keep_apart(mention, headed[owner])
 
 
 class _Voices:

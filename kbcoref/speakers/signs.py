@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import sys
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from math import log1p
@@ -12,7 +13,7 @@ from kbcoref.dialogue.quotations import ending
 from kbcoref.dialogue.speeches import Speech, is_name
 from kbcoref.dialogue.utterances import CONTINUATION
 from kbcoref.english.attributes import PLURAL
-from kbcoref.english.people import GENDERS
+from kbcoref.english.people import GENDERS, RELATIONS
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
 from kbcoref.speakers.people import People, Person
@@ -59,6 +60,16 @@ class Scene:
         for speech, person in zip(speeches, self._tagged, strict=True):
             for term in _terms(speech) if person else ():
                 self._users[term][person] += 1
+        # Where the narration gives someone each kind of relative: "her father".
+        self._relatives: defaultdict[tuple[Person | None, str], list[int]] = defaultdict(list)
+        for mention in self._narrated:
+            if (
+                mention.head.dep == deps.POSSESSOR
+                and (owned := mention.head.head)
+                and owned.lower in RELATIONS
+            ):
+                self._relatives[people[mention], RELATIONS[owned.lower]].append(mention.first)
+        self._openings = [number for number in range(1, len(speeches)) if self.gap(number) == FAR]
 
     def people(self, number: int) -> dict[Person, Signs]:
         """Those who are likeliest to take part."""
@@ -161,6 +172,10 @@ class Scene:
             yield "named, unlike the tag", bool(person.names)
         for gender in {GENDERS.get(mention.head.lower) for mention in speech.vocatives} - {None}:
             yield "not the gender called", person.gender not in (None, gender)
+        for relation in {RELATIONS.get(mention.head.lower, "") for mention in speech.vocatives} - {""}:
+            nearest = min(_distances(self._relatives[person, relation], speech.first))
+            yield "has the relative called", 1 - min(nearest, _FORGOTTEN) / _FORGOTTEN
+            yield "lacks the relative called", nearest >= _FORGOTTEN
         for term in _terms(speech):
             own, others = (
                 self._users[term][person] - (tagged is person),
@@ -179,7 +194,13 @@ class Scene:
         yield "gendered", person.gender is not None
         yield "plural", (grammatical := person.mentions[0].number) is not None and grammatical.value == PLURAL
         yield "narrator", person.is_narrator
+        first = (person.names or person.mentions)[0].first
         yield "first seen later", person.mentions[0].first > speech.last and tagged is not person
+        yield "first seen after the conversation", first > self._end_of_conversation(number)
+
+    def _end_of_conversation(self, number: int) -> int:
+        later = bisect_right(self._openings, number)
+        return self._speeches[self._openings[later] - 1].last if later < len(self._openings) else sys.maxsize
 
     def nobody(self, number: int) -> Signs:
         speech = self._speeches[number]

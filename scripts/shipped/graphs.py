@@ -47,7 +47,7 @@ class _Writer:
                 "MultiHeadAttention", query, key, value, num_heads=self._base.heads, domain=_RUNTIME
             )
             x = self._norm(f"{layer}.mix", self._node("Add", x, self._linear(f"{layer}.mix", mixed)))
-            wide = self._node("FastGelu", self._linear(f"{layer}.widen", x), domain=_RUNTIME)
+            wide = self._node("Gelu", self._linear(f"{layer}.widen", x), domain=_RUNTIME)
             x = self._norm(f"{layer}.narrow", self._node("Add", x, self._narrow(f"{layer}.narrow", wide)))
         outputs = [x, self._node("Concat", *watched, axis=0)] if watched else [x]
         self._graph.output.extend(

@@ -12,7 +12,8 @@ TABLE = json.loads(Path(confidence.__file__).with_name(confidence.TABLE_NAME).re
 
 
 def test_every_sieve_is_in_order_and_measured():
-    assert tuple(SIEVES) == tuple(TABLE["sieves"]) == SIEVE_NAMES
+    assert tuple(SIEVES) == SIEVE_NAMES
+    assert tuple(TABLE["sieves"]) == (*SIEVE_NAMES, "story")
     assert TABLE["format"] == confidence.FORMAT
 
 
@@ -31,5 +32,5 @@ def test_the_script_counts_right_and_wrong_links(tmp_path):
     corpus = tmp_path / "corpus.jsonl"
     corpus.write_text("".join(json.dumps(row) + "\n" for row in rows))
     script = runpy.run_path(str(SCRIPT))
-    table = json.loads(script["as_text"](script["make_table"](script["measure"]([corpus], [], []))))
+    table = json.loads(script["as_text"](script["make_table"](script["measure"]([corpus], [], [], []))))
     assert table["sieves"]["exact-string"]["rules"] == {"noun": {"links": 3, "right": 2, "precision": 0.6}}

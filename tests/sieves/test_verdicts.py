@@ -24,7 +24,7 @@ def test_every_measured_rule_of_the_default_sieves_has_a_ground():
     others = tuple(name for name in PRONOUN_ALGORITHMS if name != DEFAULT_PRONOUNS)
     rules = [
         (sieve, rule)
-        for sieve in measured
+        for sieve in measured.keys() - {"story"}
         for rule in measured[sieve]["rules"]
         if not rule.startswith(others)
     ]
