@@ -1,6 +1,6 @@
 """Measure kbcoref's CPU time and peak memory from raw text, beside bare en_core_web_md on the same text.
 
-Every figure comes from a fresh process with one BLAS thread. docs/speed.md describes the method.
+Every figure comes from a fresh process. docs/speed.md describes the method.
 It needs Linux or macOS.
 """
 
@@ -27,16 +27,13 @@ from pathlib import Path
 from kbcoref.options import DEFAULT_ENGINE, ENGINES
 from kbcoref.spacy_model.loading import MEDIUM_MODEL, find_model
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
-BOOK = SHARED / "corpora/books/emma.txt"
-ENTITIES = SHARED / "knowledge/samples/wikidata-json/1000-entities.json.bz2"
 SENTENCES = "Britain voted on Thursday. The country is calm, and its leaders are pleased."
 KBCOREF = ["-c", "from kbcoref.cli import main; main()"]
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 # Over the same engine of release 0.2.0.
-SPEED_TARGETS = {"hybrid": 1.0, "accurate": 1.1}
-START_TARGETS = {"sieves": 1.3, "hybrid": 1.3}
-GIGABYTE_TARGETS = {"sieves": 1.3, "hybrid": 1.3, "accurate": 2}
+SPEED_TARGETS = {"hybrid": 0.75, "accurate": 1.1}
+START_TARGETS = {"sieves": 0.7, "hybrid": 0.7}
+GIGABYTE_TARGETS = {"sieves": 0.9, "hybrid": 0.9, "accurate": 2}
 SPACY_LIMIT = 1_000_000
 DOCUMENT_WORDS = 500
 MENTIONS = 1_000_000
@@ -45,6 +42,7 @@ DUMP_BYTES = 600_000_000
 WANTED, SITELINKS = 30, 5
 
 # These programs print the CPU seconds that a text takes once the models are loaded and warm.
+# Another release may know nothing of threads, and then uses one.
 BARE = """
 import re, sys, time, spacy
 nlp = spacy.load(sys.argv[2])
@@ -57,8 +55,9 @@ for doc in nlp.pipe(paragraphs, batch_size=32):
 print(time.process_time() - start)
 """
 RESOLVE = """
-import sys, time, kbcoref
-resolver = kbcoref.Resolver(engine=sys.argv[2])
+import inspect, sys, time, kbcoref
+threads = {"threads": 1} if "threads" in inspect.signature(kbcoref.Resolver).parameters else {}
+resolver = kbcoref.Resolver(engine=sys.argv[2], **threads)
 resolver.resolve(sys.argv[3])
 text = open(sys.argv[1], encoding="utf-8").read()
 start = time.process_time()
@@ -75,6 +74,8 @@ PARSE = """
 import sys, time
 from kbcoref.inputs import InputDocument
 from kbcoref.parsing.parser import Parser
+from kbcoref.threads import share_cores, usable_cores
+share_cores(usable_cores())
 parser = Parser(states=False)
 parser.parse(InputDocument("warm-up", sys.argv[2]))
 text = open(sys.argv[1], encoding="utf-8").read()
@@ -151,7 +152,7 @@ class Benchmark:
     repeat: int
     model: str | Path
     folder: Path
-    entities: Path
+    entities: Path | None
     against: Path | None
 
     def speed(self) -> Iterator[Row]:
@@ -204,6 +205,18 @@ class Benchmark:
                 f"{engine}, {length:,} characters in one call", warm(RESOLVE, long, engine), most
             )
 
+    def threads(self) -> Iterator[Row]:
+        """By the clock, from the command's start to its end, so the machine must be idle."""
+        book = self._save("book.txt", self.text)
+        for engine in self.engines:
+            command = [*KBCOREF, "resolve", book, "--engine", engine, "--to", "json", "--threads"]
+            one, two = run(*command, 1), run(*command, 2)
+            if one.output != two.output:
+                raise RunError("two threads gave other results than one")
+            ratio = two.wall / one.wall
+            yield Row(f"{engine}, the book on one thread (by the clock)", one.wall, one.megabytes)
+            yield Row("on two", two.wall, two.megabytes, f"{ratio:.2f} times", "at most 0.62", ratio <= 0.62)
+
     def workers(self) -> Iterator[Row]:
         """By the clock, from the command's start to its end, so the machine must be idle."""
         words = self.text.split()
@@ -212,7 +225,7 @@ class Benchmark:
         lines = (json.dumps({"id": str(number), "text": text}) for number, text in enumerate(texts))
         path = self._save("documents.jsonl", "\n".join(lines))
         engine = DEFAULT_ENGINE if DEFAULT_ENGINE in self.engines else self.engines[0]
-        command = [*KBCOREF, "resolve", path, "--engine", engine, "--to", "json", "--workers"]
+        command = [*KBCOREF, "resolve", path, "--engine", engine, "--to", "json", "--threads", 1, "--workers"]
         one, two = run(*command, 1), run(*command, 2)
         if one.output != two.output:
             raise RunError("two workers gave other results than one")
@@ -282,6 +295,7 @@ MEASURES = {
     "help": Benchmark.help,
     "book": Benchmark.book,
     "million": Benchmark.million,
+    "threads": Benchmark.threads,
     "workers": Benchmark.workers,
     "dump": Benchmark.dump,
     "entities": Benchmark.merging,
@@ -289,10 +303,10 @@ MEASURES = {
 }
 
 
-def wikidata_dump(sample: Path, size: int) -> Iterator[bytes]:
+def wikidata_dump(sample: Path | None, size: int) -> Iterator[bytes]:
     """Real items over and over under new ids. The unwanted ones keep too few sitelinks."""
-    if not sample.is_file():
-        raise RunError(f"there is no {sample}; give --entities a bzip2 file of Wikidata's JSON")
+    if sample is None or not sample.is_file():
+        raise RunError("give --entities a bzip2 file of Wikidata's JSON")
     lines = bz2.decompress(sample.read_bytes()).splitlines()
     items = [json.loads(line.rstrip(b",")) for line in lines if line.startswith(b'{"type":"item"')]
     wanted = cycle([item for item in items if len(item["sitelinks"]) >= SITELINKS])
@@ -352,12 +366,12 @@ def rows(benchmark: Benchmark, measures: list[str]) -> Iterator[Row]:
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", nargs="?", type=Path, default=BOOK, help="a novel, as plain UTF-8 text")
+    parser.add_argument("text", type=Path, help="a novel, as plain UTF-8 text")
     parser.add_argument("--engines", nargs="+", choices=ENGINES, help="(all that are installed)")
     parser.add_argument("--measures", nargs="+", choices=MEASURES)
     parser.add_argument("--words", type=int, help="for the measure 'speed' (30,000)")
     parser.add_argument("--documents", type=int, default=1000, help="for the measure 'workers' (1,000)")
-    parser.add_argument("--entities", type=Path, default=ENTITIES, help="for the measure 'dump'")
+    parser.add_argument("--entities", type=Path, help="Wikidata's JSON in bzip2, for the measure 'dump'")
     parser.add_argument("--repeat", type=int, help="runs of each short measure, of which the best counts (3)")
     parser.add_argument("--quick", action="store_true", help="speed, start and help, once, on 8,000 words")
     parser.add_argument(

@@ -30,7 +30,6 @@ from kbcoref.entities.sightings import Sighting, sightings
 from kbcoref.formats import json_results
 from kbcoref.inputs import InputDocument
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared/corpora/ecb-plus"
 # What each weight is drawn towards. The rarer signs stay near these.
 PRIOR = {
     alike.SAME_ID: 4.0,
@@ -257,7 +256,7 @@ def measure(articles: list[Article], examples: list[tuple[str, dict[str, float],
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", nargs="?", type=Path, default=CORPUS, help="with train.jsonl and dev.jsonl")
+    parser.add_argument("corpus", type=Path, help="ECB+, with train.jsonl and dev.jsonl")
     parser.add_argument(
         "--results", type=Path, help="keep the resolved corpus in this file, or read it there"
     )

@@ -9,12 +9,14 @@ from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
 
+import pytest
 import typer
 
 import kbcoref
 from kbcoref.cli import app, main
 
 HERE = Path(__file__).parent
+RELEASES = ("0.1.0", "0.2.0")
 STORY = "Britain raised taxes. The country says that it has a surplus. Ann Lee said that she agreed."
 CORPUS = [
     {
@@ -40,6 +42,15 @@ JSON_COMMANDS = {
 
 def promised(topic, release="0.1.0"):
     return json.loads((HERE / f"{release}.json").read_text(encoding="utf-8"))[topic]
+
+
+def each_promised(topic):
+    """For `parametrize`: the name and the value of each of a topic's items, in each release."""
+    return [
+        pytest.param(name, value, id=f"{release} {name}")
+        for release in RELEASES
+        for name, value in promised(topic, release).items()
+    ]
 
 
 def run(*arguments):

@@ -1,4 +1,4 @@
-"""A cache and weights that earlier releases wrote go on working."""
+"""A cache, weights, results and corrections that earlier releases wrote go on working."""
 
 import json
 from importlib.util import find_spec
@@ -11,6 +11,7 @@ from kbcoref.spacy_model import states
 from tests.released.observing import HERE, links, promised, run
 from tests.support import medium_model, require
 
+FILES = HERE / "files-0.2.0"
 ADDITION = """\
 <http://www.wikidata.org/entity/Q900012> <http://www.w3.org/2000/01/rdf-schema#label> "Orlaith Penhallow"@en .
 <http://www.wikidata.org/entity/Q900012> <http://www.wikidata.org/prop/direct/P106> <{sculptor}> .
@@ -56,6 +57,35 @@ def test_the_cache_can_be_extended(cache, tmp_path):
     assert {"kind": "occupation", "value": "sculptor", "id": "wikidata:Q900002"} in entity["records"][0][
         "facts"
     ]
+
+
+def test_a_saved_result_opens_whole():
+    saved = json.loads((FILES / "result.json").read_bytes())
+    [result] = kbcoref.read_results(FILES / "result.json")
+    assert (result.text, result.resolved_text) == (saved["text"], saved["resolved_text"])
+    for chain, before in zip(result.chains, saved["chains"], strict=True):
+        assert (chain.name, chain.type) == (before["name"], before["type"])
+        assert [(m.start, m.end, m.link and m.link.rule) for m in chain.mentions] == [
+            (m["start"], m["end"], m["link"] and m["link"]["rule"]) for m in before["mentions"]
+        ]
+    assert [one.speaker.name for one in result.quotations] == ["Thomas Hill"]
+
+
+def test_a_saved_result_gives_the_same_entities():
+    before = map(json.loads, (FILES / "entities.json").read_text(encoding="utf-8").splitlines())
+    now = map(json.loads, run("entities", FILES / "result.json", "--to", "json").splitlines())
+    for entity, earlier in zip(now, before, strict=True):
+        assert {field: entity[field] for field in earlier} == earlier
+
+
+def test_saved_corrections_still_hold():
+    arguments = FILES / "note.txt", "--corrections", FILES / "corrections.json", "--to", "json"
+    chains = {
+        c["name"]: [m["text"] for m in c["mentions"]]
+        for c in json.loads(run("resolve", *arguments))["chains"]
+    }
+    assert "her" in chains["Ann Lee"] and "Tom Hill" in chains["Thomas Hill"]
+    assert "the firm" not in chains.get("Britain", [])
 
 
 @pytest.mark.parametrize("engine", ["hybrid", "accurate"])

@@ -8,7 +8,7 @@ import spacy
 
 import kbcoref
 from tests.released import observing
-from tests.released.observing import promised
+from tests.released.observing import RELEASES, each_promised, promised
 from tests.support import medium_model
 
 PRONOUNS = ["salience", "stanford", "hobbs", "lappin-leass", "centering"]
@@ -21,7 +21,7 @@ SIEVES = (
 CHANGED_DEFAULTS = {"min_confidence": 0.6}
 
 
-@pytest.mark.parametrize(("command", "options"), promised("commands").items(), ids=promised("commands"))
+@pytest.mark.parametrize(("command", "options"), each_promised("commands"))
 def test_a_command_keeps_its_options(command, options):
     now = observing.commands()[command]
     for name, option in options.items():
@@ -54,12 +54,13 @@ def test_a_choice_keeps_its_name(options):
     assert observing.links(result) == [[[0, "Mary"], [22, "She"]]]
 
 
-def test_the_python_names_stay():
-    assert set(promised("names")) <= set(kbcoref.__all__) <= set(dir(kbcoref))
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_python_names_stay(release):
+    assert set(promised("names", release)) <= set(kbcoref.__all__) <= set(dir(kbcoref))
     assert issubclass(kbcoref.KbcorefError, Exception)
 
 
-@pytest.mark.parametrize(("name", "parameters"), promised("signatures").items(), ids=promised("signatures"))
+@pytest.mark.parametrize(("name", "parameters"), each_promised("signatures"))
 def test_a_signature_stays(name, parameters):
     now = observing.signatures()[name]
     changed = {key for key in parameters if now.get(key) != parameters[key]}
@@ -78,9 +79,9 @@ def test_a_result_keeps_its_properties():
     assert pickle.loads(pickle.dumps(result)) == result
 
 
-@pytest.mark.parametrize("command", observing.JSON_COMMANDS)
-def test_the_json_fields_stay(command, tmp_path, cache):
-    assert set(promised("json")[command]) - set(observing.json_fields(command, tmp_path, cache)) == set()
+@pytest.mark.parametrize(("command", "fields"), each_promised("json"))
+def test_the_json_fields_stay(command, fields, tmp_path, cache):
+    assert set(fields) - set(observing.json_fields(command, tmp_path, cache)) == set()
 
 
 @pytest.mark.parametrize(
@@ -97,9 +98,10 @@ def test_a_module_path_still_imports(module, name):
     assert hasattr(importlib.import_module(module), name)
 
 
-def test_the_spacy_component_keeps_its_config_and_attributes():
+@pytest.mark.parametrize("release", RELEASES)
+def test_the_spacy_component_keeps_its_config_and_attributes(release):
     nlp = spacy.load(medium_model())
-    config = promised("spacy_config")
+    config = promised("spacy_config", release)
     component = nlp.add_pipe("kbcoref", config=config)
     defaults = nlp.get_factory_meta("kbcoref").default_config
     assert {key: defaults[key] for key in config if defaults[key] != config[key]} == CHANGED_DEFAULTS
