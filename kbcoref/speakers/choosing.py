@@ -22,6 +22,8 @@ from kbcoref.speakers.strangers import Strangers
 SPEAKER, ADDRESSEE, STRANGER = "speaker", "addressee", "stranger"
 # Below the first, nobody is named. Below the second, a word keeps the link that the engine gives it.
 _LEAST_TO_NAME, _LEAST_TO_LINK = 0.25, 0.4
+# "The doctor" of a tag brings every other "the doctor" along.
+_LEAST_TO_MOVE_A_NOUN = 0.7
 
 
 class Conversations:
@@ -83,7 +85,7 @@ class Conversations:
             sure = chance(model.judges[SPEAKER], self.doubts(number, chances))
             if number and speech.utterance.basis == CONTINUATION and not self._is_talk:
                 speech.said_by = self.speeches[number - 1].said_by
-            elif speech.tag and (self._settled[number] or who is None or sure < _LEAST_TO_LINK):
+            elif speech.tag and (self._settled[number] or who is None or sure < _least_to_move(speech.tag)):
                 speech.said_by = speech.tag, sure
             else:
                 speech.said_by = self._party(who, sure, speech, leaving)
@@ -143,6 +145,10 @@ class Conversations:
         called = {self.people[mention] for mention in speech.vocatives if is_name(mention)}
         if speech.said_to and called <= {self.people[speech.said_to[0]]}:
             yield from _linked(speech.hearers, speech.said_to, ADDRESSEE)
+
+
+def _least_to_move(tag: CandidateMention) -> float:
+    return _LEAST_TO_LINK if tag.pronoun else _LEAST_TO_MOVE_A_NOUN
 
 
 def _linked(words: Sequence[CandidateMention], party: Party, role: str) -> Iterator[Match]:
