@@ -62,7 +62,7 @@ class Options:
     parser: StrPath | None = None
     weights: StrPath | None = None
     encoder: StrPath | None = None
-    min_confidence: float = 0.6
+    min_confidence: float = 0.7
     min_entity_confidence: float = 0.7
     descriptions: bool = False
     threads: int | None = None

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from shipped.novels import Fiction, litbank, novels
+from shipped.novels import Fiction, litbank, novels, scenes
 
 from kbcoref.clusters.calibration import log_odds
 from kbcoref.options import make_options
@@ -196,7 +196,7 @@ def main() -> None:
     pipeline = Pipeline(make_options(starter_only=True))
     read = (
         (one, pipeline.propose(pipeline.parse(one.document)))
-        for one in (*novels(arguments.novels), *litbank(arguments.litbank))
+        for one in (*novels(arguments.novels), *litbank(arguments.litbank), *scenes())
     )
     lessons = [lesson for fiction, proposed in read for lesson in lessons_of(fiction, proposed)]
     save(fit(lessons)._replace(judges=judges(lessons)))

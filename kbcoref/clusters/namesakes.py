@@ -20,6 +20,15 @@ _NUMBER = re.compile(r"\d+")
 _BIRTH = re.compile(
     r"\((?:(?:born|b\.) [^()]*?|(?:\d\d? )?(?:[A-Z]\w+ )?(?:\d\d?, )?)(\d{4})\b(?:\)| ?[-–—])"
 )
+# Of these, one thing is only one. Each word stands with the first of its set.
+_OPPOSED = {
+    word: words.split()[0]
+    for words in (
+        "old new, older younger, larger smaller, upper lower, inner outer, left right, front back rear, "
+        "first second third fourth fifth, north south east west, northern southern eastern western"
+    ).split(", ")
+    for word in words.split()
+}
 _BIRTH_TOKENS = 9
 _MOST_BEARERS = 8
 
@@ -38,6 +47,8 @@ def mark_namesakes(parse: Parse, mentions: list[CandidateMention], knowledge: Kn
             mention.marks = leading[key].marks
         elif mention.kind == NOUN and (owner := _gendered_owner(parse, mention)):
             mention.marks = (Mark(f"owner of {mention.head.lemma}", frozenset({owner})),)
+        if mention.kind == NOUN and not mention.members:
+            mention.marks += tuple(_oppositions(mention))
     by_surname = defaultdict(list)
     for mention in names:
         if mention.is_person_name and mention.person_name and not mention.excluded:
@@ -63,6 +74,13 @@ def _marks(parse: Parse, mention: CandidateMention) -> Iterator[Mark]:
     # One person may be the Duke of two places.
     if owner and head.lower not in TITLE_GENDERS:
         yield Mark(f"{kind} of", frozenset(word[:4] for word in owner.split() if word not in ("the", "and")))
+
+
+def _oppositions(mention: CandidateMention) -> Iterator[Mark]:
+    """ "The old bridge" is not "the new bridge"."""
+    for word in mention.head.children:
+        if word.lower in _OPPOSED and word.dep in deps.PREMODIFIERS and not word.child(deps.CONJUNCT):
+            yield Mark(f"{_OPPOSED[word.lower]} {mention.head.lower}", frozenset({word.lower}))
 
 
 def _is_main_subject(mention: CandidateMention) -> bool:

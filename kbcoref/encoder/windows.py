@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
+from typing import cast
 
 import numpy as np
 from tokenizers import Tokenizer
@@ -60,7 +61,8 @@ class Cutter:
         self._tokenizer.no_truncation()
         # A text that speaks of "[SEP]" or "</s>" does not end there.
         self._tokenizer.encode_special_tokens = True
-        self._opening, self._closing, self._unknown = map(self._tokenizer.token_to_id, base.marks)
+        marks = [self._tokenizer.token_to_id(mark) for mark in base.marks]
+        self._opening, self._closing, self._unknown = cast(list[int], marks)
         self._pieces = lru_cache(_WORDS_KEPT)(self._split)
 
     def windows(self, passage: Passage) -> Iterator[Window]:

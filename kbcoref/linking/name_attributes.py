@@ -37,6 +37,7 @@ _PLACE_SHARE = 5
 # The parser gives these labels to people's names that it does not know.
 _DOUBTFUL_LABELS = (None, entity_types.ORGANIZATION, entity_types.PRODUCT, entity_types.WORK)
 # "Mr. Hill" and "Mr. John Hill" are two men where a text uses each form this often.
+_INSTITUTES = frozenset("university college school academy museum hospital".split())
 _HABITUAL = 4
 
 
@@ -119,7 +120,7 @@ def _looks_personal(mention: CandidateMention, knowledge: Knowledge) -> bool:
 
 def _give_type(parse: Parse, mention: CandidateMention, label: str | None, knowledge: Knowledge) -> None:
     head, role = mention.head, role_noun(mention)
-    if has_firms_name(mention) and not mention.title:
+    if (has_firms_name(mention) or _is_institution(mention, label)) and not mention.title:
         set_type(mention, entity_types.ORGANIZATION, LINKED_ENTITY, "text")
     elif mention.title or parse.sentences[head.sentence].is_speaker_label:
         set_type(mention, entity_types.PERSON, STATED, "text")
@@ -138,7 +139,7 @@ def _give_type(parse: Parse, mention: CandidateMention, label: str | None, knowl
     elif mention.name == head.text and mention.definiteness == DEFINITE and TITLE_GENDERS.get(head.lower):
         # "The Queen".
         set_type(mention, entity_types.PERSON, GUESS, "text")
-        mention.gender = attribute_value(TITLE_GENDERS[head.lower], GUESS, "text")
+        mention.gender = attribute_value(TITLE_GENDERS[head.lower], STATED, "text")
     elif label in (entity_types.PERSON, None) and _has_own_article(mention):
         # A name with "the" is seldom a person's, and its last word often says what it is: "the Grand Hotel".
         if (facts := knowledge.noun(head.lower)).entity_type:
@@ -146,6 +147,12 @@ def _give_type(parse: Parse, mention: CandidateMention, label: str | None, knowl
             mention.gender = attribute_value(facts.gender, GUESS, "wordnet") or mention.gender
     elif label is not None:
         set_type(mention, label, PARSER_LABEL, "parser")
+
+
+def _is_institution(mention: CandidateMention, label: str | None) -> bool:
+    """The reader's label and a word of the name agree: "King's College London" is no king."""
+    words = mention.name.lower().split()
+    return label == entity_types.ORGANIZATION and len(words) > 1 and not _INSTITUTES.isdisjoint(words)
 
 
 def _has_own_article(mention: CandidateMention) -> bool:

@@ -36,6 +36,10 @@ def is_pleonastic(it: Token) -> bool:
     return _is_weather(verb) or _anticipates_subject(it, verb) or _is_empty_copula(verb)
 
 
+def is_weather_it(it: Token) -> bool:
+    return it.head is not None and it.dep in deps.SUBJECTS and _is_weather(it.head)
+
+
 def _clause_after(word: Token) -> Token | None:
     return next((c for c in word.children if c.dep in _CLAUSES and c.index > word.index), None)
 

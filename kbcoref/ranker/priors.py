@@ -17,6 +17,7 @@ from kbcoref.clusters.wording import modifiers, places_differ
 from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.mentions.candidate import NAME, NOUN, PRONOUN, CandidateMention
 from kbcoref.mentions.idioms import is_idiomatic_it
+from kbcoref.mentions.pleonastic import is_weather_it
 from kbcoref.mentions.roles import SUBJECT
 from kbcoref.ranker.facts import Facts
 from kbcoref.ranker.features import Features
@@ -61,7 +62,7 @@ def rankings(
 def _is_no_mention(facts: Facts, mention: CandidateMention) -> bool:
     """OntoGUM marks the "Space" of "Space Agency", and so the network has learned to. Nobody wants it."""
     if mention.excluded == "pleonastic":
-        return is_idiomatic_it(facts.context.parse.tokens, mention.head)
+        return is_weather_it(mention.head) or is_idiomatic_it(facts.context.parse.tokens, mention.head)
     return mention.excluded == "inside-name"
 
 

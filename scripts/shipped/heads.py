@@ -62,7 +62,11 @@ class HeadsRun(Run):
     def ship(self) -> None:
         trained = {engine: self.kept(f"{engine}-head", partial(self._trained, engine)) for engine in ENGINES}
         for engine, arrays in trained.items():
-            weights = replace(carried_over(self._start[engine]), arrays=arrays)
+            start = carried_over(self._start[engine])
+            # The mean of the two keeps more of what the start had learned from other texts.
+            weights = replace(
+                start, arrays={name: (array + start.arrays[name]) / 2 for name, array in arrays.items()}
+            )
             weights.save(shipped_path(engine), encoder_apart=True)
 
     @cached_property

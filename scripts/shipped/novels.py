@@ -83,5 +83,19 @@ def novels(folder: Path) -> Iterator[Fiction]:
         yield fiction
 
 
+def scenes() -> Iterator[Fiction]:
+    """In novels, a third person seldom breaks in with no tag. These show how the reply then names them."""
+    _, *written = (EXAMPLES / "scenes.txt").read_text(encoding="utf-8").split("\n\n")
+    for number, scene in enumerate(written):
+        text, *speeches = scene.splitlines()
+        quotations = []
+        for who, _, words in (speech.partition(": ") for speech in speeches):
+            start, text = len(text) + 2, f"{text}\n\n{words}"
+            quotations.append((Span(start, text.rindex('"') + 1), who))
+        yield Fiction(
+            InputDocument(f"scene {number}", text), quotations, {_key(who): who for _, who in quotations}
+        )
+
+
 def _key(name: str) -> str:
     return " ".join(re.findall(r"\w+", name.lower())).removeprefix("the ")

@@ -94,7 +94,7 @@ class Transformer:
         """Show the observer what goes into each matrix when these passages are read."""
 
         def show(name: str, _: object, inputs: tuple[Tensor]) -> None:
-            observer(name, inputs[0].float().cpu()[batch.windows > 0])
+            observer(name, inputs[0].float().cpu()[torch.from_numpy(batch.windows > 0)])
 
         hooks = [
             parts[0].register_forward_pre_hook(partial(show, name)) for name, parts in _matrices(self._stack)

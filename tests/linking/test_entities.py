@@ -187,3 +187,14 @@ def test_knowledge_survives_a_fork(cache):
     child.start()
     assert answers.get(timeout=60) == ["Dravex"]
     child.join()
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "[King's College London|1] opened a new wing. [The King|2] cut the ribbon, and [he|2] gave a speech.",
+        "[King's College London|1] opened a new wing. [It|1] has two thousand beds for students.",
+    ],
+)
+def test_an_institution_is_not_the_person_in_its_name(marked, engine):
+    check(marked, engine=engine)

@@ -18,7 +18,7 @@ SIEVES = (
 )
 
 # The breaks that the changelog gives an upgrade step for, with their new values.
-CHANGED_DEFAULTS = {"min_confidence": 0.6}
+CHANGED_DEFAULTS = {"min_confidence": 0.7}
 
 
 @pytest.mark.parametrize(("command", "options"), each_promised("commands"))

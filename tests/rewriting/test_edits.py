@@ -3,6 +3,7 @@ from itertools import pairwise
 
 import pytest
 
+import kbcoref
 from tests.rendering.support import dictated
 from tests.support import resolve, unmark
 
@@ -136,7 +137,7 @@ def test_no_markup_gets_into_a_name(text, ending):
     ("marked", "ending"),
     [
         ("Nobody knows [how many guests|1] came, but [they|1] ate well.", "but the guests ate well."),
-        ("[Canada|1] is large. [Their|1] art is famous.", "Their art is famous."),
+        ("[Canada|1] is large. [Their|1] art is famous.", "Canada's art is famous."),
         ("We saw [the slugs|1]. [It|1] was wet.", "It was wet."),
         ("[The firm|1] is large. [Their|1] art is famous.", "The firm's art is famous."),
     ],
@@ -156,3 +157,17 @@ def test_a_doubtful_link_is_used_only_on_request():
     marked = "[Ann|1] spoke. [She|1] left."
     assert dictated(marked, [0.3]).resolved_text == "Ann spoke. She left."
     assert dictated(marked, [0.3], min_confidence=0).resolved_text == "Ann spoke. Ann left."
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lena thinks that the blue scarf is hers.",
+        "The kettle boiled. It was old.",
+        "The children came home. They were hungry.",
+        "Norvia raised its prices.",
+        "Olaf phoned. He is late.",
+    ],
+)
+def test_a_pronoun_with_one_possible_antecedent_is_replaced_by_default(text):
+    assert len(kbcoref.resolve(text).edits) == 1
