@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from kbcoref.english.companies import FIRM_ENDINGS
+from kbcoref.english.entity_types import PRODUCT
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.parsing import deps
+from kbcoref.parsing.tree import Token
 
 _REPORTS = frozenset("report post announce forecast cut raise slash shed miss".split())
 _FIGURES = frozenset("loss profit revenue earning earnings sale price dividend job fare output".split())
@@ -12,6 +14,7 @@ _DEALINGS = frozenset(
     "announce unveil launch release recall acquire buy sell hire sue manufacture make develop sign".split()
 )
 _FIRMS_DEALINGS = frozenset({"manufacture", "acquire", "unveil"})
+_LAUNCHES = frozenset({"announce", "unveil", "launch", "release"})
 STAKES = frozenset("share stock stake invest investment shareholder subsidiary".split())
 
 
@@ -35,5 +38,11 @@ def acts_as_firm(mention: CandidateMention) -> bool:
         return False
     if word.dep == deps.SUBJECT:
         figure = above.child(deps.OBJECT)
+        if above.lemma in _LAUNCHES and figure is not None and _is_product(word) and _is_product(figure):
+            return mention.name.isalpha()  # "Orrin 3" brings features, but "Orrin" makes products
         return above.lemma in _REPORTS and figure is not None and figure.lemma in _FIGURES
     return above.lower in ("in", "of") and above.head is not None and above.head.lemma in STAKES
+
+
+def _is_product(word: Token) -> bool:
+    return word.entity is not None and word.entity.type == PRODUCT

@@ -34,6 +34,8 @@ def test_jargon_is_no_named_thing(name, kind, expected):
     ("text", "name", "kind"),
     [
         ("Tabulo is a Python library for tables. Install Tabulo with pip.", "Tabulo", "product"),
+        ("Drava released CodePal last week. CodePal runs on phones and laptops.", "Drava", "organization"),
+        ("Photoshop launched slowly on my laptop.", "Photoshop", "product"),
         ("The Bexley Hall is a library in Leeds. It opened in 1900.", "Bexley", "facility"),
         (
             "Norvik Bank cut its rates on Monday. The lender said that it had no choice.",
