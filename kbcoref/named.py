@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from kbcoref.document import Chain
-from kbcoref.english.entity_types import NUMERIC
+from kbcoref.english.abbreviations import EVERYDAY_ABBREVIATIONS
+from kbcoref.english.entity_types import NUMERIC, ORGANIZATION, PERSON, PLACE
 from kbcoref.english.lemmas import is_dictionary_word
 
 
@@ -18,4 +19,6 @@ def is_named(chain: Chain) -> bool:
 def _is_jargon(chain: Chain) -> bool:
     """As "API", "str" and "True" are, if nothing gives them a type."""
     name = chain.name
+    if name in EVERYDAY_ABBREVIATIONS and chain.type not in (PERSON, ORGANIZATION, PLACE):
+        return True
     return chain.type is None and (name.isupper() or name.islower() or is_dictionary_word(name))

@@ -43,11 +43,11 @@ _GUIDED_PRIORS = {
     "hybrid": {
         "supported": 3, "subject_after_subject": 100, "he_or_she": 2.2, "other_pronoun": 0.6, "related": 0.8,
         "other_name": 0.25, "unrelated": 0.03, "contrast": 0.03, "filtered": 0.5, "ruled_boundary": 3,
-        "other_gender": 2.2,
+        "other_gender": 2.2, "supported_pronoun": 3,
     },
     "accurate": {
         "supported": 3, "subject_after_subject": 10, "he_or_she": 2.2, "other_pronoun": 0.7, "related": 0.9,
-        "other_name": 0.9, "unrelated": 0.7, "contrast": 0.15, "other_gender": 2.2,
+        "other_name": 0.9, "unrelated": 0.7, "contrast": 0.15, "other_gender": 2.2, "supported_pronoun": 3,
     },
 }  # fmt: skip
 

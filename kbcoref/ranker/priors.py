@@ -26,6 +26,9 @@ from kbcoref.ranker.prediction import Prediction
 # By the kind of link. One that is left out, and having no antecedent, weigh 1.
 Priors = Mapping[str, float]
 
+# A link from a name or a noun that the sieves have made too.
+SUPPORTED = "supported"
+
 _NEGLIGIBLE = 0.004
 _SURELY_NEW = 0.97
 # A sieve's link is never counted as less likely than this.
@@ -69,12 +72,12 @@ def _is_no_mention(facts: Facts, mention: CandidateMention) -> bool:
 def kind_of_link(facts: Facts, mention: CandidateMention, antecedent: CandidateMention) -> str:
     i, j = mention.index, antecedent.index
     if facts.clusters[i] is facts.clusters[j]:
-        is_parallel = mention.kind == PRONOUN and facts.roles[i] == facts.roles[j] == SUBJECT
-        return (
-            "subject_after_subject"
-            if is_parallel and mention.sentence - antecedent.sentence <= 1
-            else "supported"
+        if mention.kind != PRONOUN:
+            return SUPPORTED
+        is_parallel = (
+            facts.roles[i] == facts.roles[j] == SUBJECT and mention.sentence - antecedent.sentence <= 1
         )
+        return "subject_after_subject" if is_parallel else "supported_pronoun"
     if mention.excluded or antecedent.excluded:
         return "filtered"
     known = facts.clusters[j].attributes

@@ -19,7 +19,7 @@ from kbcoref.parsing.tree import Token
 from kbcoref.rewriting.wording import Extent, name_extent, noun_extent, spelling
 
 _PREDICATES = (deps.PREDICATE_NOUN, deps.OBJECT_PREDICATE)
-# A name this much rarer than the usual one is more likely a wrong link: with a word in common, and without.
+# A name this much rarer than the usual one is more likely a wrong link: if it extends that one, and if not.
 _RARE, _STRAY = 25, 5
 # Later nouns are rarely more informative, and a chain may have thousands.
 _MOST_NOUNS = 8
@@ -130,11 +130,12 @@ class Namer:
 
     def _fullness(self, name: ProperName, usual: ProperName, first: ProperName) -> tuple[bool | int, ...]:
         mention = name.mentions[0]
-        words = mention.name.lower().split()
-        related = usual.text.isupper() or not set(words).isdisjoint(usual.mentions[0].name.lower().split())
+        words, usual_words = mention.name.lower().split(), usual.mentions[0].name.lower().split()
+        related = usual.text.isupper() or not set(words).isdisjoint(usual_words)
         # A product's longer names are mostly those of its versions and its parts.
         is_product = mention.entity_type is not None and mention.entity_type.value == entity_types.PRODUCT
-        common = len(name.mentions) * (_RARE if related and not is_product else _STRAY) > len(usual.mentions)
+        extends = (usual.text.isupper() or set(words).issuperset(usual_words)) and not is_product
+        common = len(name.mentions) * (_RARE if extends else _STRAY) > len(usual.mentions)
         plausible = common or (related and (name is first or len(name.mentions) > 2))
         in_parentheses = mention.first > 0 and self._parse.tokens[mention.first - 1].text == "("
         length = len(name.text.split()) - (bool(mention.title) and name.text.count(" ") >= len(words))

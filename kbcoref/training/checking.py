@@ -14,7 +14,7 @@ from kbcoref.evaluation.assessment import Trial
 from kbcoref.evaluation.metrics import CONLL_METRICS, Scores
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.pipeline import Pipeline
-from kbcoref.ranker.priors import Priors, kind_of_link
+from kbcoref.ranker.priors import SUPPORTED, Priors, kind_of_link
 from kbcoref.results import make_document
 from kbcoref.rewriting.naming import Namer
 from kbcoref.rewriting.trust import signs_of, ways_to_name
@@ -25,6 +25,8 @@ _FEWEST_OUTCOMES = 200
 _PULL = 3.0
 _NEWTON_STEPS, _SCALING_STEPS = 25, 200
 _NEW = "new"
+# A corpus leaves many a repeated noun unlinked, so the sieves' links between such would be fitted too low.
+_HELD = (SUPPORTED, _NEW)
 # It replaces all that grammar allows.
 _CREDULOUS = Calibration(replacements={"bias": 30})
 
@@ -60,10 +62,10 @@ def fitted_priors(pipeline: Pipeline, documents: Sequence[HeldOut]) -> Priors:
         np.array([[one.get(kind, 0) for kind in (*kinds, _NEW)] for one in side])
         for side in zip(*rows, strict=True)
     )
-    factors = np.ones(len(kinds) + 1)
+    factors, is_held = np.ones(len(kinds) + 1), np.isin([*kinds, _NEW], _HELD)
     for _ in range(_SCALING_STEPS):
         due, expected = ((side * factors / (side @ factors)[:, None]).sum(axis=0) for side in (right, every))
-        factors[:-1] *= ((due + _PULL / factors) / (expected + _PULL))[:-1] ** 0.5
+        factors *= np.where(is_held, 1, ((due + _PULL / factors) / (expected + _PULL)) ** 0.5)
     return {
         **before,
         **{

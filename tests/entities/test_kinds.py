@@ -20,6 +20,8 @@ def chain_of(text, name):
         ("LLM", None, False),
         ("str", None, False),
         ("False", None, False),
+        ("KPI", "product", False),
+        ("PTA", "organization", True),
         ("NATO", "organization", True),
         ("pandas", "product", True),
         ("Quorvex", None, True),
