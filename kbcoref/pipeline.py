@@ -19,8 +19,8 @@ from kbcoref.clusters.scheme import FoundChain, apply_scheme, described
 from kbcoref.clusters.spans import with_settled_spans
 from kbcoref.collector import paused_collector
 from kbcoref.corrected import corrected_document
-from kbcoref.dialogue.speakers import find_speakers
 from kbcoref.dialogue.speeches import find_speeches
+from kbcoref.dialogue.voices import find_voices
 from kbcoref.document import Correction, Document, Span
 from kbcoref.inputs import InputDocument
 from kbcoref.knowledge.lookup import Knowledge
@@ -114,7 +114,7 @@ class Pipeline:
         add_attributes(parse, mentions, self.knowledge)
         name_groups = link_entities(parse, mentions, self.knowledge)
         add_entity_attributes(name_groups, self.knowledge)
-        dialogue = find_speakers(parse, mentions)
+        dialogue = find_voices(parse, mentions)
         mark_namesakes(parse, mentions, self.knowledge)
         return Context(
             parse, mentions, dialogue, self.knowledge, self.options, find_speeches(parse, dialogue)

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from kbcoref.clusters.clustering import Clustering
-from kbcoref.dialogue.speakers import Dialogue
 from kbcoref.dialogue.speeches import Speech
+from kbcoref.dialogue.voices import Dialogue
 from kbcoref.knowledge.lookup import Knowledge
 from kbcoref.mentions.candidate import CandidateMention
 from kbcoref.options import Options

@@ -26,8 +26,8 @@ _PARTS = deps.SUBJECTS | {deps.OBJECT, deps.INDIRECT_OBJECT, deps.PREPOSITION_OB
 _LONGEST_SENTENCE = 60
 _SENTENCES_BACK = 1
 _VERB_HEIGHT = 4
-# Of the groups found in the training part of GUM, 6 of 7 are right. This is Laplace's estimate from that.
-CONFIDENCE = 7 / 9
+# Of the groups found in the training part of GUM, 7 of 9 are right. This is Laplace's estimate from that.
+CONFIDENCE = 8 / 11
 
 
 class FoundGroup(NamedTuple):

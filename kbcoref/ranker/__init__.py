@@ -1,1 +1,1 @@
-"""The learned engines: features, network and decoding."""
+"""The learned engines: features, a network, and the links that it proposes."""

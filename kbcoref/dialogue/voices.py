@@ -26,13 +26,13 @@ from kbcoref.dialogue.vocatives import find_vocatives
 from kbcoref.mentions.candidate import NAME, PRONOUN, CandidateMention
 from kbcoref.parsing.tree import Parse
 
-__all__ = ["Dialogue", "find_speakers"]
+__all__ = ["Dialogue", "find_voices"]
 
 # In tokens. A letter that begins within the first is the text itself, and no letter inside one.
 _HEADING, _LONGEST_LETTER = 40, 4000
 
 
-def find_speakers(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
+def find_voices(parse: Parse, mentions: list[CandidateMention]) -> Dialogue:
     """Set each mention's `voice` and `utterance`."""
     marked = find_quotations(parse)
     quotations = dashed_quotations(parse, marked) or marked
