@@ -102,7 +102,9 @@ class Pipeline:
         return varied
 
     def __call__(self, document: InputDocument) -> Document:
-        return self.resolve(document.id, self.parse(document), corrections=document.corrections)
+        parse = self.parse(document)
+        parse.is_resolved_once = True
+        return self.resolve(document.id, parse, corrections=document.corrections)
 
     def parse(self, document: InputDocument) -> Parse:
         with at_most(self.options.threads):

@@ -52,7 +52,8 @@ class _Decoder:
                 if match.is_final:
                     self._settled.add(match.mention)
         for ranking in proposals.rankings:
-            if ranking.mention not in self._settled:
+            may_link = sum(probability for _, probability in ranking.antecedents) > ranking.new
+            if may_link and ranking.mention not in self._settled:
                 self._choose(ranking, proposals.explain)
 
     def _accepts(self, match: Match) -> bool:

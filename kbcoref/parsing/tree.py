@@ -87,6 +87,8 @@ class Parse:
     cues: np.ndarray | None = None
     states: np.ndarray | None = None
     warnings: tuple[str, ...] = ()
+    # Then the states can go as soon as they have been read.
+    is_resolved_once: bool = False
 
     @property
     def has_paragraphs(self) -> bool:

@@ -83,6 +83,9 @@ class Ranker:
             prediction = predict(
                 self.network, features, blocks(features, facts, relevance, self.weights.inputs)
             )
+        # In a book, the states are a sixth of the memory.
+        features = with_states(features, None)
+        context.parse.states = None if context.parse.is_resolved_once else states
         return Opinion(self, facts, features, prediction, Reasons(facts, relevance, calibration), given)
 
 

@@ -21,7 +21,7 @@ from kbcoref.ranker.relevance import Relevance
 from kbcoref.ranker.words import Words, describe_words, with_spacy
 
 # Each block costs a pass over all the mentions, so their number has a bound.
-_MOST_BLOCKS, _LEAST_PAIRS = 10, 40_000
+_MOST_BLOCKS, _LEAST_PAIRS = 16, 40_000
 
 
 @dataclass(slots=True)
