@@ -20,7 +20,7 @@ from kbcoref.results import make_document
 _SAID_SAME = (Evidence("user", "a correction says that they are the same"),)
 _SAID_SPEAKER = (Evidence("user", "a correction says who speaks"),)
 # The share of the turns that follow a mended one and are then right, by scripts/measure_corrections.py.
-_FOLLOWING = 0.76
+_FOLLOWING = 0.75
 
 
 def corrected_document(
