@@ -51,7 +51,8 @@ def test_every_option_counts_among_the_settings():
     varied = [
         replace(plain, **{field.name: frozenset({"other"})})
         for field in fields(Options)
-        if field.name not in ("cache", "lexicon", "weights", "knowledge")  # these count by their files
+        # The first four count by their files, and threads change no result.
+        if field.name not in ("cache", "lexicon", "weights", "knowledge", "threads")
     ]
     assert len({digests.of_settings(options, writer) for options in [plain, *varied]}) == len(varied) + 1
 
