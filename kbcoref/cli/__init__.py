@@ -22,7 +22,8 @@ from kbcoref.cli.train import train
 from kbcoref.errors import KbcorefError, UsageError, cannot_write, is_disk_full
 from kbcoref.version import __version__
 
-_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+# Young objects are searched seldom, and old ones about as often as by default.
+_COLLECTOR_THRESHOLDS = 100_000, 1, 1
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -60,7 +61,7 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if arguments is None:
         # The process is ours. It makes little garbage, and the search for that is a tenth of a short run.
-        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(*_COLLECTOR_THRESHOLDS)
         atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Results are UTF-8 whatever the locale, and keep the input's line ends.
