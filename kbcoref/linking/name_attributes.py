@@ -199,7 +199,7 @@ def _share_personhood(names: list[CandidateMention], knowledge: Knowledge) -> No
     for mention in names:
         word = mention.name.lower()
         if labelled[word, entity_types.PRODUCT] > max(1, labelled[word, entity_types.PERSON]):
-            continue  # it is "Claude Code" that was misread, and not "Claude"
+            continue  # "Ruby Gems" was misread as a person, and must not make one of "Ruby"
         is_part = (
             (word in surnames or word in given) and not mention.title and mention.definiteness != DEFINITE
         )
