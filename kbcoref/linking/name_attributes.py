@@ -37,8 +37,8 @@ _PLACE_SHARE = 5
 # The parser gives these labels to people's names that it does not know.
 _DOUBTFUL_LABELS = (None, entity_types.ORGANIZATION, entity_types.PRODUCT, entity_types.WORK)
 # "Mr. Hill" and "Mr. John Hill" are two men where a text uses each form this often.
-_INSTITUTES = frozenset("university college school academy museum hospital".split())
 _HABITUAL = 4
+_INSTITUTES = frozenset("university college school academy museum hospital".split())
 
 
 def describe_names(parse: Parse, names: list[CandidateMention], knowledge: Knowledge) -> None:

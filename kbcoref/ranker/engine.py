@@ -85,7 +85,8 @@ class Ranker:
             )
         # In a book, the states are a sixth of the memory.
         features = with_states(features, None)
-        context.parse.states = None if context.parse.is_resolved_once else states
+        if context.parse.is_resolved_once:
+            context.parse.states = None
         return Opinion(self, facts, features, prediction, Reasons(facts, relevance, calibration), given)
 
 

@@ -96,7 +96,7 @@ class Relevance:
 
     def evidence(self, mention: CandidateMention, named: CandidateMention) -> Evidence | None:
         """The fact of a name that is nearest to the mention, or to a pronoun's sentence, if one is near."""
-        is_pronoun = mention.pronoun is not None and mention.pronoun.person == THIRD
+        is_pronoun = self._is_third_person[mention.index]
         if (number := self._name[named.index]) < 0 or not (is_pronoun or _describes(mention)):
             return None
         name, index = self._names[number], np.array([mention.index])

@@ -16,8 +16,8 @@ from kbcoref.dialogue.firms import is_speaking_firm
 from kbcoref.dialogue.utterances import ACTION, CONTINUATION, LABEL, TAG, Utterance
 from kbcoref.document import Evidence
 from kbcoref.english.attributes import PLURAL, THIRD
-from kbcoref.english.people import RELATIONS
 from kbcoref.mentions.candidate import NAME, CandidateMention
+from kbcoref.mentions.relatives import owned_relatives
 from kbcoref.parsing import deps
 
 _SPEAKER_RULES = {
@@ -59,10 +59,8 @@ def _separate_groups(context: Context) -> None:
 
 def _separate_relatives(context: Context) -> None:
     """ "Her mother" is not "her", by however many steps."""
-    headed = {mention.head: mention for mention in reversed(context.mentions) if not mention.members}
-    for head, mention in headed.items():
-        if head.lower in RELATIONS and (owner := head.child(deps.POSSESSOR)) in headed:
-            context.clusters.keep_apart(mention, headed[owner])
+    for relative, owner in owned_relatives(context.mentions):
+        context.clusters.keep_apart(relative, owner)
 
 
 class _Voices:

@@ -13,6 +13,7 @@ from kbcoref.english.attributes import FEMALE, MALE
 from kbcoref.english.people import GENDERS, RELATIONS
 from kbcoref.english.titles import PLAIN_TITLES
 from kbcoref.mentions.candidate import NOUN, CandidateMention
+from kbcoref.mentions.relatives import owned_relatives
 from kbcoref.parsing import deps
 from kbcoref.story.characters import Character
 from kbcoref.story.links import story_link
@@ -63,13 +64,10 @@ def _links(context: Context, characters: list[Character], meant: Meant) -> Itera
 
 
 def _uses(context: Context, meant: Meant) -> dict[Kin, list[CandidateMention]]:
-    headed = {mention.head: mention for mention in reversed(context.mentions) if not mention.members}
     uses = defaultdict(list)
-    for head, mention in reversed(headed.items()):
-        relation = RELATIONS.get(head.lower, "")
-        is_kin = relation and mention.kind == NOUN and not head.child(deps.APPOSITIVE)
-        if is_kin and (possessor := head.child(deps.POSSESSOR)) in headed:
-            uses[context.clusters[meant.get(headed[possessor], headed[possessor])], relation].append(mention)
+    for mention, owner in owned_relatives(context.mentions):
+        if mention.kind == NOUN and not mention.head.child(deps.APPOSITIVE):
+            uses[context.clusters[meant.get(owner, owner)], RELATIONS[mention.head.lower]].append(mention)
     return uses
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbcoref.encoder.running import Encoder, Encoding
+from kbcoref.encoder.running import Encoder
 from kbcoref.english.attributes import THIRD
 from kbcoref.inputs import InputDocument
 from kbcoref.parsing.tree import Parse
@@ -55,8 +55,8 @@ class Forms:
     # Its words with the genders swapped.
     swapped: list[str] | None
     untaught: Untaught | None
-    # What a teacher's encoder made of `example`.
-    teachers_view: Encoding | None = None
+    # What a teacher's encoder made of `example`, for a student to imitate.
+    taught_states: np.ndarray | None = None
 
     @property
     def words(self) -> int:

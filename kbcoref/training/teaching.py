@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kbcoref.encoder.running import Encoder, Encoding
+from kbcoref.encoder.running import Encoder
 from kbcoref.ranker.boundaries import Boundaries
 from kbcoref.ranker.columns import Codes
 from kbcoref.ranker.engine import network_of
@@ -38,8 +38,8 @@ class Teacher:
         if not (forms.untaught or self._views_all):
             return forms
         seen = encoded(describe(facts, Relevance(facts), self._inputs), self._encoder)
-        if self._views_all and seen.words.encoded is not None:
-            forms = replace(forms, teachers_view=Encoding(seen.words.encoded, seen.attention))
+        if self._views_all:
+            forms = replace(forms, taught_states=seen.words.encoded)
         if forms.untaught is None:
             return forms
         prediction = predict(self._network, seen)

@@ -6,8 +6,6 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from kbcoref.options import make_options
-from kbcoref.pipeline import Pipeline
 from kbcoref.ranker.engine import encoder_of
 from kbcoref.ranker.inputs import new_inputs
 from kbcoref.ranker.weights import load_weights, shipped_path
@@ -79,14 +77,14 @@ class HeadsRun(Run):
         return examples
 
     @cached_property
-    def _tools(self) -> tuple[Pipeline, dict[str, Any]]:
+    def _encoders(self) -> dict[str, Any]:
         encoders: dict[str, Any] = {engine: encoder_of(self._start[engine]) for engine in ENGINES}
         for engine, encoder in encoders.items():
             encoder.remember(_WINDOWS[engine])
-        return Pipeline(replace(make_options(engine="sieves"), starter_only=True)), encoders
+        return encoders
 
     def _encoded(self, part: preparing.Part) -> list[dict[str, Encoded]]:
-        (pipeline, encoders), source = self._tools, SOURCES[part.source]
+        pipeline, encoders, source = preparing.sieves_pipeline(), self._encoders, SOURCES[part.source]
         parses = [with_lexicon(pipeline, text.lexicon).parse(text.document) for text in part.texts]
         swapper = GenderSwapper(parses, pipeline.knowledge)
         teacher = Teacher(self._start["accurate"], encoders["accurate"])

@@ -52,8 +52,7 @@ class Lesson:
 
     @property
     def taught_states(self) -> np.ndarray | None:
-        """For a student to imitate."""
-        return None if self.forms.teachers_view is None else self.forms.teachers_view.states
+        return self.forms.taught_states
 
     @property
     def passage(self) -> Passage:

@@ -55,7 +55,7 @@ def new_analyses(
     parts: Sequence[Part], store: Store, analyser_for: Callable[[Part], Analyser]
 ) -> Iterator[Store]:
     def label(part: Part) -> Store:
-        parser = _pipeline().parser
+        parser = sieves_pipeline().parser
         shown = [as_shown(piece, text) for text in part.texts for piece in parser.pieces(text.document)]
         return analyse(shown, store, analyser_for(part))
 
@@ -67,7 +67,7 @@ def make_lessons(parts: Sequence[Part], store: Store, teach: Teach | None = None
         labels, convention = (
             (DEV_SOURCES[part.source], 0) if part.source in DEV_SOURCES else SOURCES[part.source][:2]
         )
-        return list(lessons_of(part.texts, labels, convention, _pipeline(), store, teach))
+        return list(lessons_of(part.texts, labels, convention, sieves_pipeline(), store, teach))
 
     lessons: dict[str, list[Lesson]] = {}
     for part, made in zip(parts, _in_parallel(make, parts), strict=True):
@@ -76,7 +76,7 @@ def make_lessons(parts: Sequence[Part], store: Store, teach: Teach | None = None
 
 
 @cache
-def _pipeline() -> Pipeline:
+def sieves_pipeline() -> Pipeline:
     return Pipeline(replace(make_options(engine="sieves"), starter_only=True))
 
 

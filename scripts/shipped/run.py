@@ -20,7 +20,6 @@ from kbcoref.encoder.bases import E5_SMALL, ROBERTA, ROBERTA_LARGE, Base
 from kbcoref.encoder.joining import joined
 from kbcoref.encoder.passage import Passage
 from kbcoref.encoder.quantising import Arrays
-from kbcoref.encoder.running import Encoding
 from kbcoref.ranker.inputs import new_inputs
 from kbcoref.ranker.network import Sizes
 from kbcoref.ranker.weights import Weights, shipped_path
@@ -203,7 +202,7 @@ class Run:
         batches = made_in_order(teacher.asking_batch, groups, self._workers)
         for group, batch in zip(groups, batches, strict=True):
             for lesson, (states, opinion) in zip(group, teacher.opinions(batch, group), strict=True):
-                lesson.forms.teachers_view = Encoding(states, None)
+                lesson.forms.taught_states = states
                 lesson.forms = taught(lesson.forms, opinion) if lesson.forms.untaught else lesson.forms
         say("Taught.")
 

@@ -85,8 +85,8 @@ class ShortRun(Run):
         def make() -> list[Lesson]:
             share = SHARES[source].drawn if source in SHARES else _OF_DEV_SETS
             parts = preparing.read_parts({source: share}, self._data, self._seed)
-            encoder = encoder_of(self._accurate)
-            teacher = Teacher(self._accurate, encoder, views_all=True) if source in SHARES else None
+            larger = self._accurate
+            teacher = Teacher(larger, encoder_of(larger), views_all=True) if source in SHARES else None
             return preparing.make_lessons(parts, self.analyses(parts), teacher)[source]
 
         return self.kept(f"lessons-{source}", make)
