@@ -80,11 +80,13 @@ def test_the_full_scheme_keeps_appositives():
 
 
 def test_slicing_changes_nothing(monkeypatch):
+    # In full precision, so that rounding hides nothing.
+    monkeypatch.setattr(prediction, "_halved", lambda states: states)
     weights = load_weights("hybrid")
     network, (_, features) = engine.network_of(weights), described(STORY)
     whole = prediction.predict(network, features)
     monkeypatch.setattr(prediction, "_SLICE", 7)
-    assert np.allclose(prediction.predict(network, features).linked, whole.linked, atol=2e-3)
+    assert np.allclose(prediction.predict(network, features).linked, whole.linked, atol=1e-4)
 
 
 def test_blocks_of_pairs_have_the_columns_of_the_whole(monkeypatch):

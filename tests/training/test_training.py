@@ -123,7 +123,7 @@ def test_no_document_comes_twice_before_all_have_come_once(training):
     assert met("teacher")[0] != met("student")[0]
 
 
-def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
+def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training, monkeypatch):
     import torch
 
     from kbcoref.training.losses import RankerModule
@@ -147,6 +147,10 @@ def test_numpy_and_pytorch_agree_and_joining_adds_the_losses(training):
     found = predict(network_of(replace(start, arrays=ranker.module.arrays())), examples[0].features)
     expected = ranker.choices(examples[0].features).log_probabilities.exp().detach().numpy()
     assert np.allclose(np.concatenate([found.linked, found.new]), expected, atol=2e-3)
+    # That much is the rounding of the states that it keeps.
+    monkeypatch.setattr("kbcoref.ranker.prediction._halved", lambda states: states)
+    exact = predict(network_of(replace(start, arrays=ranker.module.arrays())), examples[0].features)
+    assert np.allclose(np.concatenate([exact.linked, exact.new]), expected, atol=1e-4)
 
 
 def test_a_calibration_finds_the_weights_that_made_the_outcomes():
